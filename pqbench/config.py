@@ -10,13 +10,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 from pqbench.errors import InputError, unknown_name
 from pqbench.manifest import Flags
 from pqbench.schemes import DEFAULT_SCHEME, SCHEMES
-from pqbench.variants import VARIANTS, twin_of
+from pqbench.variants import twin_of
 from pqbench.yaml_file import read_yaml, validate
 
 CONFIG_FILE = "config.yaml"
-LADDER_WITH_TWINS = (*VARIANTS, "o3-twin", "avx2-twin")
-# Where the compiler matters most. Only `full` rebuilds the rest, and every parameter set.
-REBUILT = ("o3", "lto", "avx2", "avx512")
 _BRIEF = {"schemes": (DEFAULT_SCHEME,), "peers": False, "other_compiler": False}
 _WHOLE = {"schemes": tuple(SCHEMES), "peers": True, "other_compiler": True}
 PROFILES: dict[str, dict[str, Any]] = {

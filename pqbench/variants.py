@@ -78,6 +78,9 @@ LADDER = (
 )
 # The one off the ladder separates the gain from scheduling from the gain from width.
 VARIANTS = {variant.name: variant for variant in (*LADDER[:-1], _unscheduled(_AVX512), _AVX512)}
+LADDER_WITH_TWINS = (*VARIANTS, "o3-twin", "avx2-twin")
+# Where the compiler matters most. Only `full` rebuilds the rest, and every parameter set.
+REBUILT = ("o3", "lto", "avx2", "avx512")
 
 STEPS = (
     Step("o0", "o3-novec", "the optimiser"),

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import product
 
-from pqbench.config import PROFILES, REBUILT, Config
+from pqbench.config import PROFILES, Config
 from pqbench.errors import MachineError
 from pqbench.measure.lineup import Entrant
 from pqbench.measure.rebuilds import Change, Changes
 from pqbench.measure.toolchain import find_compiler, is_same_compiler, other_family
 from pqbench.schemes import middle_sets
-from pqbench.variants import twin_of
+from pqbench.variants import REBUILT, twin_of
 
 
 def planned_rebuilds(

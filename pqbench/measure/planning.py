@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from pqbench.config import LADDER_WITH_TWINS, PROFILES, Config
+from pqbench.config import PROFILES, Config
 from pqbench.errors import InputError, unknown_name
 from pqbench.measure import peers
 from pqbench.measure.lineup import Entrant, line_up
@@ -11,7 +11,7 @@ from pqbench.measure.matrix import planned_rebuilds
 from pqbench.measure.rebuilds import Changes
 from pqbench.records.provenance import Plan
 from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, describe, find_scheme
-from pqbench.variants import twin_of
+from pqbench.variants import LADDER_WITH_TWINS, twin_of
 
 # A scheme and an operation.
 Cell = tuple[str, str]

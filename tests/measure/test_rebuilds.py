@@ -10,7 +10,7 @@ from commands import measure
 from manifests import SCHEME, caller, shell, stored, storing, write
 
 from pqbench.cli.study import resolve
-from pqbench.config import REBUILT, read_config
+from pqbench.config import read_config
 from pqbench.errors import InputError
 from pqbench.measure.bench import Bench
 from pqbench.measure.build import build
@@ -18,7 +18,7 @@ from pqbench.measure.lineup import line_up
 from pqbench.measure.planning import plan_study
 from pqbench.measure.toolchain import find_compiler, other_family
 from pqbench.schemes import SCHEMES, middle_sets
-from pqbench.variants import VARIANTS
+from pqbench.variants import REBUILT, VARIANTS
 
 GCC = "gcc (Packager 9.9-1) 12.2.0"
 

@@ -1,7 +1,7 @@
 """Citations, cross-references and the placing of exhibits, numbered alike in both formats."""
 
 import base64
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ from pqbench.analysis.families import Family
 from pqbench.errors import InputError, unknown_name
 from pqbench.report.document.markup import Deferred, Fragment
 from pqbench.report.document.outline import Reference
-from pqbench.report.exhibits.exhibit import Exhibit, read_exhibits
+from pqbench.report.exhibits.exhibit import Exhibit
 from pqbench.report.text import to_html, to_plain
 
 _T = TypeVar("_T")
@@ -24,9 +24,11 @@ def _find(kind: str, name: str, known: Mapping[str, _T]) -> _T:
 class Apparatus:
     """Templates call `cite`, `shown`, `place`, `ref` and `section`."""
 
-    def __init__(self, exhibits_folder: Path, references: Mapping[str, Reference]) -> None:
-        self._folder = exhibits_folder
-        self._exhibits = {exhibit.name: exhibit for exhibit in read_exhibits(exhibits_folder)}
+    def __init__(
+        self, folder: Path, exhibits: Iterable[Exhibit], references: Mapping[str, Reference]
+    ) -> None:
+        self._folder = folder
+        self._exhibits = {exhibit.name: exhibit for exhibit in exhibits}
         self._references = references
         self._numbers: dict[str, tuple[str, str]] = {}
         self.cited: dict[str, Reference] = {}

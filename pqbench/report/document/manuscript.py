@@ -49,7 +49,8 @@ class Manuscript:
     appendix: list[tuple[Heading, Fragment]]
 
 
-def compose(facts: Facts, outline: Outline, apparatus: Apparatus, templates: Path) -> Manuscript:
+def compose(facts: object, outline: Outline, apparatus: Apparatus, templates: Path) -> Manuscript:
+    """The templates see `facts` as `data`."""
     typesetter = Typesetter()
     environment = _environment(facts, apparatus, typesetter, templates)
     scope = partial(_scope, facts, apparatus)
@@ -59,25 +60,25 @@ def compose(facts: Facts, outline: Outline, apparatus: Apparatus, templates: Pat
         for heading in headings:
             apparatus.number(heading.label.latex, word, heading.number)
     # Every section is read before any is set, since the text refers forwards.
-    parts = [("abstract", {}), *((h.section.name, h.scope) for h in main + appendix)]
+    parts = [(outline.abstract, {}), *((h.section.name, h.scope) for h in main + appendix)]
     drafts = [environment.get_template(f"{name}.md").render(seen) for name, seen in parts]
     abstract, *texts = map(typesetter.typeset, drafts)
     sections = list(zip(main + appendix, texts, strict=True))
     return Manuscript(abstract, sections[: len(main)], sections[len(main) :])
 
 
-def _scope(facts: Facts, apparatus: Apparatus, family: str) -> Mapping[str, object] | None:
+def _scope(facts: object, apparatus: Apparatus, family: str) -> Mapping[str, object] | None:
     """None if the run lacks the family."""
     if not family:
         return {}
     if family not in FAMILIES:
         raise unknown_name("family", family, FAMILIES)
-    own = facts.of(family)
+    own = facts.of(family) if isinstance(facts, Facts) else None
     return {"data": own, **apparatus.within(own.family)} if own else None
 
 
 def _environment(
-    facts: Facts, apparatus: Apparatus, typesetter: Typesetter, templates: Path
+    facts: object, apparatus: Apparatus, typesetter: Typesetter, templates: Path
 ) -> Environment:
     def slot(value: object) -> str:
         # `a if b` prints nothing when b is false, and a misspelt name raises its error.

@@ -33,12 +33,14 @@ class Titles(Entry):
 
 class Outline(Titles):
     # For a run without the published study's family.
-    without_study: Titles
+    without_study: Titles | None = None
     # For a run that only compares others' code.
-    without_ladder: Titles
+    without_ladder: Titles | None = None
     author: str
+    # Its text is sections/NAME.md.
+    abstract: str = "abstract"
     sections: tuple[Section, ...]
-    appendix: tuple[Section, ...]
+    appendix: tuple[Section, ...] = ()
 
 
 class Reference(Entry):
@@ -48,8 +50,8 @@ class Reference(Entry):
     url: str = ""
 
 
-def read_outline(templates: Path) -> Outline:
-    return Outline.model_validate(yaml.safe_load((templates / "outline.yaml").read_bytes()))
+def read_outline(templates: Path, name: str = "outline") -> Outline:
+    return Outline.model_validate(yaml.safe_load((templates / f"{name}.yaml").read_bytes()))
 
 
 def read_references(templates: Path) -> dict[str, Reference]:

@@ -1,6 +1,8 @@
 """Writing the build folder: paper.tex with all that it needs, numbers.tex and report.html."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Protocol
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -11,29 +13,55 @@ from pqbench.report.document.facts import Facts
 from pqbench.report.document.manuscript import compose
 from pqbench.report.document.markup import Format, Fragment, link
 from pqbench.report.document.numbers import numbers
-from pqbench.report.document.outline import read_outline, read_references
+from pqbench.report.document.outline import Outline, read_outline, read_references
+from pqbench.report.exhibits.exhibit import Exhibit, read_exhibits
 from pqbench.report.text import code
 from pqbench.resources import PAPER_TEMPLATES
 
-_OUTPUTS: dict[str, Format] = {"paper.tex": "latex", "numbers.tex": "latex", "report.html": "html"}
+_OUTPUTS: dict[str, Format] = {"paper.tex": "latex", "report.html": "html"}
 _LATEX_FILES = {"figure": (".tex", ".pdf"), "table": (".tex",)}
+
+
+class Subject(Protocol):
+    """What a title page needs of any paper's facts, as marked-up text."""
+
+    @property
+    def cpu(self) -> str: ...
+    @property
+    def date(self) -> str: ...
 
 
 def write_sources(
     results: Results, exhibits_folder: Path, build_folder: Path, templates: Path = PAPER_TEMPLATES
 ) -> None:
+    """The paper of one run."""
     facts = Facts(results)
     outline = read_outline(templates)
     otherwise = outline.without_study if facts.has_ladder else outline.without_ladder
-    titles = outline if facts.has_study else otherwise
+    titles = outline if facts.has_study else otherwise or outline
     title = titles.title.replace("{families}", " and ".join(facts.titles))
     outline = outline.model_copy(update={"title": title, "subtitle": titles.subtitle})
-    apparatus = Apparatus(exhibits_folder, read_references(templates))
+    exhibits = read_exhibits(exhibits_folder)
+    write_document(facts, outline, exhibits, exhibits_folder, build_folder, templates)
+    macros = _frames(templates, "latex").get_template("numbers.tex.j2")
+    content = {"numbers": list(numbers(facts)), "data": facts, "code": code}
+    write_atomically(build_folder / "numbers.tex", macros.render(content))
+
+
+def write_document(
+    facts: Subject,
+    outline: Outline,
+    exhibits: Iterable[Exhibit],
+    exhibits_folder: Path,
+    build_folder: Path,
+    templates: Path = PAPER_TEMPLATES,
+) -> None:
+    """Any outline, as LaTeX and as a web page."""
+    apparatus = Apparatus(exhibits_folder, exhibits, read_references(templates))
     content = {
         "paper": compose(facts, outline, apparatus, templates),
         "outline": outline,
         "references": apparatus.cited,
-        "numbers": list(numbers(facts)),
         "data": facts,
         "code": code,
         "link": link,

@@ -1,21 +1,18 @@
-"""Every exhibit by name, and the files that each becomes."""
+"""Every exhibit of the study, by name."""
 
-import logging
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from pqbench.analysis.families import FAMILIES, PUBLISHED
 from pqbench.analysis.results import Results
-from pqbench.files import write_atomically
-from pqbench.report.exhibits.chart import Chart, NoPgf, house_style, to_pdf, to_pgf, to_svg
-from pqbench.report.exhibits.exhibit import Exhibit, NothingToShow, write_index
+from pqbench.report.exhibits.chart import Chart
+from pqbench.report.exhibits.exhibit import Exhibit
 from pqbench.report.exhibits.figures import cliffs_delta, hardware, rivals, speedups, times
 from pqbench.report.exhibits.figures import compilers as compiler_figures
 from pqbench.report.exhibits.figures import counts as count_figures
 from pqbench.report.exhibits.figures import strata as strata_figures
-from pqbench.report.exhibits.latex import figure_float, table_float
+from pqbench.report.exhibits.files import write_files
 from pqbench.report.exhibits.scope import Made, noting_means, within
-from pqbench.report.exhibits.spreadsheet import to_csv
 from pqbench.report.exhibits.table import Table
 from pqbench.report.exhibits.tables import (
     builds,
@@ -117,48 +114,7 @@ TABLES: dict[str, Callable[[Results], Table]] = _catalogue(
     },
     of_strata={"attempts_table": strata.tails},
 )
-_SUFFIXES = ("pdf", "svg", "pgf", "csv", "tex")
-
-# The content of each file, by suffix.
-Files = dict[str, bytes | str]
 
 
 def write_catalogue(results: Results, folder: Path, *, pgf: bool) -> list[Exhibit]:
-    made = [_figure(name, results, pgf) for name in FIGURES]
-    made += [_table(name, results) for name in TABLES]
-    for exhibit, files in made:
-        for suffix in _SUFFIXES:
-            path = folder / f"{exhibit.name}.{suffix}"
-            if suffix in files:
-                write_atomically(path, files[suffix])
-            else:
-                # An earlier run's file would pass for this one's.
-                path.unlink(missing_ok=True)
-    exhibits = [exhibit for exhibit, _ in made]
-    write_index(exhibits, folder)
-    return exhibits
-
-
-def _figure(name: str, results: Results, pgf: bool) -> tuple[Exhibit, Files]:
-    with house_style(name):
-        try:
-            chart = FIGURES[name](results)
-        except NothingToShow as reason:
-            return Exhibit(name, "figure", "", missing=str(reason)), {}
-        exhibit = Exhibit(name, "figure", chart.caption)
-        files: Files = {"pdf": to_pdf(chart.figure), "svg": to_svg(chart.figure)}
-        if pgf:
-            try:
-                files["pgf"] = to_pgf(chart.figure)
-            except NoPgf as reason:
-                logging.getLogger(__name__).warning("%s.pgf was not written: %s", name, reason)
-    return exhibit, files | {"csv": to_csv(chart.data), "tex": figure_float(exhibit)}
-
-
-def _table(name: str, results: Results) -> tuple[Exhibit, Files]:
-    try:
-        table = TABLES[name](results)
-    except NothingToShow as reason:
-        return Exhibit(name, "table", "", missing=str(reason)), {}
-    exhibit = Exhibit(name, "table", table.caption, html=table.html())
-    return exhibit, {"csv": to_csv(table.data), "tex": table_float(exhibit, table)}
+    return write_files(FIGURES, TABLES, results, folder, pgf=pgf)

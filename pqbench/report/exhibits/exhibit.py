@@ -37,12 +37,12 @@ class Exhibit:
 _EXHIBITS = TypeAdapter(list[Exhibit])
 
 
-def write_index(exhibits: list[Exhibit], folder: Path) -> None:
-    write_atomically(folder / INDEX, _EXHIBITS.dump_json(exhibits, indent=1) + b"\n")
+def write_index(exhibits: list[Exhibit], folder: Path, index: str = INDEX) -> None:
+    write_atomically(folder / index, _EXHIBITS.dump_json(exhibits, indent=1) + b"\n")
 
 
-def read_exhibits(folder: Path) -> list[Exhibit]:
-    path = folder / INDEX
+def read_exhibits(folder: Path, index: str = INDEX) -> list[Exhibit]:
+    path = folder / index
     try:
         return _EXHIBITS.validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError) as error:

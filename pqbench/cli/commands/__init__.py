@@ -1,0 +1,1 @@
+"""Arguments and help. Each command imports its work when it runs, so --help is quick."""

@@ -1,0 +1,24 @@
+"""Commands that end in a paper."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer()
+
+
+@app.command()
+def run(
+    profile: Annotated[str | None, typer.Option(help="quick, paper (the default) or full.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The run's name. By default, the CPU and a fingerprint.")
+    ] = None,
+    folder: Annotated[
+        Path, typer.Option("--dir", metavar="DIR", help="Where config.yaml and all outputs are.")
+    ] = Path(),
+) -> None:
+    """The whole study: build, verify, measure, analyse, figures, paper."""
+    from pqbench.cli.workflow import launch
+
+    raise typer.Exit(launch(folder, {"profile": profile, "run": name}))
