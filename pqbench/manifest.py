@@ -9,7 +9,8 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, field_validator, model_validator
 
 from pqbench.errors import InputError, unknown_name
-from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, find_scheme
+from pqbench.manifest_kems import GivenSizes, Level, has_sizes
+from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, other_kem
 from pqbench.yaml_file import NOTHING, read_yaml, validate
 
 MANIFEST_FILE = "pqbench.yaml"
@@ -90,6 +91,9 @@ class Part(_Code):
     # Both by operation.
     symbols: dict[str, Symbol]
     notes: dict[str, str] = {}
+    # Both only for a KEM that pqbench does not know.
+    sizes: GivenSizes = None
+    level: Level = 0
 
 
 class Manifest(_Code):
@@ -109,7 +113,15 @@ class Manifest(_Code):
     def _known_schemes(cls, given: object) -> object:
         if not isinstance(given, dict):
             raise InputError("Under `schemes`, write each scheme's name, a colon and its symbols.")
-        names = _known(given, "scheme", SCHEMES)
+        others = [str(_as_name(name)) for name, values in given.items() if has_sizes(values)]
+        if CUSTOM in map(bare_name, others):
+            raise InputError(f"{CUSTOM} is the scheme of `functions`. Give the KEM another name.")
+        try:
+            names = _known(given, "scheme", [*SCHEMES, *others])
+        except InputError as error:
+            raise InputError(
+                f"{error} Any other KEM needs a name of its own and `sizes`."
+            ) from None
         return {scheme: _part(scheme, values) for scheme, values in names.items()}
 
     @model_validator(mode="after")
@@ -134,7 +146,7 @@ class Manifest(_Code):
             # Sources that hold a scheme may not compile without that scheme's settings.
             host = self.schemes.get(DEFAULT_SCHEME) or next(iter(self.schemes.values()), None)
             own = (host or Part(symbols={})).model_copy(
-                update={"symbols": self.functions, "notes": {}}
+                update={"symbols": self.functions, "notes": {}, "sizes": None}
             )
         else:
             own = self.schemes[scheme]
@@ -166,21 +178,36 @@ def _part(scheme: str, values: object) -> Part:
     part = validate(Part, values, f"{scheme} key")
     if not part.symbols:
         raise InputError(f"{scheme} has no symbols. Name at least one, or remove the scheme.")
-    symbols = _known(part.symbols, "operation", find_scheme(scheme).operations)
+    if scheme in SCHEMES and (part.sizes or part.level):
+        raise InputError(
+            f"The standard fixes the sizes and level of {scheme}. Remove them, or rename it."
+        )
+    valid = SCHEMES[scheme].operations if scheme in SCHEMES else other_kem.OPERATIONS
+    symbols = _known(part.symbols, "operation", valid)
+    if scheme not in SCHEMES:
+        if not part.sizes:
+            raise InputError(f"The `sizes` of {scheme} are empty. Give all four, in bytes.")
+        if lacking := [name for name in valid if name not in symbols]:
+            raise InputError(
+                f"{scheme} is checked by whole exchanges. Add {lacking[0]} to `symbols`."
+            )
     notes = _known(part.notes, "operation in notes", symbols)
     return part.model_copy(update={"symbols": symbols, "notes": notes})
 
 
+def bare_name(name: str) -> str:
+    """Equal for two spellings of one name. A plus sign counts, as in NTRU+."""
+    return re.sub(r"[^\w+]|_", "", name).casefold()
+
+
 def _known(given: dict[str, Any], kind: str, valid: Iterable[str]) -> dict[str, Any]:
     """With each key spelt as in `valid`, and in that order."""
-
-    def bare(name: str) -> str:
-        return re.sub(r"[\W_]", "", name).casefold()
-
-    spellings = {bare(name): name for name in valid}
+    spellings: dict[str, str] = {}
+    for spelling in valid:
+        spellings.setdefault(bare_name(spelling), spelling)
     found: dict[str, Any] = {}
     for key, value in given.items():
-        if (name := spellings.get(bare(key))) is None:
+        if (name := spellings.get(bare_name(key))) is None:
             raise unknown_name(kind, key, spellings.values())
         if name in found:
             raise InputError(f"The {kind} {name} is given twice. Keep one.")

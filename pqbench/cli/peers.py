@@ -5,8 +5,8 @@ import yaml
 from pqbench.cli.check import check
 from pqbench.cli.messages import print_table, say
 from pqbench.errors import PqbenchError
-from pqbench.measure.peers.catalogue import PEERS, Peer, find_peer
-from pqbench.measure.peers.store import install, installed_manifest, is_outdated
+from pqbench.measure.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS, Peer, find_peer
+from pqbench.measure.peers.store import install, installed_manifest, is_outdated, require_platform
 from pqbench.measure.peers.tools import NotFoundError
 
 
@@ -15,6 +15,9 @@ def install_peers(names: list[str]) -> int:
     for peer in [find_peer(name) for name in dict.fromkeys(names or PEERS)]:
         say(f"Installing {peer.name}...")
         status = max(status, _install(peer, by_name=bool(names)))
+        brings_more = peer.name == KEM_PEER_COMES_WITH and names and KEM_PEER not in names
+        if brings_more and installed_manifest(peer):
+            status = max(status, install_peers([KEM_PEER]))
     return status
 
 
@@ -36,6 +39,10 @@ def list_peers() -> None:
 
 
 def _row(peer: Peer) -> list[str]:
+    try:
+        require_platform(peer)
+    except NotFoundError as error:
+        return [peer.name, "unavailable", "", str(error)]
     if path := installed_manifest(peer):
         manifest = yaml.safe_load(path.read_text())
         return [peer.name, "installed", manifest["version"], manifest["description"]]

@@ -81,7 +81,7 @@ class Bench:
     def admit(self, variant: str, schemes: Sequence[str]) -> Admission:
         """Builds a variant and takes it through the gate, in a process of its own."""
         entrant, had = self.entrant(variant), self.schemes(variant, schemes)
-        lacking = None if had else f"it has no {' or '.join(schemes)}"
+        lacking = None if had else _lacking(entrant, schemes)
         if reason := lacking or self.cannot_run(variant):
             return Admission(skipped=Skipped(variant=entrant.name, reason=reason))
         try:
@@ -95,6 +95,12 @@ class Bench:
             reason = error.reason if isinstance(error, VariantFailed) else str(error)
             reason = mask_text(reason, entrant.path.parent if entrant.path else None)
             return Admission(skipped=Skipped(variant=entrant.name, reason=reason, failed=True))
+
+
+def _lacking(entrant: Entrant, schemes: Sequence[str]) -> str:
+    others = ", ".join(entrant.other_kems)
+    elsewhere = f"; the classical and threads experiments take its {others}" if others else ""
+    return f"it has no {' or '.join(schemes)}{elsewhere}"
 
 
 def _record(built: Built, findings: dict[str, Finding]) -> Build:

@@ -14,7 +14,7 @@ from pqbench.measure import peers
 from pqbench.measure.features import features_of, needed_features
 from pqbench.measure.rebuilds import Change, Changes, Rebuild, splits
 from pqbench.measure.recipe import Origin
-from pqbench.schemes import SCHEMES
+from pqbench.schemes import CUSTOM, SCHEMES
 from pqbench.variants import TWIN_SUFFIX, VARIANTS, find_variant, twin_of
 
 
@@ -35,6 +35,11 @@ class Entrant:
         if self.manifest:
             return self.manifest.operations
         return {name: tuple(scheme.operations) for name, scheme in SCHEMES.items()}
+
+    @property
+    def other_kems(self) -> tuple[str, ...]:
+        """Its schemes that only the manifest describes."""
+        return tuple(name for name in self.operations if name not in (*SCHEMES, CUSTOM))
 
     @property
     def features(self) -> tuple[str, ...]:

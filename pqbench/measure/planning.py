@@ -10,7 +10,7 @@ from pqbench.measure.lineup import Entrant, line_up
 from pqbench.measure.matrix import planned_rebuilds
 from pqbench.measure.rebuilds import Changes
 from pqbench.records.provenance import Plan
-from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, describe, find_scheme
+from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, describe
 from pqbench.variants import LADDER_WITH_TWINS, twin_of
 
 # A scheme and an operation.
@@ -25,7 +25,13 @@ def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Entrant]]:
     )
     changes = Changes(folder, lambda: config.flag_sets)
     entrants = _with_control(line_up(words, folder, changes))
-    schemes = known_schemes(config.schemes or _study_schemes(entrants, profile["schemes"]))
+    schemes = known_schemes(
+        config.schemes or _study_schemes(entrants, profile["schemes"]), entrants
+    )
+    # The stored run could not describe them; the classical and threads experiments take them.
+    schemes = tuple(s for s in schemes if s not in _other_kems(entrants)) or tuple(
+        profile["schemes"]
+    )
     if CUSTOM not in schemes and any(CUSTOM in entrant.operations for entrant in entrants):
         schemes += (CUSTOM,)
     cells = _cells(entrants, schemes)
@@ -53,8 +59,8 @@ def choose_race(
     entrants: Sequence[Entrant], schemes: Sequence[str], operations: Sequence[str]
 ) -> tuple[list[Cell], list[str]]:
     """The cells that the baseline shares with a candidate, and a word on what that leaves out."""
-    named = known_schemes(schemes)
-    anyones = _cells(entrants, named or _once([DEFAULT_SCHEME, *SCHEMES, CUSTOM]))
+    named = known_schemes(schemes, entrants)
+    anyones = _cells(entrants, named or _usual_order(entrants))
     wanted = _known_operations(operations, anyones) if anyones else ()
     asked = [
         cell for cell in anyones if (cell[1] in wanted if wanted else describe(*cell).comparable)
@@ -71,7 +77,10 @@ def choose_race(
     firsts = {name: scheme for scheme, name in reversed(shared)}
     chosen = named or _once(firsts.values() if wanted else [shared[0][0]])
     asked = [c for c in asked if c[0] in chosen or (wanted and c[1] not in firsts)]
-    remarks = [*_gaps(entrants, asked)]
+    remarks = [*_gaps(entrants, asked), *_unequal_sizes(entrants, chosen)]
+    others = [s for s in _other_kems(entrants) if s not in chosen and s in dict(shared)]
+    if others and not named:
+        remarks.append(f"To time another KEM, name it with --scheme: {', '.join(others)}.")
     if not named and not wanted and CUSTOM not in chosen and shared[-1][0] == CUSTOM:
         remarks.append(f"To time the manifests' functions too, add --scheme {CUSTOM}.")
     return [cell for cell in shared if cell[0] in chosen], remarks
@@ -81,8 +90,8 @@ def choose_cells(
     entrants: Sequence[Entrant], schemes: Sequence[str], operations: Sequence[str]
 ) -> tuple[list[Cell], list[str]]:
     """As `choose_race`, for entrants that need have nothing in common."""
-    named, usual = known_schemes(schemes), _once([DEFAULT_SCHEME, *SCHEMES, CUSTOM])
-    anyones = _cells(entrants, named or usual)
+    named = known_schemes(schemes, entrants)
+    anyones = _cells(entrants, named or _usual_order(entrants))
     if not anyones:
         raise InputError(f"No variant has {' or '.join(named)}. {_holdings(entrants)}")
     wanted = _known_operations(operations, anyones)
@@ -99,23 +108,52 @@ def choose_cells(
     return [cell for cell in asked if cell[0] in chosen], remarks
 
 
-def known_schemes(names: Iterable[str]) -> tuple[str, ...]:
-    return _once(find_scheme(name).name for name in names)
+def known_schemes(names: Iterable[str], entrants: Iterable[Entrant] = ()) -> tuple[str, ...]:
+    """Ours and the entrants' own, named in any letter case."""
+    valid = [*SCHEMES, *_other_kems(entrants), CUSTOM]
+    chosen = []
+    for name in names:
+        if not (spellings := [s for s in valid if s.casefold() == name.casefold()]):
+            raise unknown_name("scheme", name, valid)
+        chosen += spellings
+    return _once(chosen)
+
+
+def _other_kems(entrants: Iterable[Entrant]) -> tuple[str, ...]:
+    return _once(scheme for entrant in entrants for scheme in entrant.other_kems)
+
+
+def _usual_order(entrants: Sequence[Entrant]) -> tuple[str, ...]:
+    return _once([DEFAULT_SCHEME, *SCHEMES, *_other_kems(entrants), CUSTOM])
+
+
+def _unequal_sizes(entrants: Sequence[Entrant], schemes: Iterable[str]) -> Iterable[str]:
+    for scheme in schemes:
+        holders = (e.manifest for e in entrants if e.manifest and scheme in e.other_kems)
+        if len({manifest.schemes[scheme].sizes for manifest in holders}) > 1:
+            yield f"The manifests give {scheme} different sizes, so they may do different work."
+
+
+def _in_the_study(entrant: Entrant) -> list[str]:
+    return [scheme for scheme in entrant.operations if scheme not in entrant.other_kems]
 
 
 def _study_schemes(entrants: Sequence[Entrant], usual: Sequence[str]) -> list[str]:
     """The profile's, and one for each manifest that has none of them."""
     outside = (e for e in entrants if not e.operations.keys() & set(usual))
-    return [*usual, *(next(iter(entrant.operations)) for entrant in outside)]
+    return [*usual, *(scheme for entrant in outside for scheme in _in_the_study(entrant)[:1])]
 
 
 def _with_control(entrants: Sequence[Entrant]) -> list[Entrant]:
     """Every study has a twin, every twin its original, and every rebuild its base."""
     implied = (other for entrant in entrants for other in (entrant.original, entrant.base))
     named = {e.name: e for e in [*entrants, *implied]}
-    if any(twin_of(name) and not entrant.rebuild for name, entrant in named.items()):
+    timed = {name: entrant for name, entrant in named.items() if _in_the_study(entrant)}
+    if not timed:
+        return _with_control([Entrant("o3"), *entrants])
+    if any(twin_of(name) and not entrant.rebuild for name, entrant in timed.items()):
         return list(named.values())
-    return [*named.values(), named.get("o3", entrants[0].base).twin]
+    return [*named.values(), timed.get("o3", next(iter(timed.values())).base).twin]
 
 
 def _cells(entrants: Sequence[Entrant], schemes: Iterable[str]) -> list[Cell]:
@@ -123,7 +161,7 @@ def _cells(entrants: Sequence[Entrant], schemes: Iterable[str]) -> list[Cell]:
     cells = []
     for scheme in schemes:
         had = _once(name for entrant in entrants for name in entrant.operations.get(scheme, ()))
-        order = find_scheme(scheme).operations or had
+        order = SCHEMES[scheme].operations if scheme in SCHEMES else had
         cells += [(scheme, name) for name in order if name in had]
     return cells
 

@@ -3,15 +3,16 @@
 from pathlib import Path
 
 from pqbench.errors import MachineError
-from pqbench.measure.peers.catalogue import PEERS, find_peer
+from pqbench.measure.peers.catalogue import KEM_PEER, PEERS, find_peer
 
 PEER_NAMES = tuple(PEERS)
 
 
 def peer_manifest(name: str) -> Path:
-    from pqbench.measure.peers.store import installed_manifest, is_outdated
+    from pqbench.measure.peers.store import installed_manifest, is_outdated, require_platform
 
     peer = find_peer(name)
+    require_platform(peer)
     if manifest := installed_manifest(peer):
         return manifest
     state = (
@@ -23,7 +24,7 @@ def peer_manifest(name: str) -> Path:
 
 
 def default_peers() -> list[str]:
-    """The installed peers, which a default study includes."""
+    """The installed peers of ML-KEM and ML-DSA, which a default study includes."""
     from pqbench.measure.peers.store import installed_manifest
 
-    return [name for name, peer in PEERS.items() if installed_manifest(peer)]
+    return [name for name, peer in PEERS.items() if name != KEM_PEER and installed_manifest(peer)]

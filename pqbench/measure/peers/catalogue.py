@@ -6,6 +6,8 @@ from pqbench.errors import unknown_name
 from pqbench.variants import LADDER, VARIANTS, X86_64_V3
 
 NATIVE_SUFFIX = "-native"
+# It holds the KEMs besides ML-KEM, and is installed along with the second.
+KEM_PEER, KEM_PEER_COMES_WITH = "liboqs-kems", "liboqs"
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ _ALL = (
     ),
     *_both_builds("pqclean-avx2", "pqclean", "avx2"),
     *_both_builds("liboqs", "liboqs"),
+    # x86-64-v3 lacks the two instructions on which FrodoKEM's and BIKE's speed rests.
+    Peer(KEM_PEER, "liboqs", ("-O3", "-march=x86-64-v3", "-maes", "-mpclmul"), X86_64_V3, "kems"),
     *_both_builds("aws-lc", "awslc"),
     *_both_builds("libcrux", "libcrux"),
     *_both_builds("pqmagic", "pqmagic"),

@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib
+import platform
 import shutil
 from pathlib import Path
 from typing import Protocol, cast
@@ -14,6 +15,7 @@ from pqbench.locks import hold_file, share_machine
 from pqbench.measure.cache import cache_folder, file_sha256
 from pqbench.measure.peers import workshop
 from pqbench.measure.peers.catalogue import Peer
+from pqbench.measure.peers.tools import NotFoundError
 from pqbench.measure.peers.workshop import Entry, Workshop, own_files
 from pqbench.measure.recipe import hash_files
 from pqbench.resources import PEER_SOURCES
@@ -38,6 +40,14 @@ class Project(Protocol):
 
 def project_of(peer: Peer) -> Project:
     return cast(Project, importlib.import_module(f"{__package__}.projects.{peer.project}"))
+
+
+def require_platform(peer: Peer) -> None:
+    system, machine = platform.system(), platform.machine()
+    if system != "Linux" or (machine != "x86_64" and not peer.is_found):
+        needed = "Linux" if peer.is_found else "x86-64 Linux"
+        here = f"{machine} {'macOS' if system == 'Darwin' else system}"
+        raise NotFoundError(f"{peer.name} is built for {needed} only, and this machine is {here}.")
 
 
 def installed_manifest(peer: Peer) -> Path | None:
@@ -93,6 +103,7 @@ def _any_installed(peer: Peer) -> bool:
 
 
 def _folder(peer: Peer) -> Path:
+    require_platform(peer)
     project = project_of(peer)
     inputs = (
         peer,

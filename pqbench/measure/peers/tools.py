@@ -27,7 +27,7 @@ _LAST_LINES = 20
 
 
 class NotFoundError(MachineError):
-    """This machine has no copy of a peer that we do not build."""
+    """A peer that this machine cannot have: not for its platform, or not among its libraries."""
 
 
 def find_tool(name: str) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Protocol
 
 from pqbench.measure.calls import Caller, Calls
-from pqbench.measure.job import Finding
+from pqbench.measure.job import Finding, Target
 from pqbench.measure.workloads.custom import CustomWorkload
 from pqbench.measure.workloads.mldsa_gate import MlDsaGate
 from pqbench.measure.workloads.mlkem_gate import MlKemGate
+from pqbench.measure.workloads.other_kem import KemTarget, OtherKemGate
 from pqbench.schemes import find_scheme
 
 
@@ -29,3 +30,10 @@ _FAMILIES: dict[str, Callable[[str, int, int | None], Workload]] = {
 def make_workload(scheme: str, seed: int, most: int | None = None) -> Workload:
     """`most` cuts each pool to its first calls."""
     return _FAMILIES[find_scheme(scheme).family](scheme, seed, most)
+
+
+def own_workload(target: Target, call: Caller, seed: int, *, whole: bool) -> Workload | None:
+    """For a library that must make its own inputs. `whole`: it has not passed the gate before."""
+    if isinstance(target, KemTarget):
+        return OtherKemGate(target.sizes, call, seed, whole=whole)
+    return None

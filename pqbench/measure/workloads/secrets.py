@@ -7,7 +7,7 @@ from functools import cache
 from pqbench.measure.calls import Calls
 from pqbench.measure.workloads.mldsa_secrets import mldsa_secrets
 from pqbench.measure.workloads.mlkem_secrets import mlkem_secrets
-from pqbench.schemes import find_scheme
+from pqbench.schemes import SCHEMES
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,6 @@ _FAMILIES: dict[str, Callable[[str], dict[str, tuple[Calls, str]]]] = {
 @cache
 def experiments(scheme: str) -> tuple[Experiment, ...]:
     """One for each operation that takes a secret."""
-    secrets = _FAMILIES.get(find_scheme(scheme).family)
+    secrets = _FAMILIES.get(SCHEMES[scheme].family) if scheme in SCHEMES else None
     found = secrets(scheme) if secrets else {}
     return tuple(Experiment(operation, *rest) for operation, rest in found.items())
