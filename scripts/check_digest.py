@@ -3,8 +3,8 @@
 A case is a key generation, an encapsulation, its decapsulation and that of a damaged ciphertext.
 """
 
-import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -12,49 +12,27 @@ import typer
 
 from pqbench.cli.messages import clear_errors
 from pqbench.errors import VariantError
-from pqbench.locks import share_machine
 from pqbench.measure.bench import Bench
 from pqbench.measure.build import build
-from pqbench.measure.calls import Array, Caller, Calls, In, Out
+from pqbench.measure.calls import Array, Caller
+from pqbench.measure.digest import chunks, digest_calls
+from pqbench.measure.emulation.emulator import REFERENCE, Emulator, arm_variants, cpus_for
+from pqbench.measure.emulation.tools import Cpu
 from pqbench.measure.planning import known_schemes
 from pqbench.measure.workloads.mlkem_model import hash_g
 from pqbench.measure.workloads.mlkem_secrets import needs_extra_block
-from pqbench.schemes.mlkem import PARAMETERS, Parameters
+from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.variants import VARIANTS
-
-_CHUNK = 500
-# d and z, m, and two bytes that choose the damaged bit.
-_CASE_BYTES = 64 + 32 + 2
-
-
-def chunks(scheme: str, cases: int) -> Iterator[Array]:
-    for first in range(0, cases, _CHUNK):
-        length = min(_CHUNK, cases - first) * _CASE_BYTES
-        stream = hashlib.shake_128(f"{scheme} {first}".encode()).digest(length)
-        yield np.frombuffer(stream, np.uint8).reshape(-1, _CASE_BYTES)
-
-
-def answers(call: Caller, p: Parameters, cases: Array) -> bytes:
-    def run(operation: str, *arguments: In | Out) -> list[Array]:
-        return call(operation, Calls(arguments, returns_status=True))
-
-    ek, dk = run("keygen", Out(p.ek_bytes), Out(p.dk_bytes), In(cases[:, :64]))
-    c, secret = run("encaps", Out(p.ciphertext_bytes), Out(32), In(ek), In(cases[:, 64:96]))
-    damaged, bits = c.copy(), cases[:, 96:].copy().view("<u2")[:, 0] % (8 * p.ciphertext_bytes)
-    damaged[np.arange(len(c)), bits // 8] ^= (1 << bits % 8).astype(np.uint8)
-    (accepted,), (rejected,) = (run("decaps", Out(32), In(text), In(dk)) for text in (c, damaged))
-    if (accepted != secret).any() or (rejected == secret).all(axis=1).any():
-        raise VariantError("decaps rejects a right ciphertext, or accepts a damaged one")
-    return np.hstack([ek, dk, c, secret, rejected]).tobytes()
 
 
 def digest(bench: Bench, variant: str, scheme: str, cases: int) -> str:
     call = Caller(bench.harness, build(bench.recipe(variant, scheme)).target().load())
-    running = hashlib.sha256()
-    for chunk in chunks(scheme, cases):
-        with share_machine():
-            running.update(answers(call, PARAMETERS[scheme], chunk))
-    return running.hexdigest()
+    return digest_calls(call, scheme, cases)
+
+
+def emulated_digest(emulator: Emulator, cpu: Cpu, variant: str, scheme: str, cases: int) -> str:
+    with emulator.running(variant, scheme, cpu) as guest:
+        return digest_calls(guest, scheme, cases)
 
 
 def extra_blocks(scheme: str, cases: int) -> Array:
@@ -67,21 +45,30 @@ def extra_blocks(scheme: str, cases: int) -> Array:
     return counts
 
 
-def faults(bench: Bench, variants: list[str], scheme: str, cases: int) -> Iterator[str]:
+def faults(
+    bench: Bench, variants: list[str], scheme: str, cases: int, emulator: Emulator | None = None
+) -> Iterator[str]:
+    """With an emulator, the variants are Arm's, and this machine's reference joins them."""
     counts = extra_blocks(scheme, cases)
     print(f"{scheme}: {cases} cases; with an extra block, by matrix entry: {counts.tolist()}")
     if not counts.all():
         yield "some entry of the matrix never needed an extra block. Raise --cases"
-    digests = set()
-    for variant in variants:
-        if reason := bench.cannot_run(variant):
-            print(f"  {variant:<20}skipped: {reason}")
+    builds: dict[str, Callable[[str, int], str]] = {}
+    for variant in [REFERENCE] if emulator else variants:
+        builds[variant] = partial(digest, bench, variant)
+    if emulator:
+        for variant, cpu in ((variant, cpu) for variant in variants for cpu in cpus_for(variant)):
+            builds[f"{variant} on {cpu.model}"] = partial(emulated_digest, emulator, cpu, variant)
+    digests, width = set(), max(map(len, builds)) + 2
+    for name, digest_of in builds.items():
+        if name in variants and (reason := bench.cannot_run(name)):
+            print(f"  {name:<{width}}skipped: {reason}")
             continue
         try:
-            digests.add(found := digest(bench, variant, scheme, cases))
-            print(f"  {variant:<20}{found}", flush=True)
+            digests.add(found := digest_of(scheme, cases))
+            print(f"  {name:<{width}}{found}", flush=True)
         except VariantError as error:
-            yield f"{variant}: {error}"
+            yield f"{name}: {error}"
     if len(digests) != 1:
         yield "the digests differ" if digests else "no variant ran"
 
@@ -90,13 +77,16 @@ def main(
     variants: Annotated[list[str] | None, typer.Argument(help="By default, all of ours.")] = None,
     cases: Annotated[int, typer.Option(min=1, help="For each parameter set.")] = 100_000,
     scheme: Annotated[list[str] | None, typer.Option(help="By default, all.")] = None,
+    emulate: Annotated[bool, typer.Option(help="Arm's variants, under qemu.")] = False,
 ) -> None:
     """Fails unless the digests agree, and every matrix entry needed an extra SHAKE block."""
     failed = False
     with clear_errors():
         bench, chosen = Bench(), known_schemes(scheme or PARAMETERS)
+        names = arm_variants(variants or []) if emulate else variants or list(VARIANTS)
+        emulator = Emulator() if emulate else None
         for name in filter(chosen.__contains__, PARAMETERS):
-            for fault in faults(bench, variants or list(VARIANTS), name, cases):
+            for fault in faults(bench, names, name, cases, emulator):
                 print(f"  FAILED: {fault}")
                 failed = True
     raise typer.Exit(failed)

@@ -6,7 +6,8 @@ from pqbench.cli.loops import print_loops
 from pqbench.measure.bench import Admission, Bench
 from pqbench.measure.lineup import line_up
 from pqbench.measure.planning import known_schemes
-from pqbench.variants import VARIANTS
+from pqbench.records.provenance import Skipped
+from pqbench.variants import AARCH64, KNOWN, VARIANTS, twin_of
 
 
 def check(
@@ -28,8 +29,16 @@ def check(
     return int(failed)
 
 
+def with_emulation_hint(skip: Skipped | None) -> Skipped | None:
+    """For a variant of ours that only Arm has."""
+    name = skip and (twin_of(skip.variant) or skip.variant)
+    if not skip or name in VARIANTS or name not in KNOWN or KNOWN[name].architecture != AARCH64:
+        return skip
+    return skip.model_copy(update={"reason": f"{skip.reason}. Add --emulate to run it under qemu"})
+
+
 def describe_admission(admission: Admission) -> str:
-    if skip := admission.skipped:
+    if skip := with_emulation_hint(admission.skipped):
         return f"{skip.variant}: {'FAILED' if skip.failed else 'skipped'}: {skip.reason}"
     builds = admission.builds
     schemes = ", ".join(build.scheme for build in builds)

@@ -5,16 +5,26 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from pqbench.cli.check import with_emulation_hint
 from pqbench.cli.messages import print_table, say
+from pqbench.errors import VariantError
 from pqbench.measure.bench import Bench
 from pqbench.measure.counts import SIMULATION, Order, count
-from pqbench.measure.lineup import line_up
-from pqbench.measure.planning import choose_cells
+from pqbench.measure.counts.emulated import COUNTING_CPU, EMULATION, Countable, count_emulated
+from pqbench.measure.emulation.emulator import Emulator, arm_variants
+from pqbench.measure.lineup import Entrant, line_up
+from pqbench.measure.planning import Cell, choose_cells
 from pqbench.records.counts import CLASSES, WIDTHS
 from pqbench.records.provenance import Skipped
+from pqbench.records.supplements import Supplement
 from pqbench.report.text import percent
 
 Row = Mapping[Any, Any]
+_Counted = tuple[Supplement, list[Skipped]]
+_EMULATED = (
+    "64-bit Arm, under emulation: instructions are counted, and nothing is timed.\n"
+    "{emulator}, CPU {cpu}; built by {compiler}"
+)
 _NAMES = ("scheme", "operation", "variant")
 _EXACT = (
     *("instructions", "retired_instructions", "branches", "memory_operands"),
@@ -30,30 +40,32 @@ _SIMULATED = {
 
 
 def count_variants(
-    variants: list[str], schemes: list[str], operations: list[str], as_json: bool
+    variants: list[str], schemes: list[str], operations: list[str], as_json: bool, emulate: bool
 ) -> int:
-    entrants = list({entrant.name: entrant for entrant in line_up(variants)}.values())
+    lined_up = map(Entrant, arm_variants(variants)) if emulate else line_up(variants)
+    entrants = list({entrant.name: entrant for entrant in lined_up}.values())
     cells, remarks = choose_cells(entrants, schemes, operations)
-    bench = Bench(entrants=entrants)
-    say(f"Building, checking and counting {', '.join(entrant.name for entrant in entrants)}")
-    orders, skipped = _admit(bench, [entrant.name for entrant in entrants], cells)
-    found = count(bench, orders)
+    found, skipped = (_count_emulated if emulate else _count_here)(entrants, cells)
     rows = sorted(
         found.table.to_dict("records"), key=lambda r: cells.index((r["scheme"], r["operation"]))
     )
     gaps = [gap for gap in found.missing if not gap.what.startswith(SIMULATION)]
-    for variant in dict.fromkeys(order.record.variant for order in orders):
-        if all(row["variant"] != variant for row in rows):
-            own = (gap for gap in gaps if gap.what.endswith(f" in {variant}"))
-            skipped.append(Skipped(variant=variant, reason=next(own, gaps[0]).reason))
+    settled = {row["variant"] for row in rows} | {skip.variant for skip in skipped}
+    for variant in (entrant.name for entrant in entrants if entrant.name not in settled):
+        own = (gap for gap in gaps if gap.what.endswith(f" in {variant}"))
+        skipped.append(Skipped(variant=variant, reason=next(own, gaps[0]).reason))
+    emulation = found.facts.get(EMULATION)
     if as_json:
         report = {
             "counts": [{name: _plain(value) for name, value in row.items()} for row in rows],
             "skipped": [skip.model_dump(include={"variant", "reason"}) for skip in skipped],
         }
-        print(json.dumps(report, indent=2, allow_nan=False))
+        labelled = report | {EMULATION: emulation} if emulation else report
+        print(json.dumps(labelled, indent=2, allow_nan=False))
     else:
-        _print_counts(rows)
+        if emulation:
+            print(_EMULATED.format_map(emulation))
+        _print_counts(rows, is_arm=bool(emulation))
         for skip in skipped:
             print(f"Skipped {skip.variant}: {skip.reason}")
     for remark in [*(f"Not measured: {gap}" for gap in found.missing), *remarks]:
@@ -61,8 +73,33 @@ def count_variants(
     return int(any(skip.failed for skip in skipped))
 
 
+def _count_here(entrants: Sequence[Entrant], cells: Sequence[Cell]) -> _Counted:
+    bench, variants = Bench(entrants=entrants), [entrant.name for entrant in entrants]
+    say(f"Building, checking and counting {', '.join(variants)}")
+    orders, skipped = _admit(bench, variants, cells)
+    return count(bench, orders), skipped
+
+
+def _count_emulated(entrants: Sequence[Entrant], cells: Sequence[Cell]) -> _Counted:
+    emulator, variants = Emulator(), [entrant.name for entrant in entrants]
+    say(f"Building, checking and counting {', '.join(variants)} for Arm")
+    wanted = {scheme: [name for its, name in cells if its == scheme] for scheme, _ in cells}
+    builds: list[Countable] = []
+    skipped = []
+    for variant in variants:
+        try:
+            for scheme in wanted:
+                with emulator.running(variant, scheme, COUNTING_CPU) as guest:
+                    emulator.gate(guest, scheme)
+        except VariantError as error:
+            skipped.append(Skipped(variant=variant, reason=str(error), failed=True))
+        else:
+            builds += [(emulator.build(variant, s, COUNTING_CPU), wanted[s], {}) for s in wanted]
+    return count_emulated(emulator.tools, builds), skipped
+
+
 def _admit(
-    bench: Bench, variants: Sequence[str], cells: Sequence[tuple[str, str]]
+    bench: Bench, variants: Sequence[str], cells: Sequence[Cell]
 ) -> tuple[list[Order], list[Skipped]]:
     orders, skipped = [], []
     for variant in variants:
@@ -72,7 +109,7 @@ def _admit(
             skipped.append(Skipped(variant=variant, reason="it has none of these operations"))
             continue
         admission = bench.admit(variant, list(dict.fromkeys(scheme for scheme, _ in own)))
-        skipped += filter(None, [admission.skipped])
+        skipped += filter(None, [with_emulation_hint(admission.skipped)])
         for record in admission.builds:
             names = [name for scheme, name in own if scheme == record.scheme]
             orders.append(Order(record, names, names))
@@ -94,7 +131,7 @@ def _share(row: Row, column: str) -> str:
     return percent(row[column] / row["retired_instructions"], 0)
 
 
-def _print_counts(rows: Sequence[Row]) -> None:
+def _print_counts(rows: Sequence[Row], is_arm: bool) -> None:
     def show(
         title: str, some: Sequence[Row], columns: dict[str, str], cell: Callable[[Row, str], str]
     ) -> None:
@@ -104,12 +141,8 @@ def _print_counts(rows: Sequence[Row]) -> None:
             print_table([*_NAMES, *columns.values(), ""], lines, left=len(_NAMES))
 
     exact = {column: column.removesuffix("_instructions").replace("_", " ") for column in _EXACT}
-    show(
-        "Executed in a call: exact means over the inputs. A rep loop retires once",
-        rows,
-        exact,
-        _figure,
-    )
+    title = "Executed in a call: exact means over the inputs"
+    show(title if is_arm else f"{title}. A rep loop retires once", rows, exact, _figure)
     mix = {column: column.partition("_")[2] for column in (*CLASSES, *WIDTHS)}
     show("Retired instructions by class, and by register width in bits", rows, mix, _share)
     simulated = [row for row in rows if not math.isnan(row["estimated_cycles"])]

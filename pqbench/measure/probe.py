@@ -20,16 +20,15 @@ from pqbench.errors import MachineError, VariantError
 from pqbench.locks import hold_file
 from pqbench.measure.build import Built
 from pqbench.measure.cache import cache_folder
-from pqbench.measure.calls import Array, Calls, In, Out, Secret
+from pqbench.measure.calls import Calls
 from pqbench.measure.recipe import hash_files
+from pqbench.measure.subject import make_subject
 from pqbench.measure.toolchain import Compiler
 from pqbench.resources import CSRC
 
 Mode = Literal["memcheck", "steps", "vectors", "time", "blocks", "callgrind"]
 # The probe's code runs amid the library's, whose vector registers it must leave alone.
 FLAGS = ("-std=c11", "-O2", "-mgeneral-regs-only", "-mno-red-zone", "-fvisibility=hidden", "-I.")
-_MOST_ARGUMENTS = 8
-_LINE = 64
 _LONGEST_INSTRUCTION = 15
 _HANG_SECONDS = 600
 
@@ -99,7 +98,8 @@ class Answers:
 
 class Probe:
     def __init__(self, compiler: Compiler, built: Built) -> None:
-        self.built, self.program = built, _program(compiler)
+        self.built = built
+        self.program = build_program(compiler, "the probe", FLAGS, ["probe/*.c"])
 
     @contextmanager
     def run(
@@ -118,48 +118,11 @@ class Probe:
             files = [str(index) for index in range(len(subjects))]
             for file, (operation, calls) in zip(files, subjects, strict=True):
                 chosen = range(len(calls)) if rows is None else rows
-                Path(name, file).write_bytes(self._subject(operation, calls, np.array(chosen)))
+                subject = make_subject(self.built.target(), operation, calls, np.array(chosen))
+                Path(name, file).write_bytes(subject.content)
             with beside(Answers(Path(name))):
                 _run([*under, str(self.program), mode, str(self.built.library), *files], name)
             yield Answers(Path(name))
-
-    def _subject(self, operation: str, calls: Calls, rows: Array) -> bytes:
-        """As csrc/probe/probe.h describes it."""
-        buffers = {i: _buffer(a, rows) for i, a in enumerate(calls.arguments) if isinstance(a, In)}
-        sizes = {index: buffer.shape[1] for index, buffer in buffers.items()}
-        input_bytes = sum(sizes.values())
-        for index, argument in enumerate(calls.arguments):
-            if isinstance(argument, Out):
-                sizes[index] = _padded(argument.length * np.dtype(argument.dtype).itemsize)
-        offsets = dict(zip(sizes, np.cumsum([0, *sizes.values()]).tolist(), strict=False))
-        words = [a if isinstance(a, int) else offsets[i] for i, a in enumerate(calls.arguments)]
-        last, target = calls.arguments[-1], self.built.target()
-        header = [
-            list(target.symbols).index(operation) if target.has_table else -1,
-            *(words + [0] * _MOST_ARGUMENTS)[:_MOST_ARGUMENTS],
-            sum(1 << index for index in offsets),
-            *(input_bytes, sum(sizes.values()), len(rows)),
-            *(words[-1], last.rows[0].nbytes if calls.may_draw and isinstance(last, In) else 0),
-            calls.returns_status,
-        ]
-        body = np.hstack(list(buffers.values())).tobytes()
-        return np.array(header, "<i8").tobytes() + body + f"{target.symbols[operation]}\0".encode()
-
-
-def _padded(size: int) -> int:
-    """Whole cache lines, and a spare one for kernels that move a whole vector at the end."""
-    return (-(-size // _LINE) + 1) * _LINE
-
-
-def _buffer(argument: In, rows: Array) -> Array:
-    """The mask of the argument's secret bits, then its bytes in each row."""
-    data = argument.rows[rows % len(argument.rows)].reshape(len(rows), -1).view(np.uint8)
-    buffer = np.zeros((1 + len(rows), _padded(data.shape[1])), np.uint8)
-    buffer[1:, : data.shape[1]] = data
-    if isinstance(argument, Secret):
-        buffer[0, : data.shape[1]] = 0xFF
-        buffer[0, argument.public] = 0
-    return buffer
 
 
 def _run(command: list[str], folder: str) -> None:
@@ -183,17 +146,21 @@ def _run(command: list[str], folder: str) -> None:
         raise ProbeFailed(said or f"it ended the process with exit status {done.returncode}")
 
 
-def _program(compiler: Compiler) -> Path:
-    sources = sorted(f"probe/{path.name}" for path in CSRC.glob("probe/*.c"))
-    content = hash_files(CSRC, [*sources, "probe/probe.h", "declassify.h", "harness/timer.h"])
-    key = hashlib.sha256(repr((content, compiler.identity, FLAGS)).encode()).hexdigest()[:24]
+def build_program(
+    compiler: Compiler, name: str, flags: Sequence[str], sources: Sequence[str]
+) -> Path:
+    """Into the cache, once. `sources` are patterns in csrc/."""
+    files = sorted(path.relative_to(CSRC).as_posix() for s in sources for path in CSRC.glob(s))
+    content = hash_files(CSRC, [*files, "probe/probe.h", "declassify.h", "harness/timer.h"])
+    key = hashlib.sha256(repr((content, compiler.identity, flags)).encode()).hexdigest()[:24]
     program = cache_folder() / "probes" / key
     with hold_file(program.with_suffix(".lock")):
         if not program.exists():
             partial = program.with_suffix(".partial")
+            compiled = [file for file in files if not file.endswith(".h")]
             try:
-                compiler.run([*FLAGS, *sources, "-ldl", "-o", str(partial)], CSRC)
+                compiler.run([*flags, *compiled, "-ldl", "-o", str(partial)], CSRC)
             except VariantError as error:
-                raise MachineError(f"{compiler.version} cannot make the probe: {error}") from error
+                raise MachineError(f"{compiler.version} cannot make {name}: {error}") from error
             partial.replace(program)
     return program

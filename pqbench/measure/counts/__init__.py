@@ -1,12 +1,11 @@
 """Exact counts of what a call executes, with no hardware counter. See docs/counts.md."""
 
 import os
+import platform
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-
-import pandas as pd
 
 from pqbench.locks import share_machine
 from pqbench.measure.bench import Bench
@@ -15,14 +14,17 @@ from pqbench.measure.cache import mask_text
 from pqbench.measure.calls import Calls
 from pqbench.measure.counts import callgrind
 from pqbench.measure.counts.blocks import Profile, profile_calls
+from pqbench.measure.counts.emulated import count_emulated
 from pqbench.measure.counts.inputs import SEED, counted_calls
 from pqbench.measure.counts.memo import Figures, Memo
+from pqbench.measure.counts.rows import counts_table, uncounted
 from pqbench.measure.counts.tally import tally
+from pqbench.measure.emulation.tools import MissingTool, find_tools
 from pqbench.measure.probe import Probe
 from pqbench.measure.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
-from pqbench.records.counts import COLUMNS, EXACT, SIMULATED
 from pqbench.records.provenance import Build
 from pqbench.records.supplements import Missing, Supplement
+from pqbench.variants import AARCH64
 
 SIMULATION = "Callgrind's simulation"
 _Outcome = tuple[list[dict[str, object]], list[Missing]]
@@ -39,8 +41,8 @@ class Order:
 
 
 def count(bench: Bench, orders: Sequence[Order]) -> Supplement:
-    if bench.host.architecture != "x86_64":
-        return Supplement(missing=(Missing(what="Counts", reason="they need an x86-64 CPU"),))
+    if bench.host.architecture == AARCH64:
+        return _count_on_arm(bench, orders)
     wants_valgrind = any(order.simulated for order in orders)
     valgrind = find_valgrind() if wants_valgrind else None
     version = valgrind and valgrind_version(valgrind)
@@ -50,13 +52,26 @@ def count(bench: Bench, orders: Sequence[Order]) -> Supplement:
         probes = [counter.probe(order.record) for order in orders]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             outcomes = list(pool.map(counter.count, orders, probes))
-    table = pd.DataFrame([row for rows, _ in outcomes for row in rows], columns=list(COLUMNS))
+    table = counts_table(row for rows, _ in outcomes for row in rows)
     missing = [gap for _, gaps in outcomes for gap in gaps]
     if wants_valgrind and not version:
         missing.append(Missing(what=SIMULATION, reason="no working Valgrind", cure=INSTALL))
     facts = {"seed": SEED, "valgrind": version or None, "caches": callgrind.CACHES}
-    numbers = dict.fromkeys((*EXACT, *SIMULATED), float)
-    return Supplement(table.astype(numbers), _merged(missing), facts)
+    return Supplement(table, _merged(missing), facts)
+
+
+def _count_on_arm(bench: Bench, orders: Sequence[Order]) -> Supplement:
+    """The machine's own builds, under qemu."""
+    try:
+        tools = find_tools(bench.compiler)
+    except MissingTool as error:
+        return Supplement(missing=(Missing(what="Counts", reason=error.reason, cure=error.cure),))
+    builds = [
+        (build(bench.recipe(record.variant, record.scheme)), order.operations, record.notes)
+        for order in orders
+        for record in [order.record]
+    ]
+    return count_emulated(tools, builds)
 
 
 @dataclass(frozen=True)
@@ -69,16 +84,14 @@ class _Counter:
         return Probe(self.bench.compiler, build(self.bench.recipe(record.variant, record.scheme)))
 
     def count(self, order: Order, probe: Probe) -> _Outcome:
-        record, memo = order.record, Memo(probe, self.bench.host)
+        record, host = order.record, self.bench.host
+        memo = Memo(probe.built, probe.program.name, host.cpu, host.features, platform.libc_ver())
 
         def find(operations: Sequence[str]) -> list[Figures]:
             return list(map(_figures, profile_calls(probe, _subjects(record, operations))))
 
         exact, failures = memo.recall("blocks", order.operations, find)
-        missing = [
-            Missing(what=f"Counts of {name} of {record.scheme} in {record.variant}", reason=reason)
-            for name, reason in _masked(failures).items()
-        ]
+        missing = uncounted(record.scheme, record.variant, failures)
         wanted = [operation for operation in order.simulated if operation in exact]
         simulated, gaps = self._simulate(record, wanted, probe, memo)
         rows: list[dict[str, object]] = [

@@ -3,21 +3,27 @@
 import hashlib
 import json
 import os
-import platform
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from pqbench.files import write_atomically
+from pqbench.measure.build import Built
 from pqbench.measure.cache import cache_folder, file_sha256
-from pqbench.measure.probe import Probe, ProbeFailed
+from pqbench.measure.probe import ProbeFailed
 from pqbench.measure.recipe import hash_files
-from pqbench.records.provenance import Host
 
 Figures = dict[str, float]
 _PACKAGE = Path(__file__).parents[2]
-_METHOD = ("measure/counts/*.py", "measure/workloads/*.py", "measure/probe.py", "schemes/*.py")
+_METHOD = (
+    "measure/counts/*.py",
+    "measure/workloads/*.py",
+    "measure/probe.py",
+    "measure/subject.py",
+    "measure/emulation/guest.py",
+    "schemes/*.py",
+)
 # Libraries choose their code by the CPU, and by these.
 _VARIABLES = ("GLIBC_TUNABLES", "OPENSSL_ia32cap", "LD_LIBRARY_PATH", "LD_PRELOAD")
 
@@ -30,15 +36,14 @@ def _method() -> str:
 
 
 class Memo:
-    """The figures of one build."""
+    """The figures of one build. `setting` is all else that they depend on."""
 
-    def __init__(self, probe: Probe, host: Host) -> None:
-        built = probe.built
+    def __init__(self, built: Built, *setting: object) -> None:
         self._key = (
-            *(built.recipe.scheme, dict(built.recipe.symbols), _method(), probe.program.name),
+            *(built.recipe.scheme, dict(built.recipe.symbols), _method(), setting),
             [file_sha256(built.library), built.hashes[built.code_file]],
             [file_sha256(Path(path)) for path in built.dependencies.values()],
-            *(host.cpu, host.features, platform.libc_ver(), [*map(os.environ.get, _VARIABLES)]),
+            [*map(os.environ.get, _VARIABLES)],
         )
 
     def recall(

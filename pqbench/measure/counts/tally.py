@@ -1,8 +1,6 @@
 """What an executed instruction counts as. docs/counts.md gives the definitions."""
 
-import math
 import re
-from collections import Counter
 from functools import cache
 
 from iced_x86 import (
@@ -16,7 +14,7 @@ from iced_x86 import (
 )
 
 from pqbench.measure.counts.blocks import Profile
-from pqbench.records.counts import CLASSES, WIDTHS
+from pqbench.measure.counts.rows import means
 
 _MNEMONICS = {number: name.lower() for name, number in vars(Mnemonic).items() if name.isupper()}
 # The first pattern that matches the start of a mnemonic, with or without its v, decides.
@@ -34,28 +32,13 @@ _PATTERNS = {
 }
 _READS = (OpAccess.READ, OpAccess.COND_READ, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
 _WRITES = (OpAccess.WRITE, OpAccess.COND_WRITE, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
-_KINDS = (
-    *("retired_instructions", "branches", "conditional_branches"),
-    *("memory_operands", "loads", "stores", "stack_operands"),
-    *CLASSES,
-    *WIDTHS,
-)
 
 
 def tally(profile: Profile) -> dict[str, float]:
     """The columns of records/counts.py that need no Valgrind."""
-    totals: Counter[str] = Counter()
     factory = InstructionInfoFactory()
-    for instruction, times in profile.executed:
-        for kind, number in _kinds(instruction, factory).items():
-            totals[kind] += number * times
-    each, calls = profile.instructions, len(profile.instructions)
-    return {kind: totals[kind] / calls for kind in _KINDS} | {
-        "instructions": float(each.mean()),
-        "inputs": calls,
-        "fewest_instructions": int(each.min()),
-        "most_instructions": int(each.max()),
-        "instructions_error": float(each.std(ddof=1)) / math.sqrt(calls) if calls > 1 else math.nan,
+    kinds = ((_kinds(instruction, factory), times) for instruction, times in profile.executed)
+    return means(kinds, profile.instructions) | {
         "string_rounds": float(profile.string_rounds.mean()),
         "stack_bytes": profile.stack_bytes,
         "code_bytes": sum(instruction.len for instruction, _ in profile.executed),

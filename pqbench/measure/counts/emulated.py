@@ -1,0 +1,64 @@
+"""Counts of builds for 64-bit Arm, under qemu. See docs/emulation.md."""
+
+import os
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from pqbench.errors import VariantError
+from pqbench.locks import share_machine
+from pqbench.measure.build import Built
+from pqbench.measure.counts.arm_tally import tally
+from pqbench.measure.counts.inputs import SEED, counted_calls
+from pqbench.measure.counts.memo import Figures, Memo
+from pqbench.measure.counts.rows import counts_table, uncounted
+from pqbench.measure.emulation.guest import start_guest
+from pqbench.measure.emulation.tools import WITH_SHA3, Tools
+from pqbench.measure.probe import ProbeFailed
+from pqbench.records.supplements import Missing, Supplement
+from pqbench.variants import AARCH64
+
+# The key of the facts that say what was emulated, and by what.
+EMULATION = "emulation"
+# One for all builds, since the C library chooses its routines by the CPU.
+COUNTING_CPU = WITH_SHA3
+# A build that passed the gate, the operations to count, and the gate's notes on them.
+Countable = tuple[Built, Sequence[str], Mapping[str, str]]
+
+
+def count_emulated(tools: Tools, builds: Sequence[Countable]) -> Supplement:
+    with share_machine(), ThreadPoolExecutor(os.cpu_count()) as pool:
+        outcomes = list(pool.map(lambda countable: _count(tools, *countable), builds))
+    emulation = {
+        "architecture": AARCH64,
+        "emulator": tools.qemu_version,
+        "cpu": COUNTING_CPU.model,
+        "compiler": tools.compiler.version,
+    }
+    return Supplement(
+        counts_table(row for rows, _ in outcomes for row in rows),
+        tuple(gap for _, gaps in outcomes for gap in gaps),
+        {"seed": SEED, "valgrind": None, EMULATION: emulation},
+    )
+
+
+def _count(
+    tools: Tools, built: Built, operations: Sequence[str], notes: Mapping[str, str]
+) -> tuple[list[dict[str, object]], list[Missing]]:
+    scheme, variant = built.recipe.scheme, built.recipe.variant
+
+    def find(batch: Sequence[str]) -> list[Figures]:
+        try:
+            with start_guest(tools, COUNTING_CPU, built.target()) as guest:
+                return [tally(guest.profile(name, counted_calls(scheme, name))) for name in batch]
+        except VariantError as error:
+            raise ProbeFailed(str(error)) from error
+
+    memo = Memo(built, tools.identity, COUNTING_CPU.option)
+    found, failures = memo.recall("qemu", operations, find)
+    rows: list[dict[str, object]] = [
+        {"scheme": scheme, "operation": name, "variant": variant, "note": notes.get(name, "")}
+        | found[name]
+        for name in operations
+        if name in found
+    ]
+    return rows, uncounted(scheme, variant, failures)
