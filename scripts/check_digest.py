@@ -57,7 +57,7 @@ def faults(
     for variant in [REFERENCE] if emulator else variants:
         builds[variant] = partial(digest, bench, variant)
     if emulator:
-        for variant, cpu in ((variant, cpu) for variant in variants for cpu in cpus_for(variant)):
+        for variant, cpu in [(name, cpu) for name in variants for cpu in cpus_for(name)]:
             builds[f"{variant} on {cpu.model}"] = partial(emulated_digest, emulator, cpu, variant)
     digests, width = set(), max(map(len, builds)) + 2
     for name, digest_of in builds.items():

@@ -9,7 +9,7 @@ from pqbench.measure.probe import Probe, ProbeFailed
 
 # Bytes, ways, and bytes in a line. Unless it is told, Callgrind takes the host's.
 CACHES = {"I1": "32768,8,64", "D1": "32768,8,64", "LL": "8388608,16,64"}
-_OPTIONS = (
+OPTIONS = (
     *("--command-line-only=yes", "--tool=callgrind", "--quiet", "--vgdb=no"),
     *("--collect-atstart=no", "--cache-sim=yes", "--branch-sim=yes", "--skip-plt=no"),
     *("--compress-strings=no", "--callgrind-out-file=callgrind.%p"),
@@ -35,14 +35,16 @@ def simulate(
         (name, calls.taken([len(calls) - 1, *range(count)]))
         for (name, calls), count in zip(subjects, inputs, strict=True)
     ]
-    with probe.run("callgrind", chosen, under=[valgrind, *_OPTIONS]) as answers:
-        dumps = dict(_read(path, probe.program) for path in answers.folder.glob("callgrind.*.*"))
+    with probe.run("callgrind", chosen, under=[valgrind, *OPTIONS]) as answers:
+        dumps = dict(
+            read_dump(path, probe.program) for path in answers.folder.glob("callgrind.*.*")
+        )
     if not all(dumps.get(str(index)) for index in range(len(subjects))):
         raise ProbeFailed("it left no report")
-    return [_means(dumps[str(index)], count) for index, count in enumerate(inputs)]
+    return [means(dumps[str(index)], count) for index, count in enumerate(inputs)]
 
 
-def _read(path: Path, probe: Path) -> tuple[str, Counter[str]]:
+def read_dump(path: Path, probe: Path) -> tuple[str, Counter[str]]:
     """The dump's subject, and the events of all code but the probe's own."""
     subject, events, totals, in_probe = "", [], Counter[str](), False
     lines = iter(path.read_text(errors="replace").splitlines())
@@ -60,7 +62,7 @@ def _read(path: Path, probe: Path) -> tuple[str, Counter[str]]:
     return subject, totals
 
 
-def _means(events: Counter[str], calls: int) -> dict[str, float]:
+def means(events: Counter[str], calls: int) -> dict[str, float]:
     def mean(*names: str) -> float:
         return sum(events[name] for name in names) / calls
 
