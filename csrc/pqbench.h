@@ -82,7 +82,8 @@ int pqb_mldsa_verify_internal(const uint8_t *signature, size_t signature_length,
 
 /* ---- The harness: one library, built once, that times functions of any other. ---- */
 
-/* The CPU's name and the instruction sets that both it and the system support, space-separated. */
+/* On x86 only: the CPU's name, and the instruction sets that both it and the system support,
+ * space-separated. */
 void pqb_cpu_name(char *name, size_t size);
 void pqb_cpu_features(char *features, size_t size);
 

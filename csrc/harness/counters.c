@@ -1,11 +1,13 @@
 /* Groups of perf events, read on either side of the timed loop. */
 #define _GNU_SOURCE
 #include <errno.h>
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "pqbench.h"
+
+#ifdef __linux__
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
 
 int pqb_counter_open(uint32_t type, uint64_t config, int leader) {
     struct perf_event_attr event = {.type = type,
@@ -20,6 +22,12 @@ int pqb_counter_open(uint32_t type, uint64_t config, int leader) {
     long descriptor = syscall(SYS_perf_event_open, &event, 0, -1, leader, PERF_FLAG_FD_CLOEXEC);
     return descriptor < 0 ? -errno : (int)descriptor;
 }
+#else
+int pqb_counter_open(uint32_t type, uint64_t config, int leader) {
+    (void)type, (void)config, (void)leader;
+    return -ENOSYS;
+}
+#endif
 
 static void read_group(int leader, uint64_t *reading, size_t words) {
     size_t size = words * sizeof *reading;

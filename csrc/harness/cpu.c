@@ -1,9 +1,11 @@
-/* What the CPU is and can run, from CPUID and XGETBV: /proc/cpuinfo is wrong under an emulator. */
+/* What an x86 CPU is and can run, from CPUID and XGETBV: /proc/cpuinfo is wrong under an emulator.
+ * On Arm only the system knows, and pqbench/measure/arm_cpu.py asks it. */
+#include "pqbench.h"
+
+#ifdef __x86_64__
 #include <cpuid.h>
 #include <stdio.h>
 #include <string.h>
-
-#include "pqbench.h"
 
 enum { EAX, EBX, ECX, EDX };
 /* The register state that the system must save for an extension to be usable (XCR0). */
@@ -43,6 +45,9 @@ static unsigned saved_state(void) {
 
 void pqb_cpu_features(char *features, size_t size) {
     unsigned state = saved_state();
+#ifdef __APPLE__
+    state |= state & YMM_STATE ? ZMM_STATE : NO_STATE; /* macOS turns it on at its first use */
+#endif
     features[0] = '\0';
     for (size_t i = 0; i < sizeof FEATURES / sizeof *FEATURES; i++) {
         const struct feature *f = &FEATURES[i];
@@ -61,3 +66,4 @@ void pqb_cpu_name(char *name, size_t size) {
     }
     snprintf(name, size, "%s", (const char *)brand);
 }
+#endif

@@ -97,7 +97,7 @@ int pqb_sample(const pqb_cell *cell, size_t first_slot, size_t batch, uint64_t w
      * nothing about them. It is bounded, in case the counter stops. */
     size_t slot = first_slot + count * batch;
     for (uint64_t spent = 0; spent < warm_up; slot += batch) {
-        spent += time_batch(cell, slot, batch, 0, &status) + 64;
+        spent += time_batch(cell, slot, batch, 0, &status) + TIMER_SHORTEST_SAMPLE;
     }
     for (size_t i = 0; i < count; i++) {
         elapsed[i] = time_batch(cell, first_slot + i * batch, batch, 1, &status);

@@ -3,11 +3,13 @@
 #include "timer.h"
 
 #include <errno.h>
+
+#include "pqbench.h"
+
+#ifdef __linux__
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-#include "pqbench.h"
 
 const volatile struct perf_event_mmap_page *timer_cycle_page;
 
@@ -26,6 +28,9 @@ int pqb_timer_use_cycles(void) {
                                     .pinned = 1,
                                     .exclude_kernel = 1,
                                     .exclude_hv = 1};
+#ifdef __aarch64__
+    event.config1 = 2; /* asks to read it from user space, which kernel.perf_user_access allows */
+#endif
     pqb_timer_use_ticks();
     int descriptor = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (descriptor < 0) {
@@ -48,6 +53,17 @@ int pqb_timer_use_cycles(void) {
 int pqb_timer_lost_cycles(void) {
     return timer_cycle_page && timer_cycle_page->index == 0;
 }
+#else
+void pqb_timer_use_ticks(void) {}
+
+int pqb_timer_use_cycles(void) {
+    return ENOSYS;
+}
+
+int pqb_timer_lost_cycles(void) {
+    return 0;
+}
+#endif
 
 uint64_t pqb_timer_read(void) {
     return timer_now();

@@ -4,31 +4,20 @@
 
 #include <stdint.h>
 
-#if !defined(__x86_64__)
-#error "the harness supports x86-64 only"
+/* Each gives timer_drain_stores, timer_ticks, timer_counter and TIMER_SHORTEST_SAMPLE. */
+#if defined(__x86_64__)
+#include "timer_x86.h"
+#elif defined(__aarch64__)
+#include "timer_arm.h"
+#else
+#error "the harness supports x86-64 and aarch64 only"
 #endif
 
+#ifdef __linux__
 #include <linux/perf_event.h>
 
 /* The kernel's page for the cycle counter, or NULL while the timer counts ticks. */
 extern const volatile struct perf_event_mmap_page *timer_cycle_page;
-
-static inline void timer_drain_stores(void) {
-    __asm__ volatile("mfence" ::: "memory");
-}
-
-/* The fences keep the timed instructions from starting before a read or ending after one. */
-static inline uint64_t timer_ticks(void) {
-    uint32_t low, high;
-    __asm__ volatile("lfence\n\trdtsc\n\tlfence" : "=a"(low), "=d"(high)::"memory");
-    return (uint64_t)high << 32 | low;
-}
-
-static inline uint64_t timer_counter(uint32_t index) {
-    uint32_t low, high;
-    __asm__ volatile("lfence\n\trdpmc\n\tlfence" : "=a"(low), "=d"(high) : "c"(index) : "memory");
-    return (uint64_t)high << 32 | low;
-}
 
 /* perf_event_open(2): the kernel changes `lock` whenever it moves the counter. */
 static inline uint64_t timer_cycles(const volatile struct perf_event_mmap_page *page) {
@@ -49,5 +38,10 @@ static inline uint64_t timer_cycles(const volatile struct perf_event_mmap_page *
 static inline uint64_t timer_now(void) {
     return timer_cycle_page ? timer_cycles(timer_cycle_page) : timer_ticks();
 }
+#else
+static inline uint64_t timer_now(void) {
+    return timer_ticks();
+}
+#endif
 
 #endif

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from pqbench.cli.messages import say
 from pqbench.measure.bench import Bench
 from pqbench.measure.build import build
-from pqbench.measure.leaks import Report, examine
+from pqbench.measure.leaks import Report, examine, examine_without_probe
 from pqbench.measure.leaks.outcome import Outcome
 from pqbench.measure.leaks.places import Locator
 from pqbench.measure.leaks.timing import THRESHOLD
 from pqbench.measure.probe import Probe
+from pqbench.measure.system import is_macos
 from pqbench.measure.valgrind import find_valgrind
 from pqbench.records.provenance import Build
+from pqbench.variants import X86_64
 
 _MOST_PLACES = 4
 
@@ -19,11 +21,15 @@ _MOST_PLACES = 4
 def check_constant_time(bench: Bench, builds: Sequence[Build]) -> bool:
     """Prints the outcomes for builds that passed the gate. Returns whether any check failed."""
     failed = False
-    if builds and not find_valgrind():
+    has_probe = bench.host.architecture == X86_64 and not is_macos()
+    if builds and has_probe and not find_valgrind():
         say("Without Valgrind every call is single-stepped, which takes minutes for plain C.")
     for record in builds:
         built = build(bench.recipe(record.variant, record.scheme))
-        report = examine(Probe(bench.compiler, built), record.notes)
+        if has_probe:
+            report = examine(Probe(bench.compiler, built), record.notes)
+        else:
+            report = examine_without_probe(built)
         print(f"  constant time of {record.scheme}:")
         print(*(f"    {line}" for line in describe(report, Locator(built))), sep="\n", flush=True)
         outcomes = (outcome for check in report.outcomes.values() for outcome in check.values())

@@ -9,11 +9,12 @@ from pqbench.measure.bench import Bench
 from pqbench.measure.build import cache_folder
 from pqbench.measure.experiments import survey_counters, survey_energy
 from pqbench.measure.peers import default_peers
+from pqbench.measure.system import can_pin, require_real_cpu
 from pqbench.records.provenance import Host
 from pqbench.records.run import Run
 from pqbench.report.tex import how_to_get_pdf, missing_tex
-from pqbench.report.text import percent
-from pqbench.variants import VARIANTS
+from pqbench.report.text import percent, significant
+from pqbench.variants import VARIANTS, X86_64
 
 _TRIAL_TWINS = ("o3", "o3-twin")
 _TRIAL_OPERATIONS = ("ntt", "keccak", "encaps")
@@ -42,6 +43,11 @@ def doctor() -> int:
         if reason:
             _show("Skipped", f"{name}: {reason}")
     _show("Peers", " ".join(default_peers()) or "none installed: pqbench peers install")
+    try:
+        require_real_cpu()
+    except MachineError as error:
+        _show("Measuring", f"not possible. {error}")
+        return 1
     _show_instruments(bench)
     for source in noise_sources(host, load):
         _show("Noise source", source)
@@ -58,7 +64,9 @@ def noise_sources(host: Host, load: float) -> list[str]:
         "SMT is on: work on a sibling thread slows the measured one": host.smt,
         "boost is on: the clock follows load and heat": host.boost,
         f"the frequency governor is {host.governor}": host.governor not in (None, "performance"),
-        "the time-stamp counter's rate may vary": "invariant-tsc" not in host.features,
+        "the time-stamp counter's rate may vary": host.architecture == X86_64
+        and "invariant-tsc" not in host.features,
+        "this system cannot pin a process: it may move to another kind of core": not can_pin(),
     }
     return [source for source, found in present.items() if found]
 
@@ -79,8 +87,9 @@ def _show_trial(run: Run) -> int:
     timer = run.setup.timer
     _show(
         "Timer",
-        f"{timer.unit} by {timer.source} at {timer.rate_hz / 1e9:.2f} GHz, step {timer.step:g}, "
-        f"overhead {timer.overhead:.0f}" + (f" ({timer.note})" if timer.note else ""),
+        f"{timer.unit} by {timer.source} at {significant(timer.rate_hz / 1e6, 4)} MHz, "
+        f"step {timer.step:g}, overhead {timer.overhead:g}"
+        + (f" ({timer.note})" if timer.note else ""),
     )
     for skip in run.skipped:
         _show("Failed", f"{skip.variant}: {skip.reason}")

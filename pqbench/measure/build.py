@@ -21,7 +21,10 @@ __all__ = ["LIBRARY", "Built", "build", "cache_folder", "file_sha256"]
 # An edit to how we build must not find the old builds.
 _BUILDER_SHA256 = file_sha256(RANDOMBYTES) + hash_files(
     Path(__file__).parent,
-    ["build.py", "builder.py", "elf.py", "instruction_sets.py", "manifest_builder.py"],
+    [
+        *("build.py", "builder.py", "elf.py", "manifest_builder.py", "instruction_sets.py"),
+        *("image.py", "mach_o.py", "arm_code.py", "x86_code.py"),
+    ],
 )
 
 

@@ -9,6 +9,7 @@ from pqbench.errors import VariantError
 from pqbench.measure.cache import mask_argument
 from pqbench.measure.elf import is_machine_code
 from pqbench.measure.recipe import Recipe
+from pqbench.measure.toolchain import Compiler
 
 LIBRARY = "library.so"
 LINK_FLAGS = ("-shared", "-Wl,-Bsymbolic,-z,now,-z,defs,-z,noexecstack")
@@ -18,6 +19,11 @@ _LLVM_VECTORISERS = {
     "-f(no-)?(tree-)?slp-vectorize": "-vectorize-slp=false",
 }
 _NO_LLVM_LINKER = re.compile(r"LLVMgold\.so|invalid linker name")
+
+
+def link_flags_of(compiler: Compiler) -> tuple[str, ...]:
+    """Unasked, Apple's linker binds a library's own names and refuses undefined ones."""
+    return ("-dynamiclib",) if compiler.is_for_macos else LINK_FLAGS
 
 
 class Builder:
@@ -34,7 +40,8 @@ class Builder:
     def build(self) -> list[str]:
         """Makes LIBRARY, and returns its objects."""
         objects = self._optimise_together(self._compile())
-        self._run([[*LINK_FLAGS, *objects, "-o", LIBRARY]], self.folder)
+        inputs = [*objects, *self.recipe.link_flags]
+        self._run([[*link_flags_of(self.recipe.compiler), *inputs, "-o", LIBRARY]], self.folder)
         return objects
 
     def _source_flags(self, source: str) -> list[str]:
@@ -55,7 +62,7 @@ class Builder:
         finished = [name for name in objects if is_machine_code(self.folder / name)]
         if finished == objects and not any(flag.startswith("-flto") for flag in self.flags):
             return objects
-        rest = [*LINK_FLAGS, *objects, *link_flags, "-o", "lto.so"]
+        rest = [*link_flags_of(self.recipe.compiler), *objects, *link_flags, "-o", "lto.so"]
         if self.recipe.compiler.is_clang:
             self._optimise_with_llvm(rest)
         else:
@@ -65,13 +72,17 @@ class Builder:
         return [*finished, *sorted(path.name for kind in kinds for path in self.folder.glob(kind))]
 
     def _optimise_with_llvm(self, rest: list[str]) -> None:
-        """Through the linker's plugin, or else through lld."""
-        options = ["obj-path=lto.ltrans.o"]
+        """Through the linker's plugin, or else through lld. Apple's linker needs neither."""
+        options = []
         for switch, option in _LLVM_VECTORISERS.items():
             said = [flag for flag in self.flags if re.fullmatch(switch, flag)]
             if said and said[-1].startswith("-fno-"):
                 options.append(option)
-        arguments = [*self.flags, "-flto", *(f"-Wl,-plugin-opt={o}" for o in options), *rest]
+        if self.recipe.compiler.is_for_macos:
+            passed = ["-object_path_lto,lto.ltrans.o", *(f"-mllvm,{o}" for o in options)]
+        else:
+            passed = [f"-plugin-opt={o}" for o in ("obj-path=lto.ltrans.o", *options)]
+        arguments = [*self.flags, "-flto", *(f"-Wl,{option}" for option in passed), *rest]
         for linker in ([], ["-fuse-ld=lld"]):
             try:
                 return self._run([[*arguments, *linker]], self.folder)

@@ -10,15 +10,22 @@ from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
 from pqbench.errors import VariantError
+from pqbench.measure.mach_o import is_mach_o
+from pqbench.variants import AARCH64, ARCHITECTURE_NAMES, THIS_ARCHITECTURE, X86_64
 
 _MOVABLE = re.compile(r"\.(text|rodata)(\.[\w.$]+)?", re.ASCII)
 # Every process has these, and all variants may share them.
 _RUNTIME = re.compile(r"(lib(c|m|mvec|dl|rt|util|pthread|gcc_s|stdc\+\+)|.*ld-linux[\w-]*)\.so")
+# LLVM's, bare and in Apple's wrapper.
+_BITCODE = (b"BC", b"\xde\xc0\x17\x0b")
+_MACHINES = {X86_64: "EM_X86_64", AARCH64: "EM_AARCH64"}
 _OFFSET_AND_SIZE = 24  # Where a section's header holds them.
 
 
 def movable_sections(path: Path) -> list[str]:
-    """The sections of code and of constants that a linker script can place."""
+    """The sections of code and of constants that a linker script can place; Mach-O has none."""
+    if is_mach_o(path):
+        return []
     with path.open("rb") as stream:
         names = [section.name for section in ELFFile(stream).iter_sections() if section.data_size]
     return [name for name in dict.fromkeys(names) if _MOVABLE.fullmatch(name)]
@@ -43,7 +50,7 @@ def number_sections(path: Path) -> None:
 def is_machine_code(path: Path) -> bool:
     """False for an object that holds a compiler's intermediate code, for LTO."""
     content = path.read_bytes()
-    return not content.startswith(b"BC") and b".gnu.lto_.symtab" not in content
+    return not content.startswith(_BITCODE) and b".gnu.lto_.symtab" not in content
 
 
 def defined_symbols(paths: Iterable[Path], *, dynamic: bool = False) -> dict[str, str]:
@@ -69,10 +76,13 @@ def shared_dependencies(library: Path) -> dict[str, str]:
             header = ELFFile(stream).header
     except ELFError:
         header = None
-    if not header or (header["e_type"], header["e_machine"]) != ("ET_DYN", "EM_X86_64"):
+    if not header or (header["e_type"], header["e_machine"]) != (
+        "ET_DYN",
+        _MACHINES[THIS_ARCHITECTURE],
+    ):
         raise VariantError(
-            f"{library.name} is no shared library for x86-64 Linux. Link it with -shared, "
-            "or list .o and .a files under `sources`"
+            f"{library.name} is no shared library for {ARCHITECTURE_NAMES[THIS_ARCHITECTURE]} "
+            "Linux. Link it with -shared, or list .o and .a files under `sources`"
         )
     done = subprocess.run(["ldd", library], capture_output=True, text=True, errors="replace")
     if missing := re.findall(r"^\t(.+) => not found", done.stdout, re.MULTILINE):

@@ -15,7 +15,13 @@ from pqbench.measure.build import Built, build
 from pqbench.measure.campaign import derive_seed
 from pqbench.measure.host import choose_cpu, pinned
 from pqbench.measure.instruments import events, rapl
-from pqbench.measure.instruments.conditions import CONDITIONS, STREAM_BYTES, Contrasts
+from pqbench.measure.instruments.conditions import (
+    CONDITIONS,
+    MAPS,
+    NO_MAPS,
+    STREAM_BYTES,
+    Contrasts,
+)
 from pqbench.measure.instruments.counting import Counting
 from pqbench.measure.instruments.metering import Metering
 from pqbench.measure.instruments.station import Experiment, Unavailable
@@ -25,13 +31,14 @@ from pqbench.measure.supervisor import run_job
 from pqbench.records.provenance import Build, Setup
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.schemes import DEFAULT_SCHEME, SCHEMES, describe, middle_sets
-from pqbench.variants import VARIANTS, twin_of
+from pqbench.variants import VARIANTS, platform_of, twin_of
 
 _MOST_PROCESSES = {"paper": 8, "full": 24}
 _ENERGY_WINDOW_SECONDS = {"paper": 0.1, "full": 0.25}
 _COUNTER_ROUNDS, _CONDITION_ROUNDS, _CONDITION_SAMPLES = 3, 16, 3
 # What the published study's explanations are about.
-_PAIR, _NTT, _SHAKE = ("o3", "avx2"), "ntt", ("keccak", "gen_a")
+_NTT, _SHAKE = "ntt", ("keccak", "gen_a")
+_NO_PERF = Unavailable("they need Linux's perf_event_open and /proc")
 _NOT_IN_QUICK = Unavailable("the quick profile leaves it out", "Use the paper or full profile.")
 
 # The operations to measure, for each build.
@@ -41,6 +48,8 @@ Entries = list[tuple[Build, tuple[str, ...]]]
 def survey_counters(
     bench: Bench, cpu: int | None = None
 ) -> tuple[list[events.Group], tuple[Missing, ...]]:
+    if not MAPS.exists():
+        return [], _missing({"hardware counters": _NO_PERF})
     wanted = events.this_machines_groups("L3" in bench.host.caches)
     with pinned(choose_cpu(cpu)):
         groups, refused = events.survey(bench.harness, wanted)
@@ -85,10 +94,13 @@ def conditions(bench: Bench, setup: Setup) -> Supplement:
     what = "cold caches and fixed inputs"
     if setup.plan.profile == "quick":
         return _nothing(what)
-    ours = [b for b in setup.builds if b.variant in _PAIR and b.origin == "own"]
+    if not MAPS.exists():
+        return Supplement(missing=(Missing(what=what, reason=NO_MAPS),))
+    simd = platform_of(setup.host.architecture).simd
+    ours = [b for b in setup.builds if b.variant in ("o3", simd) and b.origin == "own"]
     wanted = {b.scheme: _contrasted(setup, b) for b in ours}
     if not any(wanted.values()):
-        reason = "the run has neither o3 nor avx2 on ntt, keccak, gen_a or a whole call"
+        reason = f"the run has neither o3 nor {simd} on ntt, keccak, gen_a or a whole call"
         return Supplement(missing=(Missing(what=what, reason=reason),))
     preceding = {s: _user_of_ntt(s) for s, names in wanted.items() if _NTT in names}
     preceding = {scheme: call for scheme, call in preceding.items() if call}

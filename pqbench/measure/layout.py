@@ -6,10 +6,12 @@ from pathlib import Path
 
 from pqbench.errors import VariantError
 from pqbench.measure.build import Built
-from pqbench.measure.builder import LINK_FLAGS
+from pqbench.measure.builder import link_flags_of
+from pqbench.measure.mach_o import read_mach_o
 
 SHUFFLED_FUNCTIONS = "function order and padding"
 SHUFFLED_OBJECTS = "object order only: the linker takes no GNU scripts"
+ORDERED_FUNCTIONS = "function order, without padding: the linker takes an order file, not a script"
 FIXED = "none: the library came linked, so its own layout is part of every result"
 _PAGE = 4096
 _LONGEST_GAP = 256
@@ -20,12 +22,13 @@ def finest_layout(built: Built) -> str:
     """How much of this build's layout the linker lets us change."""
     if not built.objects:
         return FIXED
+    finest = ORDERED_FUNCTIONS if built.recipe.compiler.is_for_macos else SHUFFLED_FUNCTIONS
     with tempfile.TemporaryDirectory() as folder:
         try:
-            link_layout(built, SHUFFLED_FUNCTIONS, 0, Path(folder) / "trial.so")
+            link_layout(built, finest, 0, Path(folder) / "trial.so")
         except VariantError:
             return SHUFFLED_OBJECTS
-    return SHUFFLED_FUNCTIONS
+    return finest
 
 
 def link_layout(built: Built, method: str, seed: int, library: Path) -> Path:
@@ -34,11 +37,17 @@ def link_layout(built: Built, method: str, seed: int, library: Path) -> Path:
         return built.library
     rng = random.Random(seed)
     objects = rng.sample(list(built.objects), len(built.objects))
-    arguments = [*LINK_FLAGS, *objects, *built.recipe.link_flags, "-o", str(library)]
+    flags = link_flags_of(built.recipe.compiler)
+    arguments = [*flags, *objects, *built.recipe.link_flags, "-o", str(library)]
     if method == SHUFFLED_FUNCTIONS:
         script = library.with_suffix(".ld")
         script.write_text("".join(_shuffle(built, kind, rng) for kind in (".text", ".rodata")))
         arguments += ["-T", str(script)]
+    elif method == ORDERED_FUNCTIONS:
+        names = sorted({n for o in objects for n in read_mach_o(built.folder / o).addresses})
+        order = library.with_suffix(".order")
+        order.write_text("".join(f"_{name}\n" for name in rng.sample(names, len(names))))
+        arguments += ["-Xlinker", "-order_file", "-Xlinker", str(order)]
     built.recipe.compiler.run(arguments, built.folder)
     return library
 

@@ -36,8 +36,13 @@ def _pointer(kind: str, array: NDArray[Any]) -> Any:
 
 def _open(path: Path, *, apart: bool = False) -> Any:
     # Variants export the same names: each must stay out of the others' sight, and see itself
-    # before the C library.
-    name, mode = os.fsencode(path), os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_DEEPBIND
+    # before the C library. On macOS, the linker has bound each name to its library already.
+    name, mode = os.fsencode(path), os.RTLD_NOW | os.RTLD_LOCAL | getattr(os, "RTLD_DEEPBIND", 0)
+    if apart and not hasattr(_loader, "dlmopen"):
+        raise VariantError(
+            "it needs a library of the same name as another variant's, and this system has no "
+            "dlmopen to keep the two apart. Link it statically"
+        )
     handle = _loader.dlmopen(_NEW_NAMESPACE, name, mode) if apart else _loader.dlopen(name, mode)
     if not handle:
         raise VariantError(f"it does not load: {os.fsdecode(_ffi.string(_loader.dlerror()))}")

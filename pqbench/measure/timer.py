@@ -12,18 +12,30 @@ import numpy as np
 
 from pqbench.errors import MachineError
 from pqbench.measure.library import Harness, Words
+from pqbench.measure.system import require_real_cpu
+from pqbench.variants import AARCH64, THIS_ARCHITECTURE
 
 Unit = Literal["cycles", "ticks"]
 # Above this, a hypervisor traps each read, and samples would have to be very long.
 _SLOWEST_READ_SECONDS = 200e-9
 _PROBED_READS = 2000
 _RATE_SECONDS = 0.01
+_IS_ARM = THIS_ARCHITECTURE == AARCH64
+_SOURCES = (
+    {"cycles": "mrs of the PMU's counter", "ticks": "cntvct_el0"}
+    if _IS_ARM
+    else {"cycles": "rdpmc", "ticks": "rdtsc"}
+)
+# The longest spin must span several steps, and Arm's ticks may come at 24 MHz or less.
+_LONGEST_SPIN = 2000 if _IS_ARM else 400
 _REFUSALS = {
     errno.ENOENT: "this machine has no hardware cycle counter",
     errno.ENODEV: "this machine has no hardware cycle counter",
     errno.EACCES: "the cycle counter needs kernel.perf_event_paranoid at 2 or lower",
     errno.EPERM: "the system does not allow perf_event_open",
-    errno.EOPNOTSUPP: "the cycle counter cannot be read from user space",
+    errno.ENOSYS: "this system offers no cycle counter to programs",
+    errno.EOPNOTSUPP: "the cycle counter cannot be read from user space"
+    + (", which needs kernel.perf_user_access at 1" if _IS_ARM else ""),
 }
 
 
@@ -41,6 +53,7 @@ class TimerFacts:
 
 def choose_timer(harness: Harness) -> TimerFacts:
     """Core cycles where they can be read cheaply, else ticks."""
+    require_real_cpu()
     if code := harness.use_cycles():
         note = _REFUSALS.get(code, f"perf_event_open fails: {os.strerror(code)}")
     elif not harness.probe_timer(100, 100).any():
@@ -61,6 +74,7 @@ def _seconds_a_read(harness: Harness) -> float:
 
 def start_timer(harness: Harness, unit: Unit) -> TimerFacts:
     """The unit that a run began with: units are never mixed."""
+    require_real_cpu()
     if unit == "cycles" and (code := harness.use_cycles()):
         raise _counter_gone(os.strerror(code))
     return _measure(harness, unit)
@@ -92,6 +106,15 @@ def step_of(readings: Words) -> float:
     return float(np.median(np.repeat(gaps, gaps))) if gaps.size else 1.0
 
 
+def overhead_of(empty: Words, step: float) -> float:
+    """The mean of readings with nothing between them, without those that were interrupted."""
+    ordered = np.sort(empty)
+    if ordered[0] == 0:
+        # The step is longer than a read: only the share of readings that see a step tells.
+        return round(float(ordered[ordered <= np.median(ordered) + 1.5 * step].mean()), 2)
+    return round(float(ordered[: len(ordered) * 9 // 10].mean()), 1)
+
+
 def _read_both(harness: Harness, clock: Callable[[], float]) -> tuple[float, int]:
     """The clock and the timer at one moment: the tightest of a few tries."""
     tries = [(clock(), harness.read_timer(), clock()) for _ in range(5)]
@@ -107,12 +130,12 @@ def _measure(harness: Harness, unit: Unit, note: str = "") -> TimerFacts:
         harness.probe_timer(1000, 1000)
     ended, last = _read_both(harness, clock)
     rate = (last - first) / (ended - began)
-    empty = np.sort(harness.probe_timer(2000, 1))
+    empty, step = harness.probe_timer(2000, 1), step_of(harness.probe_timer(8000, _LONGEST_SPIN))
     return TimerFacts(
         unit=unit,
-        source="rdpmc" if unit == "cycles" else "rdtsc",
-        rate_hz=round(rate, -5),
-        step=step_of(harness.probe_timer(8000, 400)),
-        overhead=round(float(empty[: len(empty) * 9 // 10].mean()), 1),
+        source=_SOURCES[unit],
+        rate_hz=round(rate, -5 if rate > 1e8 else -3),
+        step=step,
+        overhead=overhead_of(empty, step),
         note=note,
     )

@@ -16,8 +16,11 @@ from pathlib import Path
 from pqbench.errors import MachineError, VariantError
 
 # Everything else, such as CPATH or CCC_OVERRIDE_OPTIONS, could change the code that is made.
-_KEPT_VARIABLES = ("PATH", "TMPDIR", "LD_LIBRARY_PATH")
-_INSTALL_HINT = "Install one (Debian: apt install gcc), or name yours with CC=/path/to/compiler."
+_KEPT_VARIABLES = ("PATH", "TMPDIR", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR")
+_INSTALL_HINT = (
+    "Install one (Debian: apt install gcc; macOS: xcode-select --install), "
+    "or name yours with CC=/path/to/compiler."
+)
 _OLDEST_GCC, _OLDEST_CLANG = (11,), (12,)
 
 
@@ -27,6 +30,12 @@ class Compiler:
     version: str
     # Changes whenever the compiler does.
     identity: str
+    # As -dumpmachine gives it, such as aarch64-linux-gnu.
+    target: str = ""
+
+    @property
+    def is_for_macos(self) -> bool:
+        return "-apple-" in self.target
 
     @property
     def is_clang(self) -> bool:
@@ -104,7 +113,8 @@ def _identify(path: str) -> Compiler:
     if done.returncode != 0 or not done.stdout.strip():
         raise MachineError(f"{path} does not work as a C compiler. {_INSTALL_HINT}")
     identity = hashlib.sha256(done.stdout.encode() + Path(path).read_bytes()).hexdigest()
-    return Compiler(path, done.stdout.splitlines()[0], identity)
+    target = _run([path, "-dumpmachine"], Path.cwd()).stdout.strip()
+    return Compiler(path, done.stdout.splitlines()[0], identity, target)
 
 
 def _run(command: Sequence[str], folder: Path) -> subprocess.CompletedProcess[str]:

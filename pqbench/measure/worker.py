@@ -28,6 +28,7 @@ from pqbench.measure.job import (
 )
 from pqbench.measure.library import Harness, Library
 from pqbench.measure.sampler import Announce, Contest, Sampler, label_strata
+from pqbench.measure.system import pin
 from pqbench.measure.timer import require_counter, start_timer
 from pqbench.measure.workloads import make_workload
 
@@ -48,7 +49,7 @@ class Worker:
     def work(self) -> Answer:
         sampling = self._job.sampling
         if sampling:
-            os.sched_setaffinity(0, {sampling.cpu})
+            pin(sampling.cpu)
         for target in self._rng.sample(self._job.targets, len(self._job.targets)):
             self._announce(target.variant, "loading")
             self._libraries[target.variant, target.scheme] = target.load()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from pqbench.errors import MachineError
 from pqbench.measure.calls import Calls, In, Placed
 from pqbench.measure.instruments.station import Row, Station
 from pqbench.measure.job import USUAL, Condition
@@ -23,6 +24,8 @@ CONDITIONS = {
     "cold": Condition("cold"),
 }
 STREAM_BYTES = 1 << 20
+MAPS = Path("/proc/self/maps")
+NO_MAPS = "finding what to flush needs Linux's /proc"
 _TRIMMED = 0.2
 
 
@@ -64,7 +67,9 @@ def mapped(files: list[Path], function: int, *, code: bool) -> list[Span]:
 
 
 def _mappings() -> Iterator[tuple[Span, str, str]]:
-    for line in Path("/proc/self/maps").read_bytes().splitlines():
+    if not MAPS.exists():
+        raise MachineError(f"Cold caches cannot be timed here: {NO_MAPS}.")
+    for line in MAPS.read_bytes().splitlines():
         addresses, rights, _, _, _, *path = os.fsdecode(line).split(maxsplit=5)
         start, end = (int(address, 16) for address in addresses.split("-"))
         if path:

@@ -15,6 +15,7 @@ import numpy as np
 from pqbench.measure.instruments.conditions import mapped, memory_stream
 from pqbench.measure.instruments.station import Unavailable
 from pqbench.measure.library import Cell, Harness
+from pqbench.measure.system import text_of
 
 # From linux/perf_event.h.
 HARDWARE, SOFTWARE, CACHE, RAW = 0, 1, 3, 4
@@ -22,6 +23,8 @@ _READ_MISS = 1 << 16
 _ENABLE, _DISABLE = 0x2400, 0x2401
 _HEADER_WORDS = 3
 _FIRST_ZEN = 0x17
+# L2D_CACHE_REFILL, one of the architecture's common events.
+_ARM_L2_REFILL = 0x17
 
 SHARED = Unavailable(
     "the kernel shared the counters with another user of them",
@@ -61,6 +64,8 @@ def hardware_groups(cpuinfo: str, has_l3: bool) -> list[Group]:
         outer = (Event("l2_misses", HARDWARE, 2),) * has_l3 + (Event("llc_misses", HARDWARE, 3),)
     elif "AuthenticAMD" in cpuinfo and family and int(family[1]) >= _FIRST_ZEN:
         outer = (Event("l2_misses", RAW, 0x0964), *outer)
+    elif "CPU implementer" in cpuinfo:
+        outer = (Event("l2_misses", RAW, _ARM_L2_REFILL), *outer)
     return [
         (Event("cycles", HARDWARE, 0), Event("instructions", HARDWARE, 1)),
         (Event("branches", HARDWARE, 4), Event("branch_misses", HARDWARE, 5)),
@@ -138,4 +143,4 @@ def _provoke(harness: Harness, group: Group) -> None:
 
 
 def this_machines_groups(has_l3: bool) -> list[Group]:
-    return hardware_groups(Path("/proc/cpuinfo").read_text(), has_l3)
+    return hardware_groups(text_of(Path("/proc/cpuinfo")) or "", has_l3)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqbench.measure.instruments.station import Unavailable
+from pqbench.measure.system import is_macos
+from pqbench.variants import THIS_ARCHITECTURE, X86_64
 
 SYSFS = Path("/sys")
 PACKAGE, DRAM = "package", "dram"
@@ -14,6 +16,7 @@ _NO_RAPL = Unavailable(
     "this machine has no RAPL zone for its package",
     "Use bare metal with an Intel or AMD Zen CPU, and as root: modprobe intel_rapl_msr",
 )
+_OTHER_PLATFORM = Unavailable("pqbench reads only RAPL, which needs an x86 CPU under Linux")
 _NO_DRAM = Unavailable("this CPU has no RAPL zone for its memory")
 _RIGHTS = (
     "Run as root, or as root let others read until the next boot: "
@@ -49,7 +52,8 @@ def find_zones(cpu: int, sysfs: Path = SYSFS) -> tuple[list[Zone], dict[str, Una
     package = f"package-{topology.read_text().strip() if topology.exists() else 0}"
     dies = [zone for zone, name in named.items() if name.partition("-die-")[0] == package]
     if not dies:
-        return [], dict.fromkeys((PACKAGE, DRAM), _NO_RAPL)
+        possible = THIS_ARCHITECTURE == X86_64 and not is_macos()
+        return [], dict.fromkeys((PACKAGE, DRAM), _NO_RAPL if possible else _OTHER_PLATFORM)
     parents = {die.name for die in dies}
     memory = [z for z in named if named[z] == DRAM and z.name.rpartition(":")[0] in parents]
     zones, refused = [], {} if memory else {DRAM: _NO_DRAM}

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from iced_x86 import Instruction, Mnemonic, Register
 
 from pqbench.locks import own_machine, share_machine
-from pqbench.measure.instruction_sets import UNDECODED, reachable_instructions
+from pqbench.measure.build import Built
+from pqbench.measure.instruction_sets import UNDECODED, reachable_instructions, walks
 from pqbench.measure.job import OWN_RANDOMNESS
 from pqbench.measure.leaks.division import DIVISION, is_division
 from pqbench.measure.leaks.memcheck import check_memcheck
@@ -18,6 +19,7 @@ from pqbench.measure.probe import Place, Probe, ProbeFailed
 from pqbench.measure.workloads.secrets import Experiment, experiments
 
 CHECKS = ("memcheck", "division", "trace", "timing")
+NO_PROBE = "this check needs x86-64 Linux"
 _NEEDLESS = "Memcheck ran in its place. PQBENCH_VALGRIND=none traces instead"
 _PARTED = "the path depends on a secret, so later divisions cannot be compared. Mend that first"
 
@@ -66,6 +68,26 @@ def examine(probe: Probe, notes: Mapping[str, str]) -> Report:
     with own_machine():
         timing = _time(probe, checkable)
     report.outcomes = dict(zip(CHECKS, (memcheck, division, trace, timing), strict=True))
+    return report
+
+
+def examine_without_probe(built: Built) -> Report:
+    """Off x86-64 Linux, only the search for divisions can run."""
+    recipe = built.recipe
+    report = Report(
+        [e.operation for e in experiments(recipe.scheme) if e.operation in recipe.symbols]
+    )
+    if not report.operations:
+        return report
+    with share_machine():
+        found = walks(code_files(built), recipe.symbols.values())
+        divisions = {Leak(DIVISION, Place(file, at)) for file, w in found for at in w.divisions}
+    outcomes = dict.fromkeys(CHECKS, skipped(NO_PROBE))
+    if recipe.origin != "own" and (divisions or UNDECODED in built.instruction_sets):
+        outcomes["division"] = skipped(f"it may divide. To tell whether on a secret, {NO_PROBE}")
+    else:
+        outcomes["division"] = judged(divisions)
+    report.outcomes = {name: dict.fromkeys(report.operations, o) for name, o in outcomes.items()}
     return report
 
 

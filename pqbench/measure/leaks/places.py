@@ -58,6 +58,8 @@ class Locator:
     def _with_lines(self) -> Path:
         """A build with source lines, if its machine code is the very same."""
         recipe, plain = self._built.recipe, self._built.library
+        if recipe.compiler.is_for_macos:
+            return plain
         try:
             library = build(replace(recipe, flags=(*recipe.flags, LINES_FLAG))).library
         except VariantError:

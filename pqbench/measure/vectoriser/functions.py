@@ -10,12 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from elftools.elf.elffile import ELFFile
-from iced_x86 import FlowControl
 
 from pqbench.errors import VariantError
-from pqbench.measure.instruction_sets import reachable_instructions
-
-_INDIRECT = (FlowControl.INDIRECT_CALL, FlowControl.INDIRECT_BRANCH)
+from pqbench.measure.instruction_sets import walks
 
 
 @dataclass(eq=False)
@@ -45,16 +42,15 @@ class Functions:
         self._starts = sorted(self._at)
         stored = (self._at[address] for address in pointers.values() if address in self._at)
         callbacks = {function for function in stored if function.names.isdisjoint(symbols)}
-        instructions = reachable_instructions([library], symbols)[library]
-        for address, instruction in instructions.items():
+        instructions = dict(walks([library], symbols))[library].uses
+        for address, use in instructions.items():
             uses = self._around(address).uses
-            if instruction.near_branch_target >= self._starts[0]:
-                uses.add(self._around(instruction.near_branch_target))
-            elif instruction.is_ip_rel_memory_operand:
-                target = instruction.ip_rel_memory_address
-                if (target := pointers.get(target, target)) in self._at:
+            if use.branch >= self._starts[0]:
+                uses.add(self._around(use.branch))
+            elif use.data:
+                if (target := pointers.get(use.data, use.data)) in self._at:
                     uses.add(self._at[target])
-            elif instruction.flow_control in _INDIRECT:
+            elif use.indirect:
                 uses |= callbacks
         for address, name, file, line in _frames(library, instructions):
             self._around(address).source_functions.add(name)

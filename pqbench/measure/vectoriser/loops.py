@@ -36,6 +36,8 @@ def has_c_sources(recipe: Recipe) -> bool:
 
 
 def find_loops(recipe: Recipe) -> pd.DataFrame:
+    if recipe.compiler.is_for_macos:
+        raise VariantError("loops are traced to their operations in ELF libraries only")
     """Builds the recipe again, with reports on. Raises VariantError if that fails."""
     if not has_c_sources(recipe):
         raise VariantError("it came built, so its compiler cannot be asked")
