@@ -15,6 +15,7 @@ from pqbench.measure.instruction_sets import instruction_sets
 from pqbench.measure.job import Target
 from pqbench.measure.manifest_builder import RANDOMBYTES, LibraryBuilder, SourceBuilder
 from pqbench.measure.recipe import Recipe, hash_files
+from pqbench.measure.workloads.other_kem import KemTarget
 
 __all__ = ["LIBRARY", "Built", "build", "cache_folder", "file_sha256"]
 
@@ -51,11 +52,12 @@ class Built:
     def target(self, library: Path | None = None) -> Target:
         """For loading this build, or another link of it."""
         recipe = self.recipe
-        return Target(
+        target = Target(
             *(recipe.variant, recipe.scheme, library or self.library, recipe.symbols),
             has_table=recipe.origin != "own" and not recipe.library,
             dependencies=self.dependencies,
         )
+        return KemTarget(**vars(target), sizes=recipe.sizes) if recipe.sizes else target
 
 
 def build(recipe: Recipe) -> Built:

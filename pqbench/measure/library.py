@@ -22,7 +22,7 @@ _ffi.cdef(re.split(r"/\* cdef (?:begin|end) \*/", (CSRC / "pqbench.h").read_text
 _ffi.cdef(
     "void *dlopen(const char *, int); void *dlsym(void *, const char *); char *dlerror(void);"
     "void *dlmopen(long, const char *, int);"
-    "typedef struct { const uint8_t *next; size_t left; size_t drawn; } pqb_coins;"
+    "typedef struct { const uint8_t *next; size_t left; size_t drawn; uint64_t seed; } pqb_coins;"
 )
 _loader = _ffi.dlopen(None)
 _NEW_NAMESPACE = -1
@@ -79,8 +79,13 @@ class Library:
 
     @property
     def drawn(self) -> int:
-        """How many bytes it has taken from our randombytes (csrc/supply/randombytes.c)."""
+        """How many bytes it took, while fed, from our randombytes (csrc/supply/randombytes.c)."""
         return int(self._coins.drawn) if self._coins else 0
+
+    def seed_stream(self, seed: int) -> None:
+        """Chooses what randombytes gives when it is not fed."""
+        if self._coins:
+            self._coins.seed = seed
 
     @contextmanager
     def fed(self, coins: NDArray[np.uint8]) -> Iterator[None]:
@@ -92,7 +97,7 @@ class Library:
             yield
         finally:
             if self._coins:
-                self._coins.left = 0
+                self._coins.next, self._coins.left = _ffi.NULL, 0
 
 
 class Cell:

@@ -17,6 +17,7 @@ from pqbench.measure.rebuilt_recipe import cpu_of_native_flags, describe_rebuild
 from pqbench.measure.recipe import LAYOUT_FLAGS, Recipe
 from pqbench.measure.toolchain import Compiler, find_compiler
 from pqbench.records.provenance import Host
+from pqbench.schemes.other_kem import KemSizes
 from pqbench.variants import twin_of
 
 # As for our own variants: code then calls and inlines as it would in a program.
@@ -73,6 +74,7 @@ def manifest_recipe(entrant: Entrant, scheme: str, default: Compiler, host: Host
         link_flags=link_flags,
         library=library,
         bound_to=bound_to,
+        sizes=KemSizes(**part.sizes.model_dump()) if part.sizes else None,
     )
 
 

@@ -10,6 +10,7 @@ from typing import Literal
 from pqbench.measure.toolchain import Compiler
 from pqbench.resources import CSRC
 from pqbench.schemes import Scheme
+from pqbench.schemes.other_kem import KemSizes
 from pqbench.variants import Variant
 
 Origin = Literal["own", "manifest", "peer"]
@@ -43,6 +44,8 @@ class Recipe:
     library: Path | None = None
     # What else the build holds for: the CPU of -march=native, the files that a library loads.
     bound_to: str = ""
+    # For a KEM that only its manifest describes.
+    sizes: KemSizes | None = None
 
     @property
     def key(self) -> str:

@@ -12,7 +12,7 @@ import threading
 from pathlib import Path
 
 from pqbench.errors import PqbenchError
-from pqbench.measure.calls import Caller, Calls, Placed
+from pqbench.measure.calls import Caller, Placed
 from pqbench.measure.instruments.conditions import under
 from pqbench.measure.instruments.station import Station
 from pqbench.measure.job import (
@@ -30,7 +30,7 @@ from pqbench.measure.library import Harness, Library
 from pqbench.measure.sampler import Announce, Contest, Sampler, label_strata
 from pqbench.measure.system import pin
 from pqbench.measure.timer import require_counter, start_timer
-from pqbench.measure.workloads import make_workload
+from pqbench.measure.workloads import Workload, make_workload, own_workload
 
 # The build passed the whole gate already; each new link of it gets this many cases again.
 # With fewer, two coefficients could be equal in every case, and their order be mistaken.
@@ -44,6 +44,8 @@ class Worker:
         self._rng = random.Random(job.seed)
         self._schemes = list(dict.fromkeys(target.scheme for target in job.targets))
         self._libraries: dict[tuple[str, str], Library] = {}
+        # Of the libraries that make their own inputs: by scheme, then by variant.
+        self._own_workloads: dict[str, dict[str, Workload]] = {}
         self._answer = Answer()
 
     def work(self) -> Answer:
@@ -52,7 +54,10 @@ class Worker:
             pin(sampling.cpu)
         for target in self._rng.sample(self._job.targets, len(self._job.targets)):
             self._announce(target.variant, "loading")
-            self._libraries[target.variant, target.scheme] = target.load()
+            library = self._libraries[target.variant, target.scheme] = target.load()
+            call = Caller(self._harness, library)
+            if own := own_workload(target, call, self._job.seed, whole=not sampling):
+                self._own_workloads.setdefault(target.scheme, {})[target.variant] = own
         for scheme in self._schemes:
             self._check(scheme)
         if sampling:
@@ -69,24 +74,30 @@ class Worker:
                     operations.setdefault(operation, {})[target.variant] = library
         return operations
 
+    def _workloads(self, scheme: str, most: int | None = None) -> dict[str, Workload]:
+        """By variant."""
+        variants = (target.variant for target in self._job.targets)
+        own = self._own_workloads.get(scheme)
+        return own or dict.fromkeys(variants, make_workload(scheme, self._job.seed, most))
+
     def _check(self, scheme: str) -> None:
         self._announce("", "preparing the gate")
         most = _CASES_FOR_A_LAYOUT if self._job.sampling else None
-        workload = make_workload(scheme, self._job.seed, most)
+        workloads = self._workloads(scheme, most)
         for operation, libraries in self._operations(scheme).items():
             for variant, library in libraries.items():
                 self._announce(variant, f"{operation} of {scheme}")
-                finding = workload.examine(operation, Caller(self._harness, library))
+                finding = workloads[variant].examine(operation, Caller(self._harness, library))
                 self._answer.findings.setdefault((variant, scheme), {})[operation] = finding
 
     def _measure(self, sampling: Sampling) -> None:
         self._announce("", "preparing the inputs")
         contests = []
         for scheme in self._schemes:
-            workload = make_workload(scheme, self._job.seed)
+            workloads = self._workloads(scheme)
             for operation, libraries in self._operations(scheme).items():
                 functions = {name: lib.functions[operation] for name, lib in libraries.items()}
-                placed = self._place(workload.calls(operation), list(functions))
+                placed = self._place(operation, {name: workloads[name] for name in functions})
                 contests.append(Contest(scheme, operation, placed, functions))
         gc.disable()
         self._answer.timer = start_timer(self._harness, sampling.unit)
@@ -113,12 +124,14 @@ class Worker:
         note = self._answer.findings[cell.variant, cell.scheme][cell.operation].note
         return note not in (DRAWN_RANDOMNESS, OWN_RANDOMNESS)
 
-    def _place(self, calls: Calls, variants: list[str]) -> dict[str, Placed]:
+    def _place(self, operation: str, workloads: dict[str, Workload]) -> dict[str, Placed]:
+        variants = list(workloads)
+        calls = workloads[variants[0]].calls(operation)
         if not calls.private:
             return dict.fromkeys(variants, Placed(calls, self._rng))
         offsets = self._rng.random()
         order = self._rng.sample(variants, len(variants))
-        return {variant: Placed(calls, random.Random(offsets)) for variant in order}
+        return {v: Placed(workloads[v].calls(operation), random.Random(offsets)) for v in order}
 
 
 def _heartbeat(path: Path) -> Announce:

@@ -34,8 +34,10 @@ def under(
 ) -> Contest:
     """The same contest under a condition. "after_call" needs `preceding`."""
     if condition.fixed_inputs and len(contest.calls) > 1:
-        placed = Placed(contest.calls.taken([0]), station.rng)
-        contest = replace(contest, placed=dict.fromkeys(contest.placed, placed))
+        # Variants that shared their inputs still do.
+        pools = dict.fromkeys(contest.placed.values())
+        firsts = {pool: Placed(pool.calls.taken([0]), station.rng) for pool in pools}
+        contest = replace(contest, placed={v: firsts[pool] for v, pool in contest.placed.items()})
     if condition.caches == "warm":
         return contest
 

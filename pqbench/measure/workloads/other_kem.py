@@ -37,6 +37,7 @@ class OtherKemGate:
         self._findings: dict[str, Finding] = {}
         # A row for each key pair, or for each exchange; exchange i uses key i modulo their number.
         self._pool: dict[str, Array] = {}
+        call.library.seed_stream(int(self._rng.integers(1 << 63)))
 
     def calls(self, operation: str) -> Calls:
         self.examine(operation, self._call)
