@@ -1,6 +1,7 @@
 """Drafting a manifest from the sources and symbols in a folder: `pqbench init`."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,10 @@ _HEADING = (
 _TOO_FEW_ARGUMENTS = (
     "Left out {}, whose function has too few arguments: docs/manifests.md lists them. "
     "Round-3 Dilithium and the FIPS 204 draft take no context."
+)
+_MAY_BE_ANOTHER_KEM = (
+    "The sources name neither ML-KEM nor Kyber. If they are another KEM, rename the scheme and add "
+    "`sizes: {public_key: N, secret_key: N, ciphertext: N, shared_secret: N}` to it."
 )
 _LONGEST_NAME = 40
 _SAY_TOO_LITTLE = ("src", "lib", "ref", "clean", "avx2", "avx512")
@@ -73,6 +78,9 @@ def _from_sources(tree: Tree) -> tuple[dict[str, Any], list[str]]:
         f"Left out {os.path.relpath(source, tree.root)}, which does not compile: {error}"
         for source, error in first.failures.items()
     ]
+    is_kem = any("decaps" in part["symbols"] for part in schemes.values())
+    if is_kem and not re.search(r"kyber|ml.?kem", tree.text, re.IGNORECASE):
+        remarks.append(_MAY_BE_ANOTHER_KEM)
     return {key: value for key, value in content.items() if value}, remarks
 
 
