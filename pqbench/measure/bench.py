@@ -17,7 +17,7 @@ from pqbench.measure.supervisor import VariantFailed, run_job
 from pqbench.measure.toolchain import find_compiler
 from pqbench.records.provenance import Build, Host, Record, Skipped
 from pqbench.schemes import SCHEMES
-from pqbench.variants import find_variant
+from pqbench.variants import find_variant, wrong_architecture
 
 _GATE_SEED = 203
 
@@ -58,6 +58,11 @@ class Bench:
     def cannot_run(self, variant: str) -> str | None:
         """The reason, if this machine lacks something that the variant needs."""
         entrant = self.entrant(variant)
+        if entrant.origin == "own":
+            if reason := wrong_architecture(entrant.base.name, self.host.architecture):
+                return reason
+        elif self.compiler.is_for_macos:
+            return "manifests and peers are linked with GNU ld's options, so they need Linux"
         if missing := [f for f in entrant.features if f not in self.host.features]:
             return f"this CPU lacks {', '.join(missing).upper()}"
         return None
@@ -69,7 +74,8 @@ class Bench:
     def recipe(self, variant: str, scheme: str) -> Recipe:
         entrant = self.entrant(variant)
         if entrant.origin == "own":
-            own = own_recipe(find_variant(entrant.base.name), SCHEMES[scheme], self.compiler)
+            base = find_variant(entrant.base.name, self.host.architecture, self.host.features)
+            own = own_recipe(base, SCHEMES[scheme], self.compiler)
             return rebuilt_recipe(own, entrant, self.host)
         if recipe := self._recipes.get((variant, scheme)):
             return recipe

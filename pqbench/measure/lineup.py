@@ -15,7 +15,7 @@ from pqbench.measure.features import features_of, needed_features
 from pqbench.measure.rebuilds import Change, Changes, Rebuild, splits
 from pqbench.measure.recipe import Origin
 from pqbench.schemes import CUSTOM, SCHEMES
-from pqbench.variants import TWIN_SUFFIX, VARIANTS, find_variant, twin_of
+from pqbench.variants import KNOWN, TWIN_SUFFIX, find_variant, twin_of
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def line_up(
             base, change = next((s for s in splits(base) if s[0] in by_name), (base, change))
         entrant = found.get(base) or by_name.get(base)
         if entrant is None:
-            valid = [*VARIANTS, *peers.PEER_NAMES, *by_name]
+            valid = [*KNOWN, *peers.PEER_NAMES, *by_name]
             error = unknown_name("variant", re.split("[@+]", base)[0], valid)
             raise InputError(
                 f"{error} A manifest's path will do too, and any of them with @COMPILER, +FLAGS "
@@ -121,13 +121,13 @@ def _without_twin(word: str, folder: Path) -> str:
 def _base_and_change(word: str, folder: Path) -> tuple[str, str]:
     """The change is empty where there is none."""
     for base, change in [(word, ""), *splits(word)]:
-        if base in (*VARIANTS, *peers.PEER_NAMES) or _manifest_at(base, folder):
+        if base in (*KNOWN, *peers.PEER_NAMES) or _manifest_at(base, folder):
             return base, change
     return word, ""
 
 
 def _find(word: str, folder: Path) -> Entrant | None:
-    if word in VARIANTS:
+    if word in KNOWN:
         return Entrant(word)
     if word in peers.PEER_NAMES:
         return open_entrant(word, "peer", peers.peer_manifest(word))
@@ -142,7 +142,7 @@ def _find(word: str, folder: Path) -> Entrant | None:
 
 def _manifest_at(word: str, folder: Path) -> Path | None:
     """A folder stands for the pqbench.yaml in it. Our own names are never paths."""
-    if not word or (twin_of(word) or word) in (*VARIANTS, *peers.PEER_NAMES):
+    if not word or (twin_of(word) or word) in (*KNOWN, *peers.PEER_NAMES):
         return None
     path = folder / os.path.expanduser(word)  # noqa: PTH111
     return next((place for place in (path, path / MANIFEST_FILE) if os.path.isfile(place)), None)  # noqa: PTH113
@@ -156,7 +156,7 @@ def _distinct_names(names: Mapping[Path, str]) -> dict[Path, str]:
         label = ""
         if len(namesakes) > 1:
             label = _telling_part(path, namesakes)
-        elif name in (*VARIANTS, *peers.PEER_NAMES) or twin_of(name) is not None:
+        elif name in (*KNOWN, *peers.PEER_NAMES) or twin_of(name) is not None:
             label = "manifest"
         chosen = f"{name} ({label})" if label else name
         while chosen in distinct.values() or (label and chosen in names.values()):

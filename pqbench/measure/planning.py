@@ -6,12 +6,13 @@ from pathlib import Path
 from pqbench.config import PROFILES, Config
 from pqbench.errors import InputError, unknown_name
 from pqbench.measure import peers
+from pqbench.measure.host import this_platform
 from pqbench.measure.lineup import Entrant, line_up
 from pqbench.measure.matrix import planned_rebuilds
 from pqbench.measure.rebuilds import Changes
 from pqbench.records.provenance import Plan
 from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, describe
-from pqbench.variants import LADDER_WITH_TWINS, twin_of
+from pqbench.variants import twin_of
 
 # A scheme and an operation.
 Cell = tuple[str, str]
@@ -20,7 +21,7 @@ Cell = tuple[str, str]
 def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Entrant]]:
     profile = PROFILES[config.profile]
     words = config.variants or (
-        *LADDER_WITH_TWINS,
+        *this_platform().default_study,
         *(peers.default_peers() if profile["peers"] else ()),
     )
     changes = Changes(folder, lambda: config.flag_sets)

@@ -15,8 +15,10 @@ from pqbench.analysis.published import SPEEDUPS
 from pqbench.errors import MachineError
 from pqbench.measure.bench import Bench
 from pqbench.measure.cache import cache_folder
+from pqbench.measure.job import DRAWN_RANDOMNESS
+from pqbench.measure.other_kems import other_kems, peer_kems
 from pqbench.measure.peers import PEER_NAMES, default_peers, peer_manifest, store, workshop
-from pqbench.measure.peers.catalogue import PEERS
+from pqbench.measure.peers.catalogue import KEM_PEER, PEERS
 from pqbench.measure.peers.projects.openssl import find_openssl
 from pqbench.measure.peers.tools import NotFoundError, best_compiler_name, run_tool
 from pqbench.resources import PEER_SOURCES
@@ -199,7 +201,7 @@ def test_every_pin_is_exact_locked_and_public():
     assert [source.rpartition("/")[2] for source in sources] == ["crates.io-index"]
 
 
-@pytest.mark.parametrize("name", PEER_NAMES)
+@pytest.mark.parametrize("name", [name for name in PEER_NAMES if name != KEM_PEER])
 def test_an_installed_peer_passes_the_gate_with_the_code_that_its_name_promises(name, monkeypatch):
     monkeypatch.setenv("PQBENCH_CACHE", str(USERS_CACHE))
     if not store.installed_manifest(PEERS[name]):
@@ -223,3 +225,19 @@ def test_an_installed_peer_passes_the_gate_with_the_code_that_its_name_promises(
             assert "AVX-512" not in build.instruction_sets
         for place in (USERS_CACHE, Path.home() / ".cargo", PEER_SOURCES):
             assert str(place) not in build.model_dump_json()
+
+
+def test_the_installed_other_kems_pass_the_gate_with_their_optimised_code(monkeypatch):
+    monkeypatch.setenv("PQBENCH_CACHE", str(USERS_CACHE))
+    entrants, missing = peer_kems()
+    bench = Bench(entrants=entrants)
+    if reason := missing or bench.cannot_run(KEM_PEER):
+        pytest.skip(str(reason))
+    kems = {kem.scheme: kem for kem in other_kems(entrants)}
+    assert [kem.level for kem in kems.values()] == [1, 1, 1, 2, 1]
+    builds = {build.scheme: build for build in bench.admit(KEM_PEER, list(kems)).builds}
+    assert list(builds) == list(kems)
+    assert {"AVX2", "PCLMULQDQ"} <= set(builds["BIKE-L1"].instruction_sets)
+    assert {"AVX2", "AES"} <= set(builds["FrodoKEM-640-AES"].instruction_sets)
+    for build in builds.values():
+        assert build.notes == dict.fromkeys(["keygen", "encaps"], DRAWN_RANDOMNESS)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pqbench.errors import unknown_name
-from pqbench.variants import LADDER, VARIANTS, X86_64_V3
+from pqbench.variants import X86_64, X86_64_V3, platform_of
 
 NATIVE_SUFFIX = "-native"
 # It holds the KEMs besides ML-KEM, and is installed along with the second.
@@ -44,12 +44,13 @@ def _both_builds(name: str, project: str, edition: str = "") -> tuple[Peer, Peer
     )
 
 
+_X86 = platform_of(X86_64)
 _ALL = (
-    Peer("pqclean-clean", "pqclean", VARIANTS["o3"].flags, edition="clean"),
+    Peer("pqclean-clean", "pqclean", _X86.variants["o3"].flags, edition="clean"),
     Peer("pqclean-clean-native", "pqclean", ("-O3", "-march=native"), edition="clean"),
     *(
         Peer(f"pqclean-clean-{rung.name}", "pqclean", rung.flags, rung.features, "clean", False)
-        for rung in LADDER
+        for rung in _X86.ladder
         if rung.backend == "portable" and rung.name != "o3"
     ),
     *_both_builds("pqclean-avx2", "pqclean", "avx2"),
