@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from tables import mldsa
-from tables.avx2 import avx2_compaction, avx2_twiddles
+from tables import keccak_arm, mldsa, neon
+from tables.avx2 import avx2_twiddles
 from tables.avx512 import avx512_tables
+from tables.compaction import compaction_table
 from tables.keccak import keccak_constants
 from tables.keccak_rounds import avx2_round, avx512_round
 from tables.mlkem import portable_zetas
@@ -20,12 +21,16 @@ def tables() -> dict[Path, str]:
         "backend/portable/mlkem/zetas.h": portable_zetas(),
         "backend/avx2/fips202/round.inc": avx2_round(),
         "backend/avx2/mlkem/twiddles.c": avx2_twiddles(),
-        "backend/avx2/compaction_table.h": avx2_compaction(),
+        "backend/compaction_table.h": compaction_table(),
         "backend/avx512/fips202/round.inc": avx512_round(),
         "backend/avx512/mlkem/tables.c": avx512_tables(),
         "backend/portable/mldsa/zetas.h": mldsa.portable_zetas(),
         "backend/avx2/mldsa/tables.c": mldsa.avx2_tables(),
         "backend/avx512/mldsa/tables.c": mldsa.avx512_tables(),
+        "backend/neon/fips202/round.inc": keccak_arm.scalar_round(),
+        "backend/neon/fips202/round_two.inc": keccak_arm.vector_rounds(),
+        "backend/neon/mlkem/twiddles.c": neon.mlkem_twiddles(),
+        "backend/neon/mldsa/twiddles.c": neon.mldsa_twiddles(),
     }
     return {CSRC / name: BANNER + text for name, text in texts.items()}
 

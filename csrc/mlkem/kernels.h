@@ -25,8 +25,8 @@ typedef struct {
 
 /* All bounds are exclusive. */
 #define DECODED_BOUND 4096
-/* A layer takes a bound B to B + q/2 + Bq/2^17; seven of them take q to just under 5q. */
-#define NTT_BOUND (5 * MLKEM_Q)
+/* A layer takes a bound B to at most B + q/2 + Bq/2^16; seven take q to just under 5.5q. */
+#define NTT_BOUND (11 * MLKEM_Q / 2)
 /* Two values within this bound add up without overflow. */
 #define LAZY_BOUND (1 << 14)
 

@@ -1,6 +1,5 @@
 """The tables of ML-KEM's AVX2 back end."""
 
-from tables.c_text import array, braced
 from tables.mlkem import transform_twiddles
 
 
@@ -15,15 +14,3 @@ def inner_order(length: int, group: int) -> list[int]:
 def avx2_twiddles() -> str:
     layers = {length: [inner_order(length, group) for group in range(8)] for length in (8, 4, 2)}
     return '#include "twiddles.h"\n' + transform_twiddles(layers, layers)
-
-
-def avx2_compaction() -> str:
-    rows = []
-    for mask in range(256):
-        kept = [byte for byte in range(16) if mask >> (byte // 2) & 1]
-        rows.append(braced(kept or [0]))
-    return "#include <stdint.h>\n" + array(
-        "Byte shuffles that move to the front the 16-bit elements whose bits are set in the index.",
-        "static const _Alignas(16) uint8_t compaction[256][16]",
-        rows,
-    )

@@ -2,7 +2,7 @@
 #ifndef AVX2_COMPACTION_H
 #define AVX2_COMPACTION_H
 
-#include "compaction_table.h"
+#include "backend/compaction_table.h"
 #include "registers.h"
 
 /* The lowest byte of `good` marks those of the low half, and its highest byte those of the high

@@ -120,7 +120,7 @@ INLINE __m256i reduce_sums(__m256i even, __m256i odd, __m256i q_inverse) {
 }
 
 /* Algorithm 12 as two dot products: (a0, a1) with (b0, gamma * b1), and with (b1, b0). The k terms
- * add up in 32 bits, below 8 * DECODED_BOUND * NTT_BOUND, which reduces to less than 10,000. */
+ * add up in 32 bits, below 8 * DECODED_BOUND * NTT_BOUND, which reduces to less than 11,000. */
 INLINE void multiply_register(poly *product, const poly *a, const poly *b, size_t rows, size_t i,
                               __m256i q_inverse) {
     __m256i scaled[MLKEM_K], swapped[MLKEM_K];

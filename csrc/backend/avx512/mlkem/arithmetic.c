@@ -112,7 +112,7 @@ void poly_invntt(poly *f, size_t count) {
 /* ---- Products ---- */
 
 /* Algorithm 12 as two dot products: (a0, a1) with (b0, gamma * b1), and with (b1, b0). The k terms
- * add up in 32 bits, below 8 * DECODED_BOUND * NTT_BOUND, which reduces to less than 10,000. */
+ * add up in 32 bits, below 8 * DECODED_BOUND * NTT_BOUND, which reduces to less than 11,000. */
 INLINE void multiply(poly *product, const poly *a, const poly *b, size_t rows) {
     const __m512i q = splat(MLKEM_Q), q_inverse = splat(MLKEM_Q_INVERSE);
     const __m512i swap = _mm512_set4_epi32(0x0d0c0f0e, 0x09080b0a, 0x05040706, 0x01000302);

@@ -55,7 +55,7 @@ void poly_invntt(poly *f, size_t count) {
 }
 
 /* Adds BaseCaseMultiply (Algorithm 12) to c. A term is below 2 * DECODED_BOUND * NTT_BOUND / 2^16
- * + q / 2 < 3750, so k of them stay below LAZY_BOUND. */
+ * + q / 2 < 4000, so k of them stay below LAZY_BOUND. */
 static inline void add_base_case(int16_t c[2], const int16_t a[2], const int16_t b[2],
                                  int16_t gamma) {
     const int16_t a1_b1 = montgomery_reduce(a[1] * b[1]);
