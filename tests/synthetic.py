@@ -6,11 +6,15 @@ import pandas as pd
 from pqbench.records.provenance import Build, Host, Plan, Process, Setup, Timer
 from pqbench.records.run import NAME_COLUMNS, RAW_COLUMNS, Run
 from pqbench.schemes import SCHEMES, describe
-from pqbench.variants import VARIANTS, twin_of
+from pqbench.variants import NEON_SHA3, platform_of, twin_of
 
-ALL_VARIANTS = (*VARIANTS, "o3-twin", "avx2-twin")
+# Made-up runs are the same whichever machine makes them up.
+X86, ARM = platform_of("x86_64"), platform_of("aarch64", NEON_SHA3)
+VARIANTS = X86.variants
+ALL_VARIANTS = X86.default_study
 ODD_NAMES = ("a_b&c<i>", "_$x^{\\y}%#`é中", "=SUM(1)" + "long" * 20)
 TIMER = Timer(unit="ticks", source="rdtsc", rate_hz=2.5e9, step=2, overhead=30, note="no counter")
+ARM_TIMER = Timer(unit="ticks", source="cntvct_el0", rate_hz=24e6, step=1, overhead=0.4)
 _O3_COSTS = {"arithmetic": 8000, "coding": 1200, "sampling": 12000, "hashing": 1000}
 _SPEEDUPS = {"o0": 0.3, "o3-novec": 0.97, "o3": 1.0, "lto-novec": 1.2, "lto": 1.8}
 _SIMD_SPEEDUPS = {"arithmetic": 40, "coding": 20, "sampling": 2.5, "hashing": 1.2}
@@ -40,7 +44,7 @@ def plausible_cost(scheme, operation, variant):
         return PEERS[variant][1] * plausible_cost(scheme, operation, PEERS[variant][0])
     if scheme not in SCHEMES:
         return 1000
-    own = VARIANTS.get(variant, VARIANTS["o3"])
+    own = (ARM.variants | VARIANTS).get(variant, VARIANTS["o3"])
     operations, parts = SCHEMES[scheme].operations, SCHEMES[scheme].parts
     group = operations[operation].group
     if operations[operation].stratum:
@@ -52,14 +56,15 @@ def plausible_cost(scheme, operation, variant):
         return total * overlap * (1.1 if group == "whole" else 0.9)
     size = 1 if operations[operation].parameter_free else 1 + list(SCHEMES).index(scheme) / 2
     size *= 0.7 if own.lanes > 4 else 1
+    size *= 1.3 if variant == "neon-nosha3" and group in ("hashing", "sampling") else 1
     size *= own.lanes**0.3 if operation == "keccak_batch" else 1
     return size * _O3_COSTS[group] / _SPEEDUPS.get(variant, _SIMD_SPEEDUPS[group])
 
 
-def _build(scheme, variant, changes):
+def _build(scheme, variant, changes, ours=VARIANTS):
     """A name that is neither ours nor a peer's is a manifest's."""
     original = twin_of(variant) or variant
-    own = VARIANTS.get(original, VARIANTS["o3"])
+    own = ours.get(original, ours["o3"])
     fields = {
         "variant": variant,
         "scheme": scheme,
@@ -70,7 +75,7 @@ def _build(scheme, variant, changes):
         "source_sha256": "0" * 64,
         "library_sha256": "1" * 64,
         "operations": tuple(SCHEMES[scheme].operations) if scheme in SCHEMES else ("chain",),
-        "origin": "own" if original in VARIANTS else "manifest",
+        "origin": "own" if original in ours else "manifest",
     }
     if original in PEERS:
         checks = PEERS[original][2]
@@ -98,6 +103,8 @@ def make_run(
     builds=None,
     name="synthetic",
     cpu="Imaginary CPU @ 2.5GHz",
+    platform=X86,
+    timer=TIMER,
 ):
     """`spread` is the relative deviation of a cell from one process to the next.
 
@@ -110,20 +117,25 @@ def make_run(
     drift = rng.lognormal(0, 0.05, processes)
     attempts = np.random.default_rng(2).geometric(SUCCESS_RATE, process.size)
     work = (1 + ATTEMPT_COST * attempts) / (1 + ATTEMPT_COST / SUCCESS_RATE)
+    # A call begins anywhere within a step, which matters only where a step is long.
+    phase = np.random.default_rng(3).random(process.size) * (timer.step > timer.overhead)
     built, frames = [], []
     for scheme in schemes:
         for variant in variants:
-            built.append(_build(scheme, variant, (builds or {}).get(variant, {})))
+            built.append(
+                _build(scheme, variant, (builds or {}).get(variant, {}), platform.variants)
+            )
             offered = built[-1].operations
             for operation in (name for name in operations or offered if name in offered):
-                truth = cost(scheme, operation, variant)
+                truth = cost(scheme, operation, variant) * timer.rate_hz / TIMER.rate_hz
                 level = (truth * drift * rng.lognormal(0, spread, processes))[process]
-                batch, stratum = int(np.ceil(6400 / truth)), 0
+                batch, stratum = int(np.ceil(200 * (timer.step + timer.overhead) / truth)), 0
                 if describe(scheme, operation).stratum:
                     level, batch, stratum = level * work, 1, attempts
                 for single, calls in [(False, batch), (True, 1)][: 1 + (batch > 1)]:
                     noise = 1 + rng.lognormal(-4.5, 1.0, level.size)
-                    elapsed = (level * noise * calls + TIMER.overhead * single) // 2 * 2
+                    time = level * noise * calls + timer.overhead * single
+                    elapsed = (time + phase) // timer.step * timer.step
                     cell = dict(zip(NAME_COLUMNS, (scheme, operation, variant), strict=True))
                     columns = {"process": process, "round": round_, "single": single}
                     columns |= {"batch": calls, "elapsed": elapsed.astype(np.int64)}
@@ -146,15 +158,19 @@ def make_run(
             seed=0,
         ),
         host=Host(
-            cpu=cpu, architecture="x86_64", features=("avx2",), logical_cpus=2, system="Linux 6.1"
+            cpu=cpu,
+            architecture=platform.architecture,
+            features=NEON_SHA3 if platform is ARM else ("avx2",),
+            logical_cpus=2,
+            system="Linux 6.1",
         ),
-        timer=TIMER,
+        timer=timer,
         builds=built,
         skipped=skipped,
     )
     details = {"started": "2026-01-01T00:00:00Z", "seconds": 2.0, "cpu": 1, "load": 0.1}
     done = tuple(
-        Process(index=i, seed=i, timer=TIMER, stack_offset=0, layouts=(), **details)
+        Process(index=i, seed=i, timer=timer, stack_offset=0, layouts=(), **details)
         for i in range(processes)
     )
     return Run(name, setup, done, raw)

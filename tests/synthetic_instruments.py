@@ -43,7 +43,7 @@ def with_instruments(
         stream = {"scheme": "", "operation": "read_memory", "variant": "", "condition": "cold_data"}
         conditions.append(timed | stream | {"elapsed": 30 + about(STREAM_BYTES / bandwidth)})
         for scheme, operation, variant in cells:
-            if variant not in ("o3", "avx2", "avx512"):
+            if variant not in ("o3", "avx2", "avx512", "neon"):
                 continue
             time = cost(scheme, operation, variant)
             cell = {"process": process, "scheme": scheme, "operation": operation}

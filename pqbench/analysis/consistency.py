@@ -7,17 +7,17 @@ import pandas as pd
 
 from pqbench.analysis.cells import Cell, Cells, Key, in_common
 from pqbench.analysis.comparisons import between
-from pqbench.analysis.pairs import HAND_SIMD
 from pqbench.analysis.results import table
+from pqbench.analysis.roster import Pair
 from pqbench.schemes import SCHEMES, describe
 from pqbench.stats.ratios import Speedup, ratio
 from pqbench.stats.verdicts import holm, verdict
 
 
-def consistency(cells: Cells, comparisons: pd.DataFrame) -> pd.DataFrame:
+def consistency(cells: Cells, comparisons: pd.DataFrame, pair: Pair) -> pd.DataFrame:
     """Tests every two parameter sets, with Holm's correction over the whole table."""
     speedups: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-    for row in between(comparisons, HAND_SIMD).to_dict("records"):
+    for row in between(comparisons, pair).to_dict("records"):
         if describe(row["scheme"], row["operation"]).parameter_free:
             family = SCHEMES[row["scheme"]].family
             speedups[family, row["operation"]][row["scheme"]] = row["speedup"]
@@ -25,7 +25,7 @@ def consistency(cells: Cells, comparisons: pd.DataFrame) -> pd.DataFrame:
         ((family, operation), _ratio_of_speedups(*shared))
         for (family, operation), schemes in speedups.items()
         for two in itertools.combinations(schemes, 2)
-        if (shared := in_common(*(cells[Key(s, operation, v)] for s in two for v in HAND_SIMD)))
+        if (shared := in_common(*(cells[Key(s, operation, v)] for s in two for v in pair)))
     ]
     differing = {
         subject
@@ -35,8 +35,8 @@ def consistency(cells: Cells, comparisons: pd.DataFrame) -> pd.DataFrame:
     rows = [
         {
             "operation": operation,
-            "baseline": HAND_SIMD[0],
-            "candidate": HAND_SIMD[1],
+            "baseline": pair[0],
+            "candidate": pair[1],
             "lowest": min(found.values()),
             "highest": max(found.values()),
             "spread": max(found.values()) / min(found.values()) - 1,

@@ -9,7 +9,7 @@ from pqbench.analysis.ratios import paired
 from pqbench.analysis.results import Row, table
 from pqbench.analysis.roster import BATCHED_KECCAK, LONE_KECCAK, Roster
 from pqbench.schemes import SCHEMES
-from pqbench.variants import VARIANTS
+from pqbench.variants import KNOWN
 
 
 def permutations(centres: pd.DataFrame, roster: Roster) -> pd.DataFrame:
@@ -17,7 +17,7 @@ def permutations(centres: pd.DataFrame, roster: Roster) -> pd.DataFrame:
     ours = centres["variant"].isin(roster.own)
     rows = centres[ours & centres["operation"].isin([LONE_KECCAK, BATCHED_KECCAK])]
     lanes = [
-        VARIANTS[variant].lanes if operation == BATCHED_KECCAK else 1
+        KNOWN[variant].lanes if operation == BATCHED_KECCAK else 1
         for variant, operation in zip(rows["variant"], rows["operation"], strict=True)
     ]
     return table("permutations", rows.assign(lanes=lanes, per_lane=rows["centre"] / lanes))
@@ -30,7 +30,7 @@ def floors(cells: Cells, roster: Roster) -> pd.DataFrame:
         lone = cells.get(Key(scheme, LONE_KECCAK, variant))
         if hashing is None or lone is None or variant not in roster.hand_written:
             continue
-        lanes = VARIANTS[variant].lanes
+        lanes = KNOWN[variant].lanes
         batches = math.ceil(hashing.permutations / lanes)
         batched = cells.get(Key(scheme, BATCHED_KECCAK, variant))
         rows.append(

@@ -10,8 +10,7 @@ from pqbench.analysis.families import Family
 from pqbench.analysis.roster import AVX2, PQCLEAN, REFERENCE, UNOPTIMISED, Pair, Roster
 from pqbench.variants import twin_of
 
-# The comparison that the published study is about, on our code and on PQClean's.
-HAND_SIMD: Pair = (REFERENCE, AVX2)
+# The comparison that the published study is about, on PQClean's code.
 PQCLEAN_SIMD: Pair = (PQCLEAN[REFERENCE], PQCLEAN[AVX2])
 # Ours comes first, so that the speedup is our time over PQClean's.
 YARDSTICKS: tuple[Pair, Pair] = ((REFERENCE, PQCLEAN[REFERENCE]), (AVX2, PQCLEAN[AVX2]))
@@ -29,7 +28,7 @@ def yardstick_operations(family: Family) -> dict[Pair, tuple[str, ...]]:
 def study_pairs(roster: Roster, cells: Iterable[Key]) -> list[Pair]:
     """In the order of the variants. Other peers meet the rest in the leagues."""
     wanted = {(step.baseline, step.candidate) for step in roster.steps}
-    wanted |= {*roster.scheduling_pairs, *roster.width_pairs, *SHARED_STEPS}
+    wanted |= {*roster.scheduling_pairs, *roster.width_pairs, *roster.sha3_pairs, *SHARED_STEPS}
     wanted |= {(UNOPTIMISED, name) for name in roster.own}
     wanted |= {(original, name) for name in roster.twins if (original := twin_of(name))}
     wanted |= {PQCLEAN_SIMD, *YARDSTICKS, *((PQCLEAN[a], PQCLEAN[b]) for a, b in SHARED_STEPS)}

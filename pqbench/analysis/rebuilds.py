@@ -11,14 +11,17 @@ from pqbench.analysis.overview import overview
 from pqbench.analysis.results import table
 from pqbench.analysis.roster import AVX2, REFERENCE, Pair, Roster
 from pqbench.records.run import Run
+from pqbench.variants import Platform
 
-# The study's main findings, which are put to each compiler and flag set again.
-FINDINGS: dict[Pair, str] = {
-    ("o3-novec", REFERENCE): "auto-vectorisation",
-    (REFERENCE, "lto"): "link-time optimisation for x86-64-v3",
-    (REFERENCE, AVX2): "hand-written AVX2",
-    (AVX2, "avx512"): "AVX-512",
-}
+
+def _findings(platform: Platform) -> dict[Pair, str]:
+    """The study's main ones, which are put to each compiler and flag set again."""
+    return {
+        ("o3-novec", REFERENCE): "auto-vectorisation",
+        (REFERENCE, "lto"): f"link-time optimisation for {platform.target}",
+        (REFERENCE, platform.simd): f"hand-written {platform.simd_name}",
+        (AVX2, "avx512"): "AVX-512",
+    }
 
 
 def bases(run: Run) -> dict[str, str]:
@@ -40,24 +43,24 @@ def compare_rebuilds(run: Run) -> dict[str, pd.DataFrame]:
     base_of = bases(run)
     involved = run.raw["variant"].isin([*base_of, *base_of.values()])
     cells = comparable(split_cells(replace(run, raw=run.raw[involved]))) if base_of else {}
-    pairs = pd.DataFrame(_pairs(base_of), columns=["baseline", "candidate", "change", "finding"])
-    pairs = pairs.drop_duplicates()
+    roster, columns = Roster(run.setup, ()), ["baseline", "candidate", "change", "finding"]
+    pairs = pd.DataFrame(_pairs(base_of, roster.platform), columns=columns).drop_duplicates()
     wanted = list(zip(pairs["baseline"], pairs["candidate"], strict=True))
     compared, means = [], []
     for scheme in distinct(key.scheme for key in cells if key.variant in base_of):
         within = {key: cell for key, cell in cells.items() if key.scheme == scheme}
-        rows = with_cautions(compare_cells(within, wanted, run.unit), Roster(run.setup, ()))
+        rows = with_cautions(compare_cells(within, wanted, run.unit), roster)
         compared.append(rows.merge(pairs))
         means.append(pairs.merge(overview(rows, within)).assign(scheme=scheme))
     parts = {"rebuilds": compared, "rebuild_means": means}
     return {name: table(name, pd.concat(found) if found else ()) for name, found in parts.items()}
 
 
-def _pairs(base_of: dict[str, str]) -> Iterator[tuple[str, str, str, str]]:
+def _pairs(base_of: dict[str, str], platform: Platform) -> Iterator[tuple[str, str, str, str]]:
     """Each with the change, which is the end of a rebuild's name, and the finding."""
     changes = {name: name.removeprefix(base) for name, base in base_of.items()}
     yield from ((base, name, changes[name], "") for name, base in base_of.items())
-    for (first, second), finding in FINDINGS.items():
+    for (first, second), finding in _findings(platform).items():
         for change in distinct(changes.values()):
             if {first + change, second + change} <= base_of.keys():
                 yield first, second, "", finding

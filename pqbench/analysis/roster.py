@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from pqbench.records.provenance import Build, Setup
-from pqbench.variants import STEPS, VARIANTS, Step, twin_of
+from pqbench.variants import KNOWN, Step, platform_of, twin_of
 
 Pair = tuple[str, str]
 
@@ -17,6 +17,7 @@ PQCLEAN = {
     "lto": "pqclean-clean-lto",
     "avx2": "pqclean-avx2",
 }
+_SHA3_PAIR = ("neon-nosha3", "neon")
 LONE_KECCAK, BATCHED_KECCAK = "keccak", "keccak_batch"
 CHECKED_SUFFIX = "_checked"
 UNCHECKED = "Unchecked: the gate could not judge the answers"
@@ -26,6 +27,8 @@ class Roster:
     """Each list is in the plan's order, and only `variants` and `twins` hold twins."""
 
     def __init__(self, setup: Setup, measured: Iterable[str]) -> None:
+        # That of the run's host, whichever machine reads it.
+        self.platform = platform_of(setup.host.architecture, setup.host.features)
         present = dict.fromkeys(measured)
         planned = [name for name in setup.plan.variants if name in present]
         self.variants = list(dict.fromkeys([*planned, *present]))
@@ -34,9 +37,9 @@ class Roster:
         self._builds = {(build.scheme, build.variant): build for build in setup.builds}
         origins = {build.variant: build.origin for build in setup.builds}
         self.peers = [name for name in self.entrants if origins.get(name) == "peer"]
-        self.own = [v for v in self.entrants if v in VARIANTS and origins.get(v, "own") == "own"]
+        self.own = [v for v in self.entrants if v in KNOWN and origins.get(v, "own") == "own"]
         self.manifests = [name for name in self.entrants if name not in self.own + self.peers]
-        self.hand_written = [name for name in self.own if VARIANTS[name].backend != "portable"]
+        self.hand_written = [name for name in self.own if KNOWN[name].backend != "portable"]
 
     def build(self, scheme: str, variant: str) -> Build:
         return self._builds[scheme, variant]
@@ -45,22 +48,18 @@ class Roster:
         """A run that was stored before lane scheduling existed has no batched Keccak."""
         builds = (build for build in self._builds.values() if build.variant == variant)
         batched = any(BATCHED_KECCAK in build.operations for build in builds)
-        return variant in self.hand_written and VARIANTS[variant].scheduled and batched
+        return variant in self.hand_written and KNOWN[variant].scheduled and batched
 
     def unscheduled(self, variant: str) -> str:
         """The variant with the same kernels and no lane scheduling, if measured; else itself."""
-        siblings = (
-            name
-            for name in self.hand_written
-            if VARIANTS[name].backend == VARIANTS[variant].backend and not VARIANTS[name].scheduled
-        )
-        return next(siblings, variant)
+        sibling = f"{variant}-unscheduled"
+        return sibling if sibling in self.hand_written else variant
 
     @property
     def steps(self) -> list[Step]:
         """The ladder's steps. One that ends in an absent unscheduled variant joins the next."""
-        steps = []
-        for step, following in zip(STEPS, [*STEPS[1:], None], strict=True):
+        steps, ladder = [], self.platform.steps
+        for step, following in zip(ladder, [*ladder[1:], None], strict=True):
             if step.candidate not in self.own and following and _only_schedules(following):
                 scheduled = self.is_scheduled(following.candidate)
                 both = f"{step.isolates} with {following.isolates}" if scheduled else step.isolates
@@ -76,15 +75,21 @@ class Roster:
         return [pair for pair in pairs if pair[0] != pair[1]]
 
     @property
+    def sha3_pairs(self) -> list[Pair]:
+        """The same code without and with Arm's SHA3 instructions, where the CPU has them."""
+        measured = set(_SHA3_PAIR) <= set(self.own) and not self.platform.repeats
+        return [_SHA3_PAIR] if measured else []
+
+    @property
     def best_written(self) -> list[str]:
         """Each back end's variant with lane scheduling, where the run has it."""
-        lesser = {unscheduled for unscheduled, _ in self.scheduling_pairs}
+        lesser = {unscheduled for unscheduled, _ in [*self.scheduling_pairs, *self.sha3_pairs]}
         return [name for name in self.hand_written if name not in lesser]
 
     @property
     def width_pairs(self) -> list[Pair]:
         """The same schedule, on fewer and on more lanes."""
-        written = [VARIANTS[name] for name in self.hand_written]
+        written = [KNOWN[name] for name in self.hand_written]
         return [
             (narrow.name, wide.name)
             for narrow in written
@@ -93,9 +98,14 @@ class Roster:
         ]
 
     @property
+    def hand_simd(self) -> Pair:
+        """The comparison that the published study is about, on this run's architecture."""
+        return REFERENCE, self.platform.simd
+
+    @property
     def as_published(self) -> Pair:
         """Our pair that is nearest to the published study's, whose hashes share no lanes."""
-        return REFERENCE, self.unscheduled(AVX2)
+        return REFERENCE, self.unscheduled(self.platform.simd)
 
     @property
     def has_ladder(self) -> bool:
@@ -123,5 +133,5 @@ class Roster:
 
 
 def _only_schedules(step: Step) -> bool:
-    before, after = VARIANTS[step.baseline], VARIANTS[step.candidate]
+    before, after = KNOWN[step.baseline], KNOWN[step.candidate]
     return before.backend == after.backend and after.scheduled and not before.scheduled

@@ -7,7 +7,7 @@ from pqbench.analysis.leagues import Entry, Race
 from pqbench.analysis.ratios import columns_of, paired, summary, with_holm
 from pqbench.analysis.results import Row, table
 from pqbench.analysis.roster import Roster
-from pqbench.variants import VARIANTS, X86_64_V3
+from pqbench.variants import KNOWN
 
 NATIVE, FIXED = "native", "fixed"
 _NATIVE_SUFFIX = "-native"
@@ -61,9 +61,10 @@ def _meet(ours: Entry, race: Race, roster: Roster) -> tuple[Row, Entry] | None:
 
 
 def _field(scheme: str, variant: str, roster: Roster) -> str:
-    """Code that goes beyond x86-64-v3 meets the peers' builds for this very CPU."""
+    """Code that goes beyond the target of `lto` meets the peers' builds for this very CPU."""
     if variant in roster.own:
-        return FIXED if set(VARIANTS[variant].features) <= set(X86_64_V3) else NATIVE
+        own = KNOWN | roster.platform.variants
+        return FIXED if set(own[variant].features) <= set(own["lto"].features) else NATIVE
     build = roster.build(scheme, variant)
-    wide = any(name.startswith("AVX-512") for name in build.instruction_sets)
+    wide = any(name.startswith(("AVX-512", "SVE")) for name in build.instruction_sets)
     return NATIVE if build.native or wide else FIXED

@@ -50,7 +50,7 @@ def analyse(run: Run) -> Results:
         distributions=histograms,
         breakdown=breakdown(times),
         twins=twins(comparisons),
-        consistency=consistency(cells, comparisons),
+        consistency=consistency(cells, comparisons, roster.hand_simd),
         overview=overview(comparisons, cells),
         replication=replication(comparisons, roster.as_published),
         close_replication=replication(comparisons, PQCLEAN_SIMD),

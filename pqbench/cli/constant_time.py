@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pqbench.cli.messages import say
 from pqbench.measure.bench import Bench
 from pqbench.measure.build import build
-from pqbench.measure.leaks import Report, examine, examine_without_probe
+from pqbench.measure.leaks import Report, examine_without_probe
 from pqbench.measure.leaks.outcome import Outcome
 from pqbench.measure.leaks.places import Locator
 from pqbench.measure.leaks.timing import THRESHOLD
@@ -27,6 +27,9 @@ def check_constant_time(bench: Bench, builds: Sequence[Build]) -> bool:
     for record in builds:
         built = build(bench.recipe(record.variant, record.scheme))
         if has_probe:
+            # Its decoder is installed on x86 only.
+            from pqbench.measure.leaks.probed import examine
+
             report = examine(Probe(bench.compiler, built), record.notes)
         else:
             report = examine_without_probe(built)

@@ -37,7 +37,8 @@ class ArmWalk(Walk):
         if (start := self.image.section_around(address)) is None:
             return
         code = self.image.code[start]
-        for at in range(address, end or start + len(code), _WIDTH):
+        limit = start + len(code)
+        for at in range(address, min(end or limit, limit), _WIDTH):
             if not end and at in self.uses:
                 return
             word = code[at - start : at - start + _WIDTH]
@@ -50,12 +51,17 @@ class ArmWalk(Walk):
             if end:
                 continue
             if _REGISTER_JUMP.fullmatch(mnemonic):
-                self._sweep_function(at)
+                if not self._ends_a_stub(at):
+                    self._sweep_function(at)
                 return
             if _END.fullmatch(mnemonic):
                 return
             if _CALL.fullmatch(mnemonic) and self.image.ends_at(at + _WIDTH):
                 return
+
+    def _ends_a_stub(self, at: int) -> bool:
+        """The linker's stub loads a slot, adds to its address, and jumps."""
+        return self.uses.get(at - 2 * _WIDTH, Use()).data in self.image.slots
 
     def _note(self, at: int, word: bytes, mnemonic: str, operands: str) -> None:
         if word[3] >> 1 & 0xF == 0b0010:

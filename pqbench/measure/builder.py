@@ -79,6 +79,7 @@ class Builder:
             if said and said[-1].startswith("-fno-"):
                 options.append(option)
         if self.recipe.compiler.is_for_macos:
+            (self.folder / "lto.ltrans.o").touch()  # Or else lld makes it a folder.
             passed = ["-object_path_lto,lto.ltrans.o", *(f"-mllvm,{o}" for o in options)]
         else:
             passed = [f"-plugin-opt={o}" for o in ("obj-path=lto.ltrans.o", *options)]

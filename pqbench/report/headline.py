@@ -21,7 +21,7 @@ def headline(facts: Facts, *, brief: bool = False) -> Iterator[str]:
 
 def _findings(facts: Facts, brief: bool) -> Iterator[str]:
     over_reference = (facts.headline(REFERENCE, variant) for variant in facts.best_written)
-    steps = [] if brief else [*facts.scheduling, *facts.widths]
+    steps = [] if brief else [*facts.scheduling, *facts.widths, *facts.sha3]
     for row in [*filter(None, over_reference), *steps, *facts.manifests]:
         average = f"; geometric mean {mean(row)}" if row.cells > 1 else ""
         yield f"On {topic(row)}, {compare(row)}{caveat(facts.doubts(row))}{average}."

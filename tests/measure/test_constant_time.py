@@ -13,10 +13,10 @@ from pqbench.cli.constant_time import describe
 from pqbench.measure.build import build
 from pqbench.measure.calls import Secret
 from pqbench.measure.instruction_sets import reachable_instructions
-from pqbench.measure.leaks import examine
 from pqbench.measure.leaks.division import is_division
 from pqbench.measure.leaks.memcheck import check_memcheck
 from pqbench.measure.leaks.places import Locator
+from pqbench.measure.leaks.probed import examine
 from pqbench.measure.leaks.timing import THRESHOLD, largest_t
 from pqbench.measure.leaks.traces import compare_traces
 from pqbench.measure.probe import Probe

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pqbench.analysis.claims import causes, certainty, speedups
-from pqbench.analysis.claims.claim import Claim, Finding, Untestable
+from pqbench.analysis.claims.claim import SIMD, Claim, Finding, Untestable
 from pqbench.analysis.results import Results, Row, table
 
 CLAIMS = (*speedups.CLAIMS, *certainty.CLAIMS, *causes.CLAIMS)
@@ -18,4 +18,5 @@ def _row(claim: Claim, results: Results) -> Row:
         finding = claim.test(results)
     except Untestable as reason:
         finding = Finding("untestable", str(reason))
-    return {"key": claim.key, "claim": claim.claim, "rule": claim.rule, **finding._asdict()}
+    rule = claim.rule.replace(SIMD, results.roster.platform.simd)
+    return {"key": claim.key, "claim": claim.claim, "rule": rule, **finding._asdict()}

@@ -3,9 +3,8 @@
 import pandas as pd
 
 from pqbench.analysis import published
-from pqbench.analysis.claims.claim import Claim, Finding, Untestable, decide, tested, times
+from pqbench.analysis.claims.claim import SIMD, Claim, Finding, Untestable, decide, tested, times
 from pqbench.analysis.claims.memory import MEMORY_BOUND, NTT_CACHE
-from pqbench.analysis.pairs import HAND_SIMD
 from pqbench.analysis.results import Results
 
 _NOISE_CEILING = published.speedup_range("noise")[1]
@@ -13,7 +12,7 @@ _VARIATION = (1 + published.PARAMETER_VARIATION) / (1 - published.PARAMETER_VARI
 
 
 def _noise_is_serial(results: Results) -> Finding:
-    batch = tested(results, HAND_SIMD, ["noise_batch"])
+    batch = tested(results, results.roster.hand_simd, ["noise_batch"])
     evidence = f"`noise_batch` gains {times(batch['speedup'])}"
     alone = results.replication[results.replication["operation"] == "noise"]
     evidence += f", and one polynomial alone {times(alone['speedup'])}." if len(alone) else "."
@@ -26,7 +25,7 @@ def _noise_is_serial(results: Results) -> Finding:
 
 def _across_parameter_sets(results: Results, operations: list[str]) -> pd.DataFrame:
     """Rows of `consistency`, with `widest`: the largest spread that the intervals allow."""
-    cells = tested(results, HAND_SIMD, operations).groupby("operation")
+    cells = tested(results, results.roster.hand_simd, operations).groupby("operation")
     widest = cells["high"].max() / cells["low"].min() - 1
     rows = results.consistency[results.consistency["family"] == "mlkem"]
     rows = rows.merge(widest.rename("widest").reset_index(), on="operation")
@@ -68,14 +67,14 @@ CLAIMS = (
     Claim(
         "noise_serial",
         "Noise sampling does not parallelise.",
-        "From `o3` to `avx2` on all the noise of one encryption, every interval is below "
+        f"From `o3` to `{SIMD}` on all the noise of one encryption, every interval is below "
         f"the study's highest gain, {_NOISE_CEILING}×.",
         _noise_is_serial,
     ),
     Claim(
         "parameter_free",
         "Per-polynomial speedups hardly depend on the parameter set.",
-        "From `o3` to `avx2`, the intervals of `invntt`, and those of `frommsg`, fit within "
+        f"From `o3` to `{SIMD}`, the intervals of `invntt`, and those of `frommsg`, fit within "
         f"±{published.PARAMETER_VARIATION:.0%} across parameter sets.",
         _parameter_free,
     ),

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pqbench.analysis import published
-from pqbench.analysis.claims.claim import Claim, Finding, Untestable, count, tested
-from pqbench.analysis.pairs import HAND_SIMD
+from pqbench.analysis.claims.claim import SIMD, Claim, Finding, Untestable, count, tested
 from pqbench.analysis.results import Results
 from pqbench.records.run import NAME_COLUMNS
 
@@ -21,7 +20,7 @@ def _finding(holds: bool | np.bool_, evidence: str) -> Finding:
 
 
 def _delta_is_one(results: Results) -> Finding:
-    rows = tested(results, HAND_SIMD, published.TABLE)
+    rows = tested(results, results.roster.hand_simd, published.TABLE)
     met = rows["cliffs_delta"].round(3) >= published.LOWEST_DELTA
     worst = rows.iloc[rows["cliffs_delta"].argmin()]
     return _finding(
@@ -32,8 +31,8 @@ def _delta_is_one(results: Results) -> Finding:
 
 
 def _p_is_tiny(results: Results) -> Finding:
-    rows = tested(results, HAND_SIMD, published.TABLE)
-    sizes = results.centres[results.centres["variant"].isin(HAND_SIMD)]
+    rows = tested(results, results.roster.hand_simd, published.TABLE)
+    sizes = results.centres[results.centres["variant"].isin(results.roster.hand_simd)]
     fewest = sizes.merge(rows, on=["scheme", "operation"])["samples"].min()
     if fewest < _SAMPLES_FOR_P:
         raise Untestable(
@@ -45,7 +44,7 @@ def _p_is_tiny(results: Results) -> Finding:
 
 
 def _intervals_have_no_width(results: Results) -> Finding:
-    rows = tested(results, HAND_SIMD, published.ARITHMETIC)
+    rows = tested(results, results.roster.hand_simd, published.ARITHMETIC)
     widths = rows["high"] - rows["low"]
     met = widths < _TWO_DECIMALS
     half_width = (widths / 2 / rows["speedup"]).median()
@@ -56,9 +55,15 @@ def _intervals_have_no_width(results: Results) -> Finding:
 
 def _right_skewed(results: Results) -> Finding:
     bins = results.distributions
-    bins = bins[bins["variant"].isin(HAND_SIMD) & bins["scheme"].isin(published.SCHEMES)]
+    bins = bins[
+        bins["variant"].isin(results.roster.hand_simd) & bins["scheme"].isin(published.SCHEMES)
+    ]
     if bins.empty:
-        raise Untestable("This run has no single calls of ML-KEM in `o3` or `avx2`.")
+        simd = results.roster.platform.simd
+        raise Untestable(f"This run has no single calls of ML-KEM in `o3` or `{simd}`.")
+    bins = bins[bins["median"] > 0]
+    if bins.empty:
+        raise Untestable("The timer's step is longer than these calls.")
     met = pd.Series([_third_moment(cell) > 0 for _, cell in bins.groupby(list(NAME_COLUMNS))])
     return _finding(met.mean() >= _NEARLY_ALL, f"Right-skewed in {count(met)}.")
 
@@ -72,21 +77,21 @@ CLAIMS = (
     Claim(
         "delta",
         "Cliff's δ is +1 everywhere: AVX2 wins practically every pair of samples.",
-        f"From `o3` to `avx2`, δ ≥ {published.LOWEST_DELTA} for every operation "
+        f"From `o3` to `{SIMD}`, δ ≥ {published.LOWEST_DELTA} for every operation "
         "in the study's table.",
         _delta_is_one,
     ),
     Claim(
         "pooled_p",
         f"Every Mann-Whitney test gives log10 p below −{-published.LOG10_P}.",
-        "The same, on pooled samples from `o3` to `avx2`, for every operation "
+        f"The same, on pooled samples from `o3` to `{SIMD}`, for every operation "
         "in the study's table.",
         _p_is_tiny,
     ),
     Claim(
         "zero_width",
         "Intervals on arithmetic speedups often have no width, to two decimals.",
-        f"From `o3` to `avx2`, at least {_OFTEN:.0%} of the intervals over processes "
+        f"From `o3` to `{SIMD}`, at least {_OFTEN:.0%} of the intervals over processes "
         f"are narrower than {_TWO_DECIMALS}×.",
         _intervals_have_no_width,
     ),
@@ -94,7 +99,7 @@ CLAIMS = (
         "right_skew",
         "The times of single calls are right-skewed.",
         f"The histogram has positive skewness in at least {_NEARLY_ALL:.0%} "
-        "of the cells of `o3` and `avx2`.",
+        f"of the cells of `o3` and `{SIMD}`.",
         _right_skewed,
     ),
 )

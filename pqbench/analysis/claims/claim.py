@@ -12,6 +12,9 @@ from pqbench.analysis.results import Results
 from pqbench.analysis.roster import Pair
 from pqbench.stats.verdicts import MIN_PROCESSES
 
+# In a rule, it stands for the hand-written variant of the run's architecture.
+SIMD = "<simd>"
+
 
 class Finding(NamedTuple):
     outcome: Literal["holds", "fails", "untestable"]

@@ -5,6 +5,7 @@ from statistics import geometric_mean
 
 from pqbench.analysis import published
 from pqbench.analysis.claims.claim import (
+    SIMD,
     Claim,
     Finding,
     Untestable,
@@ -15,11 +16,11 @@ from pqbench.analysis.claims.claim import (
     tested,
     times,
 )
-from pqbench.analysis.pairs import HAND_SIMD
 from pqbench.analysis.results import Results
 from pqbench.analysis.roster import Pair
 
 _ALL_THE_COMPILER = ("o0", "o3")
+_HAND_SIMD = ("o3", SIMD)
 _ORDER_OF_MAGNITUDE = 10
 
 
@@ -31,18 +32,19 @@ def _in_range(
 
     def test(results: Results) -> Finding:
         # The study's AVX2 code has no lane scheduling, which changes whole calls alone.
-        whole = pair == HAND_SIMD and set(operations) <= set(published.WHOLE_CALLS)
-        used = results.roster.as_published if whole else pair
+        own = (pair[0], pair[1].replace(SIMD, results.roster.platform.simd))
+        whole = pair == _HAND_SIMD and set(operations) <= set(published.WHOLE_CALLS)
+        used = results.roster.as_published if whole else own
         rows = tested(results, used, operations)
         mean = geometric_mean(rows["speedup"])
         evidence = (
             f"{times(rows['speedup'])}, geometric mean {figure(mean)}×; "
             f"{count(rows['speedup'].between(low, high))} in the range."
         )
-        if used != pair:
+        if used != own:
             evidence = f"With `{used[1]}`: {evidence}"
-        elif whole and results.roster.is_scheduled(pair[1]):
-            raise Untestable(f"`{pair[1]}` schedules its lanes, and the study's code does not.")
+        elif whole and results.roster.is_scheduled(own[1]):
+            raise Untestable(f"`{own[1]}` schedules its lanes, and the study's code does not.")
         # Means of the ends bound the mean's interval, however the cells are correlated.
         lowest, highest = geometric_mean(rows["low"]), geometric_mean(rows["high"])
         return decide(
@@ -78,11 +80,12 @@ def _vectoriser_adds_nothing(key: str, claim: str, pair: Pair) -> Claim:
 
 
 def _hand_simd_dominates(results: Results) -> Finding:
-    hand = tested(results, HAND_SIMD, published.ARITHMETIC)
+    hand = tested(results, results.roster.hand_simd, published.ARITHMETIC)
     compiler = tested(results, _ALL_THE_COMPILER, published.ARITHMETIC)
     rows = hand.merge(compiler, on=["scheme", "operation"], suffixes=("", "_compiler"))
     if rows.empty:
-        raise Untestable("No arithmetic operation was measured in `o0`, `o3` and `avx2` alike.")
+        variants = names(["o0", *results.roster.hand_simd])
+        raise Untestable(f"No arithmetic operation was measured in {variants} alike.")
     ahead = rows["low"] > rows["high_compiler"].clip(lower=_ORDER_OF_MAGNITUDE)
     behind = rows["high"] < rows["low_compiler"].clip(lower=_ORDER_OF_MAGNITUDE)
     evidence = (
@@ -94,7 +97,7 @@ def _hand_simd_dominates(results: Results) -> Finding:
 
 def _arithmetic_gains_most(results: Results) -> Finding:
     arithmetic, matrix, noise = (
-        tested(results, HAND_SIMD, operations)
+        tested(results, results.roster.hand_simd, operations)
         for operations in (published.ARITHMETIC, ["gen_a"], ["noise"])
     )
     steps = ((arithmetic, matrix), (matrix, noise))
@@ -107,7 +110,7 @@ def _arithmetic_gains_most(results: Results) -> Finding:
 
 
 def _hand_simd_in_range(key: str, subject: str, operations: Sequence[str]) -> Claim:
-    return _in_range(key, subject, HAND_SIMD, operations, published.speedup_range(*operations))
+    return _in_range(key, subject, _HAND_SIMD, operations, published.speedup_range(*operations))
 
 
 CLAIMS = (
@@ -131,14 +134,14 @@ CLAIMS = (
     Claim(
         "hand_simd",
         "Hand-written SIMD dominates the speedup of arithmetic.",
-        f"On {names(published.ARITHMETIC)}, every interval from `o3` to `avx2` is above "
+        f"On {names(published.ARITHMETIC)}, every interval from `o3` to `{SIMD}` is above "
         f"{_ORDER_OF_MAGNITUDE}× and above that from `o0` to `o3`.",
         _hand_simd_dominates,
     ),
     Claim(
         "ranking",
         "Arithmetic gains most from SIMD, the matrix less, and noise least.",
-        "From `o3` to `avx2`, every arithmetic interval is above those of `gen_a`, "
+        f"From `o3` to `{SIMD}`, every arithmetic interval is above those of `gen_a`, "
         "and those are above those of `noise`.",
         _arithmetic_gains_most,
     ),

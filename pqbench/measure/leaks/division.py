@@ -2,7 +2,6 @@
 
 from iced_x86 import Instruction, Mnemonic
 
-DIVISION = "a division"
 SECRET_DIVISION = "a division on a secret"
 _MNEMONICS = {number: name for name, number in vars(Mnemonic).items() if name.isupper()}
 

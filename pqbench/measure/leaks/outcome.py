@@ -5,6 +5,7 @@ from typing import Literal
 
 from pqbench.measure.probe import Place
 
+DIVISION = "a division"
 BRANCH = "a branch on a secret"
 ADDRESS = "a memory address from a secret"
 

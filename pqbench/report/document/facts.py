@@ -15,13 +15,14 @@ from pqbench.records.provenance import Build
 from pqbench.report.exhibits.counted import shown_schemes
 from pqbench.report.text import literal
 from pqbench.schemes import SCHEMES, Operation, describe
-from pqbench.variants import twin_of
+from pqbench.variants import AARCH64, twin_of
 
 Row = SimpleNamespace
 KERNEL_GROUPS = ("arithmetic", "coding", "sampling", "hashing")
 # A 95th percentile of fewer twins says little.
 _FEWEST_FOR_FLOOR = 5
 _DISTURBED = 1.1
+_COARSE_STEP_SECONDS = 20e-9
 
 
 class Facts:
@@ -51,10 +52,15 @@ class Facts:
         self.subjects = [s if s in SCHEMES else f"{literal(s)} functions" for s in self.schemes]
         self.has_standard = any(scheme in SCHEMES for scheme in self.schemes)
         self.roster = roster = results.roster
+        # Of the run's architecture: see variants.Platform.
+        self.is_arm = roster.platform.architecture == AARCH64
+        self.simd, self.simd_name = roster.platform.simd, roster.platform.simd_name
+        self.target = roster.platform.target
         self.has_ladder = may_have_ladder and roster.has_ladder
         self.steps = [s for s in roster.steps if self.group(s.baseline, s.candidate, "all")]
         self.scheduling = self._headlines(roster.scheduling_pairs)
         self.widths = self._headlines(roster.width_pairs)
+        self.sha3 = self._headlines(roster.sha3_pairs)
         self.manifests = [
             self._calls_behind(row) or row
             for row in self.rows("overview", group="all")
@@ -95,6 +101,22 @@ class Facts:
         """Two families' operations of one name are two operations."""
         cells = self._results.centres[["scheme", "operation"]].to_numpy()
         return list({(family_of(s).name, name): describe(s, name) for s, name in cells}.values())
+
+    @property
+    def unresolved(self) -> list[Row]:
+        """The rows of `centres` whose single calls are too short for a coarse timer."""
+        timer = self.setup.timer
+        if timer.step <= _COARSE_STEP_SECONDS * timer.rate_hz or not timer.rate_hz:
+            return []
+        return [row for row in self.rows("centres") if row.centre < 10 * timer.step]
+
+    @property
+    def shuffled(self) -> str:
+        """What the linker let us change in every build that could be linked again."""
+        layouts = " ".join(build.layout for build in self.setup.builds)
+        if "object order only" in layouts:
+            return "object order"
+        return "function order" if "without padding" in layouts else "function order, padding"
 
     @property
     def right_skewed(self) -> list[Row]:

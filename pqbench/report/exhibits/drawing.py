@@ -33,7 +33,9 @@ _VARIANT_COLOURS = {
     "avx2": "#009E73",
     "avx512-unscheduled": "#E6BCD3",
     "avx512": "#CC79A7",
-    "neon": "#444444",
+    "neon-unscheduled": "#80CFB9",
+    "neon": "#009E73",
+    "neon-nosha3": "#CC79A7",
 }
 # Paul Tol's muted palette.
 _SPARE_COLOURS = ("#882255", "#999933", "#88CCEE", "#DDCC77", "#AA4499")

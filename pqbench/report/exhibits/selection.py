@@ -9,15 +9,14 @@ import pandas as pd
 from pqbench.analysis.families import FAMILIES, Family, family_of, leading
 from pqbench.analysis.leagues import CHECKED, PLAIN
 from pqbench.analysis.results import Results
-from pqbench.analysis.roster import PQCLEAN, Pair
+from pqbench.analysis.roster import AVX2, PQCLEAN, Pair
 from pqbench.analysis.standings import FIXED, NATIVE
 from pqbench.report.exhibits.exhibit import NothingToShow
 from pqbench.report.text import code, literal
-from pqbench.variants import VARIANTS, Step, twin_of
+from pqbench.variants import KNOWN, Step, twin_of
 
-# The published study's baseline, and its hand-written variant.
+# The published study's baseline.
 BASELINE = "o3"
-HAND_WRITTEN = "avx2"
 DIFFERENT = ("faster", "slower")
 NO_STEPS = "the run measures no two neighbours on the ladder of variants"
 NO_TWINS = "the run measures no twin beside its original"
@@ -107,7 +106,7 @@ def without_peers(results: Results, rows: pd.DataFrame, column: str = "variant")
 def featured(results: Results, rows: pd.DataFrame) -> list[str]:
     """The baseline, the top portable variant of the ladder, and all that is not portable C."""
     variants = without_peers(results, rows)
-    portable = [v.name for v in VARIANTS.values() if v.backend == "portable" and v.name in variants]
+    portable = [v.name for v in KNOWN.values() if v.backend == "portable" and v.name in variants]
     return [v for v in variants if v not in portable or v in (BASELINE, portable[-1])]
 
 
@@ -122,9 +121,9 @@ def contenders(results: Results, rows: pd.DataFrame) -> list[str]:
 
 
 def first_hand_written(results: Results) -> str | None:
-    """`avx2`, or else the first hand-written variant that was compared with the baseline."""
+    """`avx2` or `neon`, or else the first hand-written variant that met the baseline."""
     compared = names(where(results.comparisons, baseline=BASELINE), "candidate")
-    written = [HAND_WRITTEN, *results.roster.hand_written]
+    written = [results.roster.platform.simd, *results.roster.hand_written]
     return next((name for name in written if name in compared), None)
 
 
@@ -132,7 +131,7 @@ def hand_written(results: Results) -> tuple[str, pd.DataFrame]:
     """That variant, and its comparisons with the baseline."""
     variant = first_hand_written(results)
     if variant is None:
-        raise NothingToShow(why_not_compared(results, BASELINE, HAND_WRITTEN))
+        raise NothingToShow(why_not_compared(results, *results.roster.hand_simd))
     return variant, where(results.comparisons, baseline=BASELINE, candidate=variant)
 
 
@@ -175,7 +174,7 @@ def league_rows(results: Results) -> pd.DataFrame:
     roster, rows = results.roster, results.league
     if not results.has_league:
         raise NothingToShow("the run sets no peer or manifest against others on whole calls")
-    rungs = {build for ours, build in PQCLEAN.items() if ours not in (BASELINE, HAND_WRITTEN)}
+    rungs = {build for ours, build in PQCLEAN.items() if ours not in (BASELINE, AVX2)}
     peers = [name for name in roster.peers if name not in rungs]
     return where(rows, variant=[*featured(results, rows), *peers, *names(rows, "leader")])
 

@@ -12,7 +12,7 @@ from pqbench.variants import TWIN_SUFFIX
 
 NO_REBUILDS = "the run has one compiler and no flag set"
 _MOST_PANELS = 5
-_FAVOURITES = ("o3", "lto", "avx2", "avx512", "o3-novec")
+_FAVOURITES = ("o3", "lto", "avx2", "avx512", "neon", "o3-novec")
 _COLOURS = ("#332288", "#CC6677", "#117733", "#DDAA33", "#AA4499", "#44AA99")
 
 

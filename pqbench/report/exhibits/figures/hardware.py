@@ -83,7 +83,9 @@ def _choose(results: Results, data: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     scheme = selection.lead_scheme(data)
     rows = where(data, scheme=scheme)
     variants = selection.featured(results, rows)
-    variants = selection.prefer(variants, (selection.BASELINE, "avx2", "avx512"), _MOST_VARIANTS)
+    variants = selection.prefer(
+        variants, (selection.BASELINE, "avx2", "avx512", "neon"), _MOST_VARIANTS
+    )
     favourites = (*family_of(scheme).calls, *_OPERATIONS)
     rows = where(rows, variant=variants)
     operations = selection.prefer(names(rows, "operation"), favourites, _MOST_OPERATIONS)

@@ -13,7 +13,7 @@ from pqbench.report.exhibits.chart import Chart, new_figure
 from pqbench.report.exhibits.exhibit import NothingToShow
 from pqbench.report.exhibits.selection import BASELINE, DIFFERENT, names, records, where
 from pqbench.report.text import code, percent, span, times
-from pqbench.variants import LADDER, twin_of
+from pqbench.variants import twin_of
 
 _MOST_DECOMPOSED = 12
 MARKS = (
@@ -23,7 +23,7 @@ MARKS = (
 
 
 def decomposition(results: Results) -> Chart:
-    ladder = [variant.name for variant in LADDER]
+    ladder = [variant.name for variant in results.roster.platform.ladder]
     on_ladder = where(results.comparisons, baseline=ladder, candidate=ladder)
     baseline, data = selection.against_one_baseline(on_ladder, [ladder[0], BASELINE])
     measured = names(data, "operation")

@@ -78,7 +78,7 @@ def _step_cell(pair: str) -> str:
 
 def _widest(results: Results, scheme: str, variant: str) -> str:
     found = results.roster.build(scheme, variant).instruction_sets
-    newest = ("AVX-512", "AVX2", "AVX", "SSE4.2", "SSE4.1", "SSSE3", "SSE2")
+    newest = ("AVX-512", "AVX2", "AVX", "SSE4.2", "SSE4.1", "SSSE3", "SSE2", "SVE", "NEON")
     return next((name for name in newest if name in found), "none")
 
 

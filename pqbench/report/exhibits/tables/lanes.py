@@ -54,6 +54,7 @@ def scheduling(results: Results) -> Table:
     roster = results.roster
     titles = dict.fromkeys(roster.scheduling_pairs, "lane scheduling")
     titles |= dict.fromkeys(roster.width_pairs, "wider instructions")
+    titles |= dict.fromkeys(roster.sha3_pairs, "the SHA3 instructions")
     family = selection.family(results)
     compared = where(results.comparisons, operation=family.calls)
     blocks = {pair: block for pair in titles if len(block := between(compared, pair))}

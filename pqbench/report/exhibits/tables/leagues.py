@@ -20,11 +20,14 @@ _UNLIKE = (
     "An entrant that cannot leave out a key check is marked in the league without checks, and "
     "cannot lead it."
 )
-_FIELD_RULE = (
-    "The rival in a cell is the fastest peer that does the same work. Code within x86-64-v3 meets "
-    "the peers that are not built for this very CPU; wider code meets each peer's native build, "
-    "where the run has one."
-)
+
+
+def _field_rule(results: Results) -> str:
+    return (
+        "The rival in a cell is the fastest peer that does the same work. Code within "
+        f"{results.roster.platform.target} meets the peers that are not built for this very CPU; "
+        "wider code meets each peer's native build, where the run has one."
+    )
 
 
 def league(results: Results) -> Table:
@@ -78,7 +81,8 @@ def standings(results: Results) -> Table:
     columns += [Column(heading, group="Worst cell") for heading in ("Speedup", "95% CI")]
     columns.append(Column("Which", left=True, group="Worst cell"))
     caption = (
-        f"Speedup over the fastest peer in each cell of {calls}. {_FIELD_RULE} Intervals (CI) "
+        f"Speedup over the fastest peer in each cell of {calls}. {_field_rule(results)} "
+        "Intervals (CI) "
         "resample whole processes. “Ahead” counts the cells whose verdict is faster."
     )
     return Table(caption, columns, rows, data)
@@ -114,7 +118,8 @@ def standings_by_cell(results: Results) -> Table:
     columns = grid.grouped_columns(list(map(code, calls)), list(cells), "Scheme")
     caption = (
         "Speedup over the fastest peer, cell by cell, with its paired 95% interval (CI); a "
-        f"footnote names the rival. {_FIELD_RULE} A speedup that is not established as a "
+        f"footnote names the rival. {_field_rule(results)} "
+        "A speedup that is not established as a "
         "difference is in parentheses."
     )
     return Table(caption, columns, rows, data)

@@ -5,7 +5,7 @@ import pandas as pd
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.pairs import PQCLEAN_SIMD, SHARED_STEPS, yardstick_operations
 from pqbench.analysis.results import Results
-from pqbench.analysis.roster import PQCLEAN
+from pqbench.analysis.roster import AVX2, PQCLEAN
 from pqbench.report.exhibits import selection
 from pqbench.report.exhibits.exhibit import NothingToShow
 from pqbench.report.exhibits.selection import Record, keyed, names, where
@@ -53,9 +53,7 @@ def ladder(results: Results) -> Table:
     theirs = where(theirs, scheme=scheme)
     last = results.roster.as_published[1]
     ours = pd.concat(
-        between(compared, (a, last if b == selection.HAND_WRITTEN else b)).assign(
-            step=f"`{a}` to `{b}`"
-        )
+        between(compared, (a, last if b == AVX2 else b)).assign(step=f"`{a}` to `{b}`")
         for a, b in blocks
     )
     ours = where(ours, scheme=scheme)
@@ -78,7 +76,7 @@ def ladder(results: Results) -> Table:
         "A speedup that is not established as a difference is in parentheses; the CSV file has "
         "the intervals and the warnings."
     )
-    if last != selection.HAND_WRITTEN:
+    if last != AVX2:
         caption += f" Our AVX2 code here is {code(last)}."
     columns = grid.grouped_columns(steps, list(cells))
     return Table(caption, columns, rows, pd.concat([theirs, ours]).drop(columns="step"))

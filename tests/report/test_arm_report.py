@@ -1,0 +1,80 @@
+"""A run from an Arm machine reads as one, whichever machine reads it."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from synthetic import ARM, ARM_TIMER, make_run
+
+from pqbench.analysis.study import analyse
+from pqbench.measure.layout import ORDERED_FUNCTIONS
+from pqbench.report.document.facts import Facts
+from pqbench.report.exhibits.catalogue import TABLES
+from pqbench.report.exhibits.exhibit import NothingToShow
+from pqbench.report.headline import headline
+
+OPERATIONS = ("ntt", "gen_a", "noise", "keccak", "keccak_batch", "encaps", "sign")
+OF_X86 = re.compile(r"`?avx(2|512)\b|x86-64-v3|time-stamp|rdtsc|sixteen|AVX-512 doubles")
+
+
+def arm_run(variants=ARM.default_study, **options):
+    usual = {"schemes": ("ML-KEM-512", "ML-KEM-768", "ML-DSA-65"), "operations": OPERATIONS}
+    usual |= {"platform": ARM, "timer": ARM_TIMER, "processes": 5, "rounds": 2}
+    return make_run(variants=variants, **usual | options)
+
+
+@pytest.fixture(scope="module")
+def results():
+    return analyse(arm_run())
+
+
+def test_the_prose_follows_the_runs_architecture(results, prose):
+    text = prose(results)
+    assert not OF_X86.findall(text)
+    for phrase in (
+        *("64-bit Arm machine", "Setting hand-written code (neon)", "another platform’s"),
+        *("armv8.2-a+sha3", "measured as 24.0 MHz", "One step is 41.7", "The SHA3 instructions."),
+    ):
+        assert phrase in text.replace("'", "’")
+    # Only what others wrote is about AVX2.
+    ours = re.sub(r"A published study.*?cache state\.|(Its|their|study.s) AVX2", "", text)
+    assert "AVX2" not in ours.partition("Vector implementations.")[0]
+
+
+def test_no_table_is_about_x86(results):
+    drawn = 0
+    for make in TABLES.values():
+        try:
+            assert not OF_X86.findall(make(results).markdown())
+            drawn += 1
+        except NothingToShow:
+            continue
+    assert drawn > 10
+
+
+def test_the_claims_and_the_headline_are_put_to_neon(results):
+    claims = results.claims.set_index("key")
+    assert "`o3` to `neon`" in claims.loc["whole_kem", "rule"]
+    assert claims.loc["whole_kem", "evidence"].startswith("With `neon-unscheduled`")
+    assert claims.loc["ranking", "evidence"].startswith("Arithmetic")
+    assert not results.consistency.empty
+    lines = " ".join(headline(Facts(results)))
+    assert re.search(r"`neon` is \S+ faster than `neon-nosha3`", lines)
+    assert results.roster.best_written == ["neon"]
+    assert results.roster.scheduling_pairs == [("neon-unscheduled", "neon")]
+
+
+def test_a_24_mhz_timer_leaves_batched_speedups_right(results):
+    row = Facts(results).cell("o3", "neon", "ntt")
+    assert Facts(results).centre("neon", "ntt").centre < 3
+    assert row.speedup == pytest.approx(40, rel=0.02)
+
+
+def test_the_fall_backs_of_macos_are_named(prose):
+    run = arm_run(
+        ("o3", "neon"), operations=("encaps",), builds={"o3": {"layout": ORDERED_FUNCTIONS}}
+    )
+    unpinned = tuple(process.model_copy(update={"cpu": None}) for process in run.processes)
+    text = prose(analyse(replace(run, processes=unpinned)))
+    assert "did not let us pin" in text
+    assert "the padding between functions stays the same" in text
