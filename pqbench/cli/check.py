@@ -14,7 +14,7 @@ def check(
     variants: list[str], schemes: list[str], constant_time: bool = False, loops: bool = False
 ) -> int:
     entrants = {entrant.name: entrant for entrant in line_up(variants or VARIANTS)}
-    chosen = known_schemes(schemes)
+    chosen = known_schemes(schemes, entrants.values())
     bench = Bench(entrants=entrants.values())
     failed = False
     for name, entrant in entrants.items():

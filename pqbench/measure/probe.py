@@ -11,10 +11,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
-from iced_x86 import Decoder, Instruction
 
 from pqbench.errors import MachineError, VariantError
 from pqbench.locks import hold_file
@@ -25,6 +24,9 @@ from pqbench.measure.recipe import hash_files
 from pqbench.measure.subject import make_subject
 from pqbench.measure.toolchain import Compiler
 from pqbench.resources import CSRC
+
+if TYPE_CHECKING:
+    from iced_x86 import Instruction
 
 Mode = Literal["memcheck", "steps", "vectors", "time", "blocks", "callgrind"]
 # The probe's code runs amid the library's, whose vector registers it must leave alone.
@@ -70,7 +72,10 @@ class Code:
         segment = self._segment(address)
         return Place(segment.file, address - segment.bias)
 
-    def decode(self, address: int) -> Instruction:
+    def decode(self, address: int) -> "Instruction":
+        # Installed only on x86.
+        from iced_x86 import Decoder
+
         segment = self._segment(address)
         offset = address - segment.start
         content = segment.content[offset : offset + _LONGEST_INSTRUCTION]

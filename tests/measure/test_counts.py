@@ -8,10 +8,9 @@ import pytest
 from commands import pqbench
 from manifests import SCHEME, write
 
-from pqbench.measure import counts
 from pqbench.measure.build import build
 from pqbench.measure.calls import Calls, In
-from pqbench.measure.counts import Order, count, inputs
+from pqbench.measure.counts import Order, count, inputs, x86
 from pqbench.measure.counts.blocks import profile_calls
 from pqbench.measure.counts.tally import tally
 from pqbench.measure.probe import Probe
@@ -190,7 +189,7 @@ def test_counts_are_cached_on_the_content(bench, tmp_path, monkeypatch):
 
     assert instructions("nop; ret") == 2
     assert instructions("nop; nop; ret") == 3
-    monkeypatch.setattr(counts, "profile_calls", None)
+    monkeypatch.setattr(x86, "profile_calls", None)
     assert instructions("nop; ret") == 2
 
 

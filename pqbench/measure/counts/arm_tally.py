@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from capstone import CS_ARCH_ARM64, CS_MODE_ARM, Cs
+from capstone import CS_ARCH_ARM64, CS_MODE_ARM, Cs  # type: ignore[import-untyped, unused-ignore]
 
 from pqbench.measure.counts.rows import means
 from pqbench.measure.emulation.guest import INSTRUCTION_BYTES, ArmProfile

@@ -1,6 +1,5 @@
 """Counts of builds for 64-bit Arm, under qemu. See docs/emulation.md."""
 
-import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,12 +7,15 @@ from pqbench.errors import VariantError
 from pqbench.locks import share_machine
 from pqbench.measure.build import Built
 from pqbench.measure.counts.arm_tally import tally
-from pqbench.measure.counts.inputs import SEED, counted_calls
+from pqbench.measure.counts.inputs import SEED
 from pqbench.measure.counts.memo import Figures, Memo
+from pqbench.measure.counts.orders import calls_to_count
 from pqbench.measure.counts.rows import counts_table, uncounted
 from pqbench.measure.emulation.guest import start_guest
 from pqbench.measure.emulation.tools import WITH_SHA3, Tools
+from pqbench.measure.library import Harness
 from pqbench.measure.probe import ProbeFailed
+from pqbench.measure.system import allowed_cpus
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.variants import AARCH64
 
@@ -25,9 +27,11 @@ COUNTING_CPU = WITH_SHA3
 Countable = tuple[Built, Sequence[str], Mapping[str, str]]
 
 
-def count_emulated(tools: Tools, builds: Sequence[Countable]) -> Supplement:
-    with share_machine(), ThreadPoolExecutor(os.cpu_count()) as pool:
-        outcomes = list(pool.map(lambda countable: _count(tools, *countable), builds))
+def count_emulated(
+    tools: Tools, builds: Sequence[Countable], harness: Harness | None = None
+) -> Supplement:
+    with share_machine(), ThreadPoolExecutor(len(allowed_cpus())) as pool:
+        outcomes = list(pool.map(lambda countable: _count(tools, harness, *countable), builds))
     emulation = {
         "architecture": AARCH64,
         "emulator": tools.qemu_version,
@@ -42,22 +46,27 @@ def count_emulated(tools: Tools, builds: Sequence[Countable]) -> Supplement:
 
 
 def _count(
-    tools: Tools, built: Built, operations: Sequence[str], notes: Mapping[str, str]
+    tools: Tools,
+    harness: Harness | None,
+    built: Built,
+    operations: Sequence[str],
+    notes: Mapping[str, str],
 ) -> tuple[list[dict[str, object]], list[Missing]]:
     scheme, variant = built.recipe.scheme, built.recipe.variant
+    target = built.target()
 
     def find(batch: Sequence[str]) -> list[Figures]:
+        subjects = [(name, calls_to_count(target, name, harness)) for name in batch]
         try:
-            with start_guest(tools, COUNTING_CPU, built.target()) as guest:
-                return [tally(guest.profile(name, counted_calls(scheme, name))) for name in batch]
+            with start_guest(tools, COUNTING_CPU, target) as guest:
+                return [tally(guest.profile(*subject)) for subject in subjects]
         except VariantError as error:
             raise ProbeFailed(str(error)) from error
 
     memo = Memo(built, tools.identity, COUNTING_CPU.option)
     found, failures = memo.recall("qemu", operations, find)
     rows: list[dict[str, object]] = [
-        {"scheme": scheme, "operation": name, "variant": variant, "note": notes.get(name, "")}
-        | found[name]
+        dict(found[name], scheme=scheme, operation=name, variant=variant, note=notes.get(name, ""))
         for name in operations
         if name in found
     ]
