@@ -22,3 +22,23 @@ def run(
     from pqbench.cli.workflow import launch
 
     raise typer.Exit(launch(folder, {"profile": profile, "run": name}))
+
+
+@app.command()
+def machines(
+    runs: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="RUN RUN...",
+            help="Folders of stored runs, or names under data/. The first is the baseline.",
+        ),
+    ],
+    name: Annotated[str, typer.Option(help="The paper's name.")] = "machines",
+    folder: Annotated[
+        Path, typer.Option("--dir", metavar="DIR", help="Where data/ and all outputs are.")
+    ] = Path(),
+) -> None:
+    """A paper that sets several stored runs side by side. Needs no compiler."""
+    from pqbench.cli.machines import compare_machines
+
+    compare_machines(runs, name, folder)

@@ -1,0 +1,70 @@
+"""What the templates see as `data`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pqbench.analysis.families import FAMILIES, Family, family_of
+from pqbench.analysis.machines import Survey
+from pqbench.analysis.machines.machine import Machine
+from pqbench.report.document import phrases
+from pqbench.report.text import literal
+
+
+@dataclass(frozen=True)
+class SurveyFacts:
+    survey: Survey
+
+    @property
+    def machines(self) -> tuple[Machine, ...]:
+        return self.survey.machines
+
+    @property
+    def first(self) -> str:
+        return self.machines[0].label
+
+    @property
+    def cpu(self) -> str:
+        if len(self.machines) == 1:
+            return literal(self.machines[0].setup.host.cpu)
+        return phrases.count(len(self.machines), "machine")
+
+    @property
+    def date(self) -> str:
+        dates = sorted(machine.date for machine in self.machines)
+        return " to ".join(dict.fromkeys([dates[0], dates[-1]]))
+
+    @property
+    def families(self) -> list[Family]:
+        present = {family_of(scheme).name for m in self.machines for scheme, _ in m.tasks}
+        return [family for family in FAMILIES.values() if family.name in present]
+
+    @property
+    def in_cycles(self) -> list[str]:
+        return [machine.label for machine in self.machines if machine.setup.timer.unit == "cycles"]
+
+    @property
+    def namesakes(self) -> list[list[str]]:
+        """Each group of machines whose CPUs give the same name."""
+        groups: dict[str, list[str]] = {}
+        for machine in self.machines:
+            groups.setdefault(machine.setup.host.cpu, []).append(machine.label)
+        return [labels for labels in groups.values() if labels[1:]]
+
+    @property
+    def steps(self) -> dict[tuple[str, str], list[str]]:
+        """What each step isolates, which may depend on the architecture."""
+        found: dict[tuple[str, str], dict[str, None]] = {}
+        for row in self.rows("steps"):
+            found.setdefault((row.baseline, row.candidate), {})[row.isolates] = None
+        return {pair: list(words) for pair, words in found.items()}
+
+    def rows(self, table: str, **wanted: object) -> list[Any]:
+        rows = getattr(self.survey, table).itertuples(index=False)
+        return [row for row in rows if all(getattr(row, k) == v for k, v in wanted.items())]
+
+    def ratio(self, row: Any) -> str:
+        """A clause on a row of `best_means` or `same_means`."""
+        untested = row.direction == "untestable"
+        verdicts = "too few processes for a verdict" if untested else phrases.tally(row)
+        speed = f"{phrases.mean(row)} the speed of {self.first}"
+        return f"{row.machine} runs {FAMILIES[row.family].title} at {speed} ({verdicts})"
