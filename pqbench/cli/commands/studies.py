@@ -42,3 +42,22 @@ def machines(
     from pqbench.cli.machines import compare_machines
 
     compare_machines(runs, name, folder)
+
+
+@app.command()
+def cluster(
+    profile: Annotated[str | None, typer.Option(help="quick, paper (the default) or full.")] = None,
+    name: Annotated[
+        str, typer.Option(help="The paper's name. Each kind's run is NAME-KIND.")
+    ] = "cluster",
+    folder: Annotated[
+        Path,
+        typer.Option(
+            "--dir", metavar="DIR", help="Where cluster.yaml, config.yaml and all outputs are."
+        ),
+    ] = Path(),
+) -> None:
+    """The study on each kind of node of a Slurm cluster, and one paper of them all."""
+    from pqbench.cli.cluster.command import run_cluster
+
+    raise typer.Exit(run_cluster(folder, name, profile))
