@@ -19,7 +19,7 @@ from pqbench.records.provenance import Build, Host, Record, Skipped
 from pqbench.schemes import SCHEMES
 from pqbench.variants import find_variant, wrong_architecture
 
-_GATE_SEED = 203
+GATE_SEED = 203
 
 
 class Admission(Record):
@@ -94,7 +94,7 @@ class Bench:
             with share_machine():
                 builds = [build(self.recipe(variant, scheme)) for scheme in had]
                 targets = tuple(built.target() for built in builds)
-                found = run_job(Job(self.harness.path, targets, _GATE_SEED)).findings
+                found = run_job(Job(self.harness.path, targets, GATE_SEED)).findings
                 records = (_record(b, found[entrant.name, b.recipe.scheme]) for b in builds)
                 return Admission(builds=tuple(records))
         except VariantError as error:

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from pqbench.errors import InputError, VariantError, unknown_name
 from pqbench.locks import share_machine
-from pqbench.measure.bench import _GATE_SEED, Bench
+from pqbench.measure.bench import GATE_SEED, Bench
 from pqbench.measure.build import Built, build
 from pqbench.measure.cache import mask_text
 from pqbench.measure.calls import Caller
@@ -80,7 +80,7 @@ class Emulator:
 
     def gate(self, guest: Guest, scheme: str) -> None:
         """The same that a native build passes."""
-        workload = self._workload(scheme, _GATE_SEED)
+        workload = self._workload(scheme, GATE_SEED)
         for operation in SCHEMES[scheme].operations:
             finding = workload.examine(operation, guest)
             # The gate lets in others' conventions with a remark; ours has none.
