@@ -3,15 +3,17 @@
 Each function imports what it needs when it is called, so that commands and workers start quickly.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from pqbench.measure.dsa import Dsa
     from pqbench.measure.kem import Kem
     from pqbench.records.run import Run
+    from pqbench.report.comparison import Report
 
-__all__ = ["available_variants", "dsa", "kem", "load"]
+__all__ = ["available_variants", "compare", "dsa", "kem", "load"]
 
 
 def kem(scheme: str = "ML-KEM-768", variant: str | Path | None = None) -> "Kem":
@@ -42,3 +44,38 @@ def load(path: str | Path) -> "Run":
     from pqbench.records import store
 
     return store.load(path)
+
+
+def compare(
+    baseline: str | Path,
+    candidate: str | Path,
+    *,
+    fail_if_slower: float | None = None,
+    baseline_variant: str = "",
+    candidate_variant: str = "",
+    schemes: Sequence[str] = (),
+    operations: Sequence[str] = (),
+    centre: Literal["middle", "mean"] | None = None,
+    value_column: str = "",
+    operation_column: str = "",
+    process_column: str = "",
+    unit: str = "",
+    decimal: str = "",
+) -> "Report":
+    """Two files, folders or stored runs, as `pqbench compare` takes them: see docs/compare.md."""
+    from pqbench.analysis.saved import Request, as_path, compare_saved
+    from pqbench.report.comparison import Report
+    from pqbench.timings.hints import make_hints
+
+    request = Request(
+        as_path(baseline, "baseline"),
+        as_path(candidate, "candidate"),
+        str(baseline_variant),
+        str(candidate_variant),
+        (schemes,) if isinstance(schemes, str) else tuple(schemes),
+        (operations,) if isinstance(operations, str) else tuple(operations),
+        centre,
+        fail_if_slower,
+        make_hints(value_column, operation_column, process_column, unit, decimal),
+    )
+    return Report.of(compare_saved(request))

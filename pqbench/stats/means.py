@@ -19,6 +19,8 @@ RESAMPLES = 5000
 # Logarithms that are closer than this differ by rounding alone.
 ROUNDING = 1e-12
 _DRAWS_AT_ONCE = 2_000_000
+# The mean of more processes is as good as normal, and a file of timings may hold millions.
+_MOST_RESAMPLED = 2000
 _TAILS = (ALPHA / 2, 1 - ALPHA / 2)
 _MOST_MARGINS = 3
 
@@ -92,8 +94,9 @@ def studentised_interval(values: Floats, rng: Seed) -> tuple[float, float]:
 
 
 def _can_resample(mean: Mean, terms: Sequence[Floats]) -> bool:
-    """Whether there are enough distinct resamples to have tails."""
-    return mean.error > 0 and min(term.size for term in terms) >= MIN_PROCESSES
+    """Whether there are enough distinct resamples to have tails, and not too many to draw."""
+    sizes = [term.size for term in terms]
+    return mean.error > 0 and min(sizes) >= MIN_PROCESSES and max(sizes) <= _MOST_RESAMPLED
 
 
 def _resamples(values: Floats, generator: np.random.Generator) -> Iterator[Floats]:

@@ -1,0 +1,92 @@
+"""One benchmark of the baseline against one of the candidate."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from pqbench.analysis.ratios import columns_of
+from pqbench.analysis.saved.conversion import in_one_unit
+from pqbench.analysis.saved.matching import Pair
+from pqbench.analysis.saved.outcome import SIDES
+from pqbench.schemes import describe
+from pqbench.stats.cautions import too_few_warning
+from pqbench.stats.centres import Centre, Replicates
+from pqbench.stats.inputs import Floats
+from pqbench.stats.ragged import ragged_replicates
+from pqbench.stats.ranks import mann_whitney
+from pqbench.stats.ratios import Speedup, ratio
+from pqbench.stats.verdicts import MIN_PROCESSES
+from pqbench.timings.series import Series
+
+_MOST_DRAWN = 200
+_SUMMARY = "The files hold medians or means, not samples."
+_ZERO = "A process centres on zero, which has no ratio: time more work in each sample."
+_THOUSANDFOLD = "The ratio is near a power of 1,000: check each side's unit and decimal mark."
+_OTHER_WORK = "The work differs between variants, so this ratio of times is no speedup."
+
+
+def compare_series(
+    pair: Pair, labels: tuple[str, str], centre: Centre | None, *, paired: bool
+) -> tuple[dict[str, object], tuple[Floats, Floats]]:
+    """A row, with the verdict that it would have alone; and some of each side's centres."""
+    baseline, candidate, converted = in_one_unit(pair.baseline, pair.candidate)
+    sides = [baseline, candidate]
+    scheme = baseline.name.scheme or candidate.name.scheme
+    operation = baseline.name.operation or candidate.name.operation
+    described = describe(scheme, operation)
+    centre = centre or described.centre
+    first, second = (ragged_replicates(side.values, side.sizes, centre) for side in sides)
+    centres = [
+        float(side.values.mean()) if each is None else math.exp(each.logs.mean())
+        for side, each in ((baseline, first), (candidate, second))
+    ]
+    processes = min(side.sizes.size for side in sides)
+    if first is None or second is None:
+        estimate = centres[0] / centres[1] if all(centres) else math.nan
+        found = Speedup(estimate, math.nan, math.nan, "untestable", math.nan, processes, (_ZERO,))
+    else:
+        found = ratio(first, second, paired=paired and len(first) == len(second))
+    cautions = [*pair.notes, *converted, *baseline.notes, *candidate.notes]
+    if not described.comparable and baseline.name.variant != candidate.name.variant:
+        cautions.append(_OTHER_WORK)
+    if any(abs(abs(math.log10(found.estimate)) - power) < 0.1 for power in (3, 6, 9)):
+        cautions.append(_THOUSANDFOLD)
+    row = columns_of(_with_advice(found, sides), list(dict.fromkeys(cautions)))
+    row |= {"scheme": scheme, "operation": operation, "unit": baseline.unit}
+    for role, label, side, typical in zip(SIDES, labels, sides, centres, strict=True):
+        row |= {
+            role: side.name.variant or label,
+            f"{role}_median": float(np.median(side.values)),
+            f"{role}_centre": typical,
+            f"{role}_mean": math.nan if side.summary else float(side.values.mean()),
+            f"{role}_processes": side.sizes.size,
+            f"{role}_samples": 0 if side.summary else side.values.size,
+        }
+    return row | _pooled(baseline, candidate), (_to_draw(first), _to_draw(second))
+
+
+def _with_advice(found: Speedup, sides: list[Series]) -> Speedup:
+    warnings = [note for note in found.warnings if note != too_few_warning(found.processes)]
+    if short := [side for side in sides if side.sizes.size < MIN_PROCESSES]:
+        count = f"{found.processes} process{'es' * (found.processes > 1)}"
+        advice = " ".join(dict.fromkeys(side.format.advice for side in short))
+        warnings.append(f"Only {count}: a verdict needs at least {MIN_PROCESSES} a side. {advice}")
+    warnings += [_SUMMARY] * any(side.summary for side in sides)
+    if faults := list(dict.fromkeys(side.fault for side in sides if side.fault)):
+        return replace(found, verdict="untestable", p=math.nan, warnings=(*faults, *warnings))
+    return replace(found, warnings=tuple(warnings))
+
+
+def _pooled(baseline: Series, candidate: Series) -> dict[str, object]:
+    if baseline.summary or candidate.summary:
+        return {"cliffs_delta": math.nan, "log10_p": math.nan}
+    test = mann_whitney(baseline.values, candidate.values)
+    pairs = baseline.values.size * candidate.values.size
+    return {"cliffs_delta": (2 * test.u - pairs) / pairs, "log10_p": test.log10_p}
+
+
+def _to_draw(replicates: Replicates | None) -> Floats:
+    if replicates is None:
+        return np.empty(0)
+    return np.exp(replicates.logs[:: math.ceil(len(replicates) / _MOST_DRAWN)])

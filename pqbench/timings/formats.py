@@ -1,0 +1,56 @@
+"""Telling a file's format by its content."""
+
+import re
+
+from pqbench.timings import (
+    criterion,
+    documents,
+    google_benchmark,
+    hyperfine,
+    liboqs,
+    pq_crystals,
+    pyperf,
+    supercop,
+    table,
+)
+from pqbench.timings.hints import Hints
+from pqbench.timings.series import NotTimings, Reading
+from pqbench.timings.source import Source
+
+# A table's title may begin with a bracket too.
+_JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$|[-\d.eE+]+\s*[,\]]))')
+
+
+def read_source(source: Source, hints: Hints) -> Reading:
+    head = source.head
+    if _JSON.match(head):
+        return _read_json(source, hints)
+    if liboqs.recognises(head):
+        return liboqs.read(source.lines())
+    if pq_crystals.recognises(head):
+        return pq_crystals.read(source.lines())
+    if supercop.recognises(head):
+        return supercop.read(source.lines())
+    return table.read(source, hints)
+
+
+def _read_json(source: Source, hints: Hints) -> Reading:
+    match documents.parse(source.take_text()):
+        case {"benchmarks": [{"runs": _}, *_]} as document:
+            return pyperf.read(dict(document))
+        case {"benchmarks": [{"stats": _}, *_]}:
+            pass  # pytest-benchmark's, which would pass for a damaged one of Google's.
+        case {"benchmarks": _} as document:
+            return google_benchmark.read(dict(document), hints)
+        case {"results": _} as document:
+            return hyperfine.read(dict(document))
+        case {"iters": iterations, "times": totals} | [list(iterations), list(totals)]:
+            return criterion.read(iterations, totals, source.path)
+        case {"format": _, "sha256": _} | {"format": _, "plan": _}:
+            raise NotTimings("it is one file of a stored run. Give the run's folder.")
+        case {"comparisons": _}:
+            raise NotTimings("it holds verdicts, not timings. Give the files that they came from.")
+    raise NotTimings(
+        "it is not the JSON of Google Benchmark, hyperfine, criterion or pyperf. "
+        "Save the timings as CSV, with the columns operation, process and value."
+    )

@@ -1,0 +1,91 @@
+"""CSV, TSV or one number a line, as people save them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pqbench.errors import InputError
+from pqbench.timings.hints import Hints
+from pqbench.timings.series import Floats, Format, Name, Reading, Series
+from pqbench.timings.source import Source
+from pqbench.timings.table.header import NO_DELIMITER, find_header
+from pqbench.timings.table.numbers import read_numbers
+from pqbench.timings.table.rows import Rows, read_rows
+from pqbench.timings.units import factor, unit_named
+
+FORMAT = Format(
+    "table",
+    "Run the program 5 times or more, and number the runs in a column named process "
+    "(or named by --process-column), or give a folder with a file for each.",
+)
+Codes = NDArray[np.int32]
+
+
+def read(source: Source, hints: Hints) -> Reading:
+    header = find_header(source.head, hints)
+    rows = read_rows(source.lines(), header)
+    source.content = b""
+    if not rows.lines.size:
+        raise InputError(f"there are no rows under the header in line {header.lines}. Add some.")
+    texts = rows.columns.pop("value")
+    values, notes = read_numbers(texts, rows.lines, header.delimiter, hints.decimal)
+    if header.delimiter == NO_DELIMITER and not header.cells[0] and "," in texts[0].as_py():
+        notes.append("Each line was read as one number. If it has two columns, add a header.")
+    del texts
+    labels = {role: _labels(rows, role, notes) for role in list(rows.columns)}
+    unit = header.unit or hints.unit
+    series = list(_series(values, labels, rows, unit))
+    return Reading(series, notes=[*header.notes, *notes])
+
+
+def _labels(rows: Rows, role: str, notes: list[str]) -> tuple[Codes, "pd.Index[str]"]:
+    """Each row's number among the column's names, which are in order of appearance."""
+    column = rows.columns.pop(role).unify_dictionaries()
+    codes = np.concatenate([chunk.indices.to_numpy() for chunk in column.chunks])
+    names = pd.Index(column.chunk(0).dictionary.to_pandas())
+    if (empty := np.flatnonzero(names == "")).size and len(names) > 1:
+        line = rows.lines[(codes == empty[0]).argmax()]
+        raise InputError(f"line {line}: the {role} is missing. Fill it in, or remove the row.")
+    folded, _ = pd.factorize(names.str.lower())
+    if folded[-1] + 1 == len(names):
+        return codes, names
+    notes.append(f"In the column {role}, names that differ only in letter case count as one.")
+    return folded.astype(np.int32)[codes], names[np.unique(folded, return_index=True)[1]]
+
+
+def _series(
+    values: Floats, labels: dict[str, tuple[Codes, "pd.Index[str]"]], rows: Rows, unit: str
+) -> Iterator[Series]:
+    parts = [role for role in Name._fields if role in labels]
+    cell = np.zeros(values.size, np.int64)
+    for role in parts:
+        cell = pd.factorize(cell * len(labels[role][1]) + labels[role][0])[0]
+    process = labels["process"][0] if "process" in labels else np.zeros(values.size, np.int32)
+    order = np.argsort(cell * (int(process.max()) + 1) + process, kind="stable")
+    for at in np.split(order, np.bincount(cell).cumsum()[:-1]):
+        name = Name(**{role: labels[role][1][labels[role][0][at[0]]] for role in parts})
+        ends = np.flatnonzero(np.diff(process[at], append=-1)) + 1
+        own, own_unit = values[at], unit
+        if "unit" in labels:
+            codes, words = labels["unit"]
+            own_unit = _to_one_unit(own, codes[at], list(words), rows.lines[at]) or unit
+        yield Series(name, FORMAT, own_unit, own, np.diff(ends, prepend=0))
+
+
+def _to_one_unit(values: Floats, codes: Codes, words: list[str], lines: Codes) -> str:
+    """Converts the values in place, to the unit of the first."""
+    target = unit_named(words[codes[0]]) or ""
+    for code in pd.unique(codes):
+        chosen, unit = codes == code, unit_named(words[code])
+        place = f"line {lines[chosen.argmax()]}"
+        if words[code] and unit is None:
+            raise InputError(
+                f"{place}: {words[code][:40]!r} is no unit of time. Use s, ms, us, ns, cycles "
+                "or ticks."
+            )
+        if (scale := factor(unit or "", target)) is None:
+            raise InputError(f"{place}: {unit} cannot be mixed with {target}. Keep one of them.")
+        values[chosen] *= scale
+    return target

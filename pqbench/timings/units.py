@@ -1,0 +1,44 @@
+"""Units. Times convert into each other; counts of a counter convert into nothing."""
+
+from pqbench.errors import unknown_name
+
+NANOSECONDS = {"s": 1e9, "ms": 1e6, "us": 1e3, "ns": 1.0, "ps": 1e-3}
+UNNAMED = ""
+# What a tool prints that does not know which of the two its counter gives.
+SOME_COUNTER = "cycles/ticks"
+COUNTERS = ("cycles", "ticks")
+
+_WORDS = {
+    "s": ("second", "sec"),
+    "ms": ("millisecond", "msec", "milli"),
+    "us": ("microsecond", "usec", "micro", "μs", "μsec"),
+    "ns": ("nanosecond", "nsec", "nano"),
+    "ps": ("picosecond",),
+    "cycles": ("cycle", "cpucycle"),
+    "ticks": ("tick",),
+    SOME_COUNTER: (),
+}
+_SPELLINGS = {unit: unit for unit in _WORDS} | {
+    word + plural: unit for unit, words in _WORDS.items() for word in words for plural in ("", "s")
+}
+
+
+def unit_named(word: str) -> str | None:
+    return _SPELLINGS.get(word.strip().casefold())
+
+
+def require_unit(word: str) -> str:
+    if unit := unit_named(word):
+        return unit
+    raise unknown_name("unit", word, _WORDS)
+
+
+def factor(source: str, target: str) -> float | None:
+    """What turns a value in `source` into one in `target`; None if nothing does."""
+    if source in NANOSECONDS and target in NANOSECONDS:
+        return NANOSECONDS[source] / NANOSECONDS[target]
+    return 1.0 if source == target else None
+
+
+def in_words(unit: str) -> str:
+    return {"s": "seconds", UNNAMED: "no named unit"}.get(unit, unit)
