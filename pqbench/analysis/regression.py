@@ -41,7 +41,7 @@ def judge(comparisons: pd.DataFrame, percent: float, failures: Sequence[str] = (
     regressions, undecided = [], 0
     for row, p in zip(tested.to_dict("records"), holm(tested["p"]), strict=True):
         if verdict(row["low"], row["high"], p, threshold) == "slower":
-            parts = (row["scheme"], row["operation"], several and row["candidate"])
+            parts = (row["scheme"], row["operation"], row["candidate"] if several else "")
             regressions.append(" ".join(filter(None, parts)) or row["candidate"])
         else:
             undecided += row["low"] < 1 / (1 + threshold)

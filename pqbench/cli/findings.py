@@ -80,4 +80,4 @@ def _notes(build: Build) -> Iterator[str]:
 
 
 def _sets(build: Build) -> str:
-    return ", ".join(build.instruction_sets) or "scalar x86-64 only"
+    return ", ".join(build.instruction_sets) or "scalar code only"

@@ -1,28 +1,34 @@
 """`pqbench measure`."""
 
 import json
-import math
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from pqbench.analysis.comparisons import compare, with_cautions
+from pqbench.analysis.regression import require_percent
 from pqbench.analysis.roster import Roster
+from pqbench.cli.compare import check_outputs
 from pqbench.cli.findings import print_builds, with_findings
 from pqbench.cli.messages import print_table, say, with_progress
+from pqbench.cli.verdicts import as_report
 from pqbench.errors import InputError
 from pqbench.measure.bench import Bench
 from pqbench.measure.campaign import Campaign, make_setup
 from pqbench.measure.job import USUAL, Condition
 from pqbench.measure.lineup import Entrant, line_up
 from pqbench.measure.planning import choose_race
+from pqbench.measure.revisions import at_revisions
 from pqbench.records.provenance import Plan
 from pqbench.records.run import Run
 from pqbench.records.table import to_frame
-from pqbench.report.text import interval, significant, times
+from pqbench.report.comparison import gate_fields, strict
+from pqbench.report.comparison.wording import gate_sentence
+from pqbench.report.text import interval, significant, times, to_plain
 from pqbench.schemes import describe
 from pqbench.variants import TWIN_SUFFIX
 
@@ -42,33 +48,39 @@ class Race:
 
 
 def measure(
-    variants: list[str],
-    schemes: list[str],
-    operations: list[str],
-    processes: int,
+    race: Race,
     as_json: bool,
     condition: Condition = USUAL,
+    fail_if_slower: float | None = None,
+    outputs: Sequence[Path] = (),
 ) -> int:
-    race = make_plan(variants, schemes, operations, processes)
+    require_percent(fail_if_slower)
+    check_outputs(outputs, [entrant.path for entrant in race.entrants if entrant.path])
     run = measure_in_memory(race, condition)
     baseline, *candidates = run.setup.plan.variants
     comparisons = compare(run, [(baseline, candidate) for candidate in candidates])
     comparisons = with_cautions(comparisons, Roster(run.setup, run.setup.plan.variants))
     comparisons = with_findings(comparisons, run.setup.builds, instruction_sets=as_json)
+    remarks = [*race.remarks, *_describe(condition)]
+    report = as_report(run, comparisons, remarks, fail_if_slower)
     if as_json:
         rows = comparisons[list(_JSON_FIELDS)].to_dict("records")
         skipped = [{"variant": skip.variant, "reason": skip.reason} for skip in run.skipped]
-        report = {"comparisons": list(map(_strict, rows)), "skipped": skipped}
-        print(json.dumps(report, indent=2, allow_nan=False))
+        content: dict[str, object] = {"comparisons": list(map(strict, rows)), "skipped": skipped}
+        content |= {"gate": gate_fields(report)} if report.gate else {}
+        print(json.dumps(content, indent=2, allow_nan=False))
     else:
         print_comparisons(comparisons, run.unit)
         if any(entrant.origin != "own" or entrant.rebuild for entrant in race.entrants):
             print_builds(run.setup.builds)
         for skip in run.skipped:
             print(f"Skipped {skip.variant}: {skip.reason}")
-    for remark in [*race.remarks, *_describe(condition)]:
+    for remark in [*remarks, *([to_plain(gate_sentence(report.gate))] if report.gate else [])]:
         (say if as_json else print)(remark)
-    return int(any(skip.failed for skip in run.skipped))
+    for path in outputs:
+        report.save(path)
+    failed = any(skip.failed for skip in run.skipped)
+    return int(failed or (report.gate is not None and not report.gate.passed))
 
 
 def make_plan(
@@ -83,12 +95,35 @@ def make_plan(
             raise InputError(
                 f"{word} is named twice. To race it against itself, use {word}{TWIN_SUFFIX}."
             )
+    return _race(entrants, schemes, operations, processes)
+
+
+def plan_revisions(
+    variants: Sequence[str],
+    schemes: Sequence[str],
+    operations: Sequence[str],
+    processes: int,
+    revisions: Sequence[str],
+    same_manifest: bool,
+) -> Race:
+    """By default on every scheme that both have, so that a gate misses none."""
+    if len(variants) != 1:
+        raise InputError("Name one manifest, as in: pqbench measure DIR --revisions main HEAD")
+    entrants, remarks = at_revisions(variants[0], revisions, same_manifest=same_manifest)
+    every = [scheme for entrant in entrants for scheme in entrant.operations]
+    race = _race(entrants, schemes or every, operations, processes)
+    return replace(race, remarks=[*remarks, *race.remarks])
+
+
+def _race(
+    entrants: list[Entrant], schemes: Sequence[str], operations: Sequence[str], processes: int
+) -> Race:
     cells, remarks = choose_race(entrants, schemes, operations)
     chosen_schemes, timed = (tuple(dict.fromkeys(column)) for column in zip(*cells, strict=True))
     plan = Plan(
         profile="measure",
         schemes=chosen_schemes,
-        variants=names,
+        variants=tuple(entrant.name for entrant in entrants),
         operations=timed,
         processes=processes,
         # Starting a process costs more than sampling a few operations well.
@@ -152,10 +187,3 @@ def _describe(condition: Condition) -> list[str]:
     cold = "Cold: each time is of one call after a flush of the caches, with the timer's overhead."
     fixed = "Fixed inputs: each process repeats one input, which the branch predictor may learn."
     return [cold] * (condition.caches == "cold") + [fixed] * condition.fixed_inputs
-
-
-def _strict(row: dict[Any, Any]) -> dict[Any, Any]:
-    return {
-        name: None if isinstance(value, float) and not math.isfinite(value) else value
-        for name, value in row.items()
-    }

@@ -12,6 +12,7 @@ from pqbench.report.exhibits.catalogue import TABLES
 from pqbench.report.exhibits.exhibit import NothingToShow
 from pqbench.report.headline import headline
 from pqbench.report.text import code, to_markdown
+from pqbench.variants import ARCHITECTURE_NAMES
 
 _MARKER = re.compile(r"<!-- (begin|end) ([\w-]+) -->")
 # The tables of the block `results`, under their headings, for each family that has them.
@@ -59,7 +60,10 @@ def block(name: str, results: Results) -> str:
 
 def _headline(results: Results, *, brief: bool = True) -> str:
     facts = Facts(results)
-    machine = f"{'a virtual' if facts.setup.host.virtual else 'an'} x86-64 machine ({facts.cpu})"
+    host = facts.setup.host
+    kind = ARCHITECTURE_NAMES.get(host.architecture, host.architecture)
+    article = "a virtual" if host.virtual else "an" if kind.startswith("x86") else "a"
+    machine = f"{article} {kind} machine ({facts.cpu})"
     run = f"The run {code(facts.name)} of {facts.date}: {len(facts.processes)} processes on"
     lines = "\n".join(f"- {to_markdown(line)}" for line in headline(facts, brief=brief))
     return f"{to_markdown(f'{run} {machine}.')}\n\n{lines}".rstrip()

@@ -15,7 +15,7 @@ Kind = TypeVar("Kind")
 _KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 
 
-def parse(text: str) -> object:
+def parse(text: str) -> Any:
     try:
         return json.loads(text)
     except RecursionError:

@@ -35,15 +35,16 @@ def read_source(source: Source, hints: Hints) -> Reading:
 
 
 def _read_json(source: Source, hints: Hints) -> Reading:
-    match documents.parse(source.take_text()):
-        case {"benchmarks": [{"runs": _}, *_]} as document:
-            return pyperf.read(dict(document))
+    document = documents.parse(source.take_text())
+    match document:
+        case {"benchmarks": [{"runs": _}, *_]}:
+            return pyperf.read(document)
         case {"benchmarks": [{"stats": _}, *_]}:
             pass  # pytest-benchmark's, which would pass for a damaged one of Google's.
-        case {"benchmarks": _} as document:
-            return google_benchmark.read(dict(document), hints)
-        case {"results": _} as document:
-            return hyperfine.read(dict(document))
+        case {"benchmarks": _}:
+            return google_benchmark.read(document, hints)
+        case {"results": _}:
+            return hyperfine.read(document)
         case {"iters": iterations, "times": totals} | [list(iterations), list(totals)]:
             return criterion.read(iterations, totals, source.path)
         case {"format": _, "sha256": _} | {"format": _, "plan": _}:

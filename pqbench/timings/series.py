@@ -128,7 +128,7 @@ def numbered(series: Iterable[Series]) -> list[Series]:
 
 
 def are_times(values: Floats) -> NDArray[np.bool_]:
-    return (values == 0) | ((values >= _SMALLEST) & (values <= _LARGEST))
+    return np.asarray((values == 0) | ((values >= _SMALLEST) & (values <= _LARGEST)))
 
 
 def bad_time(place: str, value: object, others: str = "") -> InputError:

@@ -56,7 +56,9 @@ def compare_saved(request: Request) -> Comparison:
         request.operations,
     )
     pairs, lonely = match(baseline, candidate)
+    # Only two variants of one run were measured in the same processes.
     paired = one_source and stored_run.is_run(request.baseline)
+    paired = paired and all(pair.baseline is not pair.candidate for pair in pairs)
     labels = (baseline.label, candidate.label)
     found = [compare_series(pair, labels, request.centre, paired=paired) for pair in pairs]
     warnings = [] if paired else [_NOT_INTERLEAVED]

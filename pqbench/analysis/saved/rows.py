@@ -21,7 +21,10 @@ from pqbench.timings.series import Series
 
 _MOST_DRAWN = 200
 _SUMMARY = "The files hold medians or means, not samples."
-_ZERO = "A process centres on zero, which has no ratio: time more work in each sample."
+_ZERO = (
+    "A process centres on zero, which has no logarithm, so these are plain means: "
+    "time more work in each sample."
+)
 _THOUSANDFOLD = "The ratio is near a power of 1,000: check each side's unit and decimal mark."
 _OTHER_WORK = "The work differs between variants, so this ratio of times is no speedup."
 
@@ -37,15 +40,14 @@ def compare_series(
     described = describe(scheme, operation)
     centre = centre or described.centre
     first, second = (ragged_replicates(side.values, side.sizes, centre) for side in sides)
-    centres = [
-        float(side.values.mean()) if each is None else math.exp(each.logs.mean())
-        for side, each in ((baseline, first), (candidate, second))
-    ]
     processes = min(side.sizes.size for side in sides)
     if first is None or second is None:
+        first = second = None
+        centres = [float(side.values.mean()) for side in sides]
         estimate = centres[0] / centres[1] if all(centres) else math.nan
         found = Speedup(estimate, math.nan, math.nan, "untestable", math.nan, processes, (_ZERO,))
     else:
+        centres = [math.exp(each.logs.mean()) for each in (first, second)]
         found = ratio(first, second, paired=paired and len(first) == len(second))
     cautions = [*pair.notes, *converted, *baseline.notes, *candidate.notes]
     if not described.comparable and baseline.name.variant != candidate.name.variant:

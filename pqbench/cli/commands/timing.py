@@ -53,13 +53,29 @@ def measure(
         bool, typer.Option("--fixed-inputs", help="Repeat one input. By default, inputs rotate.")
     ] = False,
     as_json: AsJson = False,
+    revisions: Annotated[
+        tuple[str, str] | None,
+        typer.Option(
+            metavar="OLD NEW",
+            help="Race one manifest at two git revisions. A dot is the work tree as it stands.",
+        ),
+    ] = None,
+    same_manifest: Annotated[
+        bool, typer.Option("--same-manifest", help="Build both with the work tree's manifest.")
+    ] = False,
+    fail_if_slower: FailIfSlower = None,
+    outputs: Outputs = None,
 ) -> None:
     """Time variants against the first, and store nothing. By default on ML-KEM-768."""
-    from pqbench.cli.measure import measure
+    from pqbench.cli.measure import make_plan, measure, plan_revisions
     from pqbench.measure.job import Condition
 
-    how = (processes, as_json, Condition("cold" if cold else "warm", fixed_inputs))
-    raise typer.Exit(measure(variants, schemes or [], operations or [], *how))
+    if same_manifest and not revisions:
+        raise typer.BadParameter("--same-manifest needs --revisions OLD NEW.")
+    what = (variants, schemes or [], operations or [], processes)
+    race = plan_revisions(*what, revisions, same_manifest) if revisions else make_plan(*what)
+    condition = Condition("cold" if cold else "warm", fixed_inputs)
+    raise typer.Exit(measure(race, as_json, condition, fail_if_slower, outputs or []))
 
 
 @app.command()

@@ -43,10 +43,12 @@ class Header:
 def find_header(head: str, hints: Hints) -> Header:
     numbered = enumerate(head.split("\n"), 1)
     lines = [pair for pair in numbered if pair[1].strip(' \t,;"')][:_MOST_LINES_ABOVE]
-    best, best_score = None, (0, False)
+    best, best_score, under_number = None, (0, False), False
     for at, (number, line) in enumerate(lines):
-        if _NUMBER.fullmatch(line):
+        if best_score[0] > 1 and best_score[1]:
             break
+        # A number above several headings is a date; above one, it may be a value.
+        under_number = under_number or bool(_NUMBER.fullmatch(line))
         for delimiter in _DELIMITERS:
             cells = _split(line, delimiter)
             values = _value_columns(cells, hints)
@@ -56,7 +58,7 @@ def find_header(head: str, hints: Hints) -> Header:
             numeric = [bool(row and _NUMBER_LIKE.match(row[0])) for row in below]
             # A title may name a unit too, but has fewer headings, and no numbers under it.
             score = (1 + len(_other_columns(cells, hints)), any(numeric[:1]))
-            if score > best_score and (score[0] > 1 or any(numeric)):
+            if score > best_score and (score[0] > 1 or (any(numeric) and not under_number)):
                 best, best_score = (number, delimiter, cells), score
     return _header(*best, hints) if best else _without_header(lines, hints)
 
