@@ -2,6 +2,10 @@
 
 #ifdef __APPLE__
 
+/* Mach-O has no such sections, and puts an underscore before each name of C. */
+#define keccak_round_constants _keccak_round_constants
+#define CONSTANTS(name) .const
+
 .macro function name
     .text
     .globl _\name
@@ -16,6 +20,8 @@ _\name:
 .endm
 
 #else
+
+#define CONSTANTS(name) .section .rodata.name, "a"
 
 .macro function name
     .section .text.\name, "ax", @progbits

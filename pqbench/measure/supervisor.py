@@ -17,7 +17,7 @@ from pqbench.measure.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, OUTPUT, Answer,
 HANG_SECONDS = 10.0
 # Room for libraries that must be loaded apart from each other.
 _MORE_NAMESPACES = {"GLIBC_TUNABLES": "glibc.rtld.nns=16"}
-_FAULTS = {
+FAULTS = {
     signal.SIGILL: "hit an illegal instruction",
     signal.SIGSEGV: "crashed with a segmentation fault",
     signal.SIGBUS: "crashed with a bus error",
@@ -48,7 +48,7 @@ def run_job(job: Job) -> Answer:
         raise VariantFailed(variant, f"{answer} ({activity.rpartition(' of ')[2]})")
     if isinstance(answer, PqbenchError):
         raise answer
-    if status is not None and status < 0 and -status not in _FAULTS:
+    if status is not None and status < 0 and -status not in FAULTS:
         raise PqbenchError(
             f"A measuring process was ended from outside ({signal.strsignal(-status)}). "
             "Run the same command again."
@@ -63,7 +63,7 @@ def _ending(status: int | None) -> str:
     if status is None:
         return f"hung, and was stopped after {HANG_SECONDS:g} s"
     if status < 0:
-        return _FAULTS[signal.Signals(-status)]
+        return FAULTS[signal.Signals(-status)]
     return f"ended the process with exit status {status}"
 
 

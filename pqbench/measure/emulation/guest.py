@@ -20,7 +20,7 @@ from pqbench.measure.emulation.tools import Cpu, Tools
 from pqbench.measure.job import Target
 from pqbench.measure.library import Harness, Library
 from pqbench.measure.subject import Subject, make_subject
-from pqbench.measure.supervisor import _FAULTS
+from pqbench.measure.supervisor import FAULTS
 
 INSTRUCTION_BYTES = 4
 # For one call.
@@ -137,12 +137,12 @@ class Guest(Caller):
 
     def _ending(self) -> str:
         status = self._process.wait()
-        if status < 0 and -status not in _FAULTS:
+        if status < 0 and -status not in FAULTS:
             raise PqbenchError(
                 f"The emulator was ended from outside ({signal.strsignal(-status)}). "
                 "Run the same command again."
             )
         if status < 0:
-            return _FAULTS[signal.Signals(-status)]
+            return FAULTS[signal.Signals(-status)]
         said = " ".join((self._folder / _OUTPUT).read_text(errors="replace").split())[-300:]
         return f"failed: {said}" if said else f"ended the process with exit status {status}"

@@ -78,6 +78,7 @@ def breakdown(results: Results) -> Chart:
     data = selection.require(where(results.breakdown, variant=roster.own), reason)
     scheme = selection.lead_scheme(data)
     featured = selection.featured(results, where(data, scheme=scheme))
+    featured = [name for name in featured if name not in dict(roster.sha3_pairs)] or featured
     overlapping = [name for name in featured if roster.is_scheduled(name)]
     replaced = [name for name in overlapping if roster.unscheduled(name) != name]
     variants = [name for name in featured if name not in replaced][:_MOST_BARS]

@@ -10,6 +10,7 @@ from pqbench.report.exhibits.selection import BASELINE, Record, names, records, 
 from pqbench.report.exhibits.table import Column, Row, Section, Table
 from pqbench.report.exhibits.tables import grid
 from pqbench.report.text import code, percent, significant, span, times, to_plain
+from pqbench.variants import X86_64
 
 _VERDICTS = ("faster", "slower", "same", "inconclusive", "untestable")
 _GROUPS = {
@@ -134,6 +135,8 @@ def replication(results: Results) -> Table:
         "with our 95% bootstrap interval (CI) and the ratio of ours to theirs. The study timed "
         "other code, with another method, so the ratio is no test of either result."
     )
+    if results.roster.platform.architecture != X86_64:
+        caption += " Its figures are also another platform's: x86."
     return Table(caption, columns, rows, data)
 
 
