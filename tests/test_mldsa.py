@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from acvp import acvp_cases
+from acvp import check_dsa
 from cryptography.hazmat.primitives.asymmetric import mldsa
 from dilithium_py import ml_dsa
 
@@ -41,19 +41,7 @@ def oracle_cases():
 
 @each_set
 def test_acvp(variant, scheme):
-    dsa, count = pqbench.dsa(scheme, variant=variant), 0
-    for name in ("keyGen", "sigGen", "sigVer"):
-        for case in acvp_cases(f"ML-DSA-{name}", scheme):
-            count += 1
-            if name == "keyGen":
-                assert dsa.keygen(case["seed"]) == (case["pk"], case["sk"])
-            elif name == "sigGen":
-                rnd = case.get("rnd", bytes(32))
-                assert dsa.sign_internal(case["sk"], case["message"], rnd) == case["signature"]
-            else:
-                valid = dsa.verify_internal(case["pk"], case["message"], case["signature"])
-                assert valid == case["testPassed"]
-    assert count == 60
+    check_dsa(pqbench.dsa(scheme, variant=variant), scheme)
 
 
 def agrees(dsa, cases):

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from acvp import acvp_cases
+from acvp import accepts, check_kem
 from kyber_py import ml_kem
 
 import pqbench
@@ -24,31 +24,8 @@ def scheme(request):
     return request.param
 
 
-def accepts(call, *arguments):
-    try:
-        call(*arguments)
-    except ValueError:
-        return False
-    return True
-
-
 def test_acvp(variant, scheme):
-    kem, count = pqbench.kem(scheme, variant=variant), 0
-    for case in (c for n in ("keyGen", "encapDecap") for c in acvp_cases(f"ML-KEM-{n}", scheme)):
-        function, valid = case.get("function", "keyGen"), case.get("testPassed")
-        count += 1
-        if function == "keyGen":
-            assert kem.keygen(case["d"], case["z"]) == (case["ek"], case["dk"])
-        elif function == "encapsulation":
-            assert kem.encaps(case["ek"], case["m"]) == (case["k"], case["c"])
-        elif function == "decapsulation":
-            assert kem.decaps(case["dk"], case["c"]) == case["k"]
-        elif function == "encapsulationKeyCheck":
-            assert accepts(kem.encaps, case["ek"], bytes(32)) == valid
-        else:
-            ciphertext = bytes(PARAMETERS[scheme].ciphertext_bytes)
-            assert accepts(kem.decaps, case["dk"], ciphertext) == valid
-    assert count == 80
+    check_kem(pqbench.kem(scheme, variant=variant), scheme)
 
 
 def agrees_with_kyber_py(kem, scheme, seed):

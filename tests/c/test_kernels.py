@@ -10,7 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from emulated import find_emulator
 
+from pqbench.measure.emulation.emulator import cpus_for
 from pqbench.schemes import SCHEMES
 from pqbench.variants import VARIANTS
 
@@ -18,8 +20,8 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 CSRC = ROOT / "csrc"
 # One variant for each back end, whose target flags the suites take.
-BACKENDS = {"portable": VARIANTS["o3"], "avx2": VARIANTS["avx2"], "avx512": VARIANTS["avx512"]}
-HAND_WRITTEN = [name for name in BACKENDS if name != "portable"]
+HAND_WRITTEN = [name for name in ("avx2", "avx512", "neon", "neon-nosha3") if name in VARIANTS]
+BACKENDS = {"portable": VARIANTS["o3"]} | {name: VARIANTS[name] for name in HAND_WRITTEN}
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Werror"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 KEM, DSA = "ML-KEM-768", "ML-DSA-65"
@@ -42,10 +44,9 @@ def succeed(*command):
     return result.stdout
 
 
-def files_and_flags(bench, backend, scheme):
+def files_and_flags(recipe):
     """A variant's own sources and target, with the suites of the scheme's family."""
-    recipe = bench.recipe(BACKENDS[backend].name, scheme)
-    suites = [*HERE.glob("*.c"), *HERE.glob(f"{SCHEMES[scheme].family}/*.c")]
+    suites = [*HERE.glob("*.c"), *HERE.glob(f"{SCHEMES[recipe.scheme].family}/*.c")]
     flags = [flag for flag in (*recipe.common_flags, *recipe.flags) if flag != "-O3"]
     return [*recipe.sources, *sorted(suites)], [*flags, f"-I{HERE}", *WARNINGS]
 
@@ -57,7 +58,7 @@ def program(tmp_path_factory, bench):
         if reason := bench.cannot_run(BACKENDS[backend].name):
             pytest.skip(reason)
         folder = tmp_path_factory.mktemp(f"{backend}-{scheme}")
-        files, flags = files_and_flags(bench, backend, scheme)
+        files, flags = files_and_flags(bench.recipe(BACKENDS[backend].name, scheme))
         options = [*flags, "-Og", "-DPQB_CHECK_BOUNDS", *SANITIZERS]
         objects = [folder / f"{index}.o" for index in range(len(files))]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -114,10 +115,24 @@ def test_optimised_build_has_no_warnings_and_the_same_results(
     if found is None:
         pytest.skip(f"{compiler} is not installed")
     expected = transcript(backend, scheme, "scheme")
-    files, flags = files_and_flags(bench, backend, scheme)
+    files, flags = files_and_flags(bench.recipe(BACKENDS[backend].name, scheme))
     succeed(found, *flags, "-O3", *files, "-o", tmp_path / "suites")
     printed = succeed(tmp_path / "suites", "scheme")
     assert dict(line.split() for line in printed.splitlines()) == expected
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("variant", ["neon", "neon-nosha3"])
+def test_neon_kernels_match_portable_under_emulation(transcript, tmp_path, variant, scheme):
+    """With bounds checked, but without the sanitizers, which take too long in qemu."""
+    emulator, cpu = find_emulator(), cpus_for(variant)[0]
+    files, flags = files_and_flags(emulator.recipe(variant, scheme, cpu))
+    options = [*flags, "-O1", "-DPQB_CHECK_BOUNDS"]
+    succeed(emulator.tools.compiler.path, *options, *files, "-o", tmp_path / "suites")
+    for suite in (suite for its, suite in CASES if its == scheme):
+        printed = succeed(*emulator.tools.command(cpu, tmp_path / "suites"), suite)
+        found = dict(line.split() for line in printed.splitlines())
+        assert found == transcript("portable", scheme, suite), suite
 
 
 def test_generated_tables_match_their_generator(monkeypatch):

@@ -1,0 +1,25 @@
+"""Running Arm's code in tests, which skip without the tools."""
+
+import functools
+
+import pytest
+
+from pqbench.measure.emulation.emulator import Emulator
+from pqbench.measure.emulation.tools import MissingTool
+
+
+@functools.cache
+def find_emulator():
+    """One for all tests, so that the model answers once."""
+    try:
+        return Emulator()
+    except MissingTool as error:
+        pytest.skip(str(error))
+
+
+def library_of(folder, name, source, *arguments):
+    """A shared library for Arm, from one file."""
+    (folder / name).write_text(source)
+    command = ["-shared", "-fPIC", name, *arguments, "-o", "library.so"]
+    find_emulator().tools.compiler.run(command, folder)
+    return folder / "library.so"
