@@ -71,7 +71,8 @@ def avx2_round() -> str:
     carried = {f"old{x}": parity[x] for x in range(5)}
     loop = Loop(carried, [f"%ymm{i}" for i in range(16)], "vmovdqa")
     rows = [".quad " + ", ".join([hex(constant)] * 4) for constant in round_constants()]
-    round_ = _macro("keccak_round", loop.write(ops, AVX2_ORDER.split()))
+    # Apple's assembler reads $1 as an argument in a macro without parameters.
+    round_ = _macro("keccak_round unused=0", loop.write(ops, AVX2_ORDER.split()))
     return f"{round_}\n{_macro('round_constant_rows', rows)}"
 
 

@@ -1,8 +1,22 @@
+#define _DEFAULT_SOURCE
+#define _DARWIN_C_SOURCE
 #include "support.h"
 
 #include <inttypes.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-static void *blocks[64];
+/* ASan does not see NEON's structured loads and stores, and is too slow under emulation. */
+#ifdef __aarch64__
+#define GUARD_PAGES 1
+#else
+#define GUARD_PAGES 0
+#endif
+
+static struct {
+    uint8_t *start;
+    size_t mapped;
+} blocks[64];
 static size_t block_count;
 static uint64_t digest;
 
@@ -12,20 +26,35 @@ uint32_t random_below(uint32_t bound) {
     return (uint32_t)((state >> 32) * bound >> 32);
 }
 
-static void *keep(void *block) {
-    CHECK(block != NULL && block_count < sizeof blocks / sizeof *blocks);
-    return blocks[block_count++] = block;
+/* Ends at a page that cannot be read or written. */
+static uint8_t *before_guard_page(size_t size) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), usable = (size + page - 1) / page * page;
+    uint8_t *start =
+        mmap(NULL, usable + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(start != MAP_FAILED && mprotect(start + usable, page, PROT_NONE) == 0);
+    blocks[block_count].start = start;
+    blocks[block_count++].mapped = usable + page;
+    return start + usable - size;
+}
+
+static uint8_t *new_block(size_t size, size_t alignment) {
+    CHECK(block_count < sizeof blocks / sizeof *blocks);
+    if (GUARD_PAGES)
+        return before_guard_page(size);
+    uint8_t *start = alignment == 1 ? malloc(size) : aligned_alloc(alignment, size);
+    CHECK(start != NULL);
+    return blocks[block_count++].start = start;
 }
 
 uint8_t *new_bytes(size_t length) {
-    uint8_t *bytes = (uint8_t *)keep(malloc(length + 1)) + 1;
+    uint8_t *bytes = new_block(length + 1, 1) + 1;
     for (size_t i = 0; i < length; i++)
         bytes[i] = (uint8_t)random_below(256);
     return bytes;
 }
 
 void *new_aligned(size_t size) {
-    return memset(keep(aligned_alloc(size % 64 ? 8 : 64, size)), 0x55, size);
+    return memset(new_block(size, size % 64 ? 8 : 64), 0x55, size);
 }
 
 poly *new_polys(size_t count) {
@@ -33,8 +62,12 @@ poly *new_polys(size_t count) {
 }
 
 void release_all(void) {
-    while (block_count > 0)
-        free(blocks[--block_count]);
+    for (; block_count > 0; block_count--) {
+        if (GUARD_PAGES)
+            munmap(blocks[block_count - 1].start, blocks[block_count - 1].mapped);
+        else
+            free(blocks[block_count - 1].start);
+    }
 }
 
 sponge_kind kind_of(unsigned index) {

@@ -22,8 +22,9 @@
 /* The same sequence in every run, so that two back ends see the same inputs. */
 uint32_t random_below(uint32_t bound);
 
-/* Heap blocks of exactly the size asked for, so that ASan sees one byte too many. Byte strings are
- * random and start at an odd address. All last until release_all. */
+/* Blocks of exactly the size asked for, so that one byte too many meets ASan, or on Arm a guard
+ * page. Byte strings are random, and but for Arm start at an odd address. All last until
+ * release_all. */
 uint8_t *new_bytes(size_t length);
 void *new_aligned(size_t size);
 poly *new_polys(size_t count);

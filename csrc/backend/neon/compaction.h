@@ -12,7 +12,7 @@ INLINE size_t append_kept(int16_t *accepted, size_t count, const int16x8_t *valu
     const uint64_t masks = vget_lane_u64((uint64x1_t)good, 0);
     const uint64_t ends = vget_lane_u64((uint64x1_t)vcnt_u8(good), 0) * 0x0202020202020202;
     uint8_t *start = (uint8_t *)(accepted + count);
-    UNROLL for (size_t i = 0; i < registers; i++) {
+    EACH (i, registers) {
         const uint8x16_t shuffle = vld1q_u8(compaction[masks >> 8 * i & 0xff]);
         vst1q_u8(start + (ends << 8 >> 8 * i & 0xff), vqtbl1q_u8((uint8x16_t)values[i], shuffle));
     }

@@ -6,11 +6,11 @@
 
 #include "backend/inline.h"
 
-#define EACH(i, count) UNROLL for (size_t i = 0; i < (count); i++)
+#define EACH(i, count) _Pragma("GCC unroll 64") for (size_t i = 0; i < (count); i++)
 #define ROLLED _Pragma("GCC unroll 1")
 
 /* Hides where a value came from, at no cost. Otherwise compilers expand a product with a constant
- * into shifts and additions, and regroup a butterfly's sums so that they multiply twice. */
+ * into shifts and additions. */
 #define HIDE(x) __asm__("" : "+w"(x))
 
 /* Vector literals, from a function of the element's index. */
@@ -18,17 +18,6 @@
     f(at, __VA_ARGS__), f(at + 1, __VA_ARGS__), f(at + 2, __VA_ARGS__), f(at + 3, __VA_ARGS__)
 #define EIGHT(f, at, ...) FOUR(f, at, __VA_ARGS__), FOUR(f, at + 4, __VA_ARGS__)
 #define SIXTEEN(f, ...) EIGHT(f, 0, __VA_ARGS__), EIGHT(f, 8, __VA_ARGS__)
-
-/* x gets the even elements of both, in turn, and y the odd ones. This is its own inverse. */
-#define TRANSPOSE(type, suffix, x, y)                                                              \
-    do {                                                                                           \
-        const type even = vtrn1q_##suffix((type)(x), (type)(y));                                   \
-        (y) = (__typeof__(y))vtrn2q_##suffix((type)(x), (type)(y));                                \
-        (x) = (__typeof__(x))even;                                                                 \
-    } while (0)
-#define TRANSPOSE_16(x, y) TRANSPOSE(uint16x8_t, u16, x, y)
-#define TRANSPOSE_32(x, y) TRANSPOSE(uint32x4_t, u32, x, y)
-#define TRANSPOSE_64(x, y) TRANSPOSE(uint64x2_t, u64, x, y)
 
 /* The 32 half-bytes of 16 bytes, in order, one to a byte. */
 INLINE uint8x16x2_t split_bytes(uint8x16_t bytes) {

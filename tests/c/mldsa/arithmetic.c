@@ -54,6 +54,21 @@ static void test_transforms(void) {
     print_record("transforms");
 }
 
+/* The inverse's last layer gets its largest sum or difference, where a product's error peaks. */
+static void test_last_inverse_layer(void) {
+    poly *f = new_polys(1);
+    for (int trial = 0; trial < 2048; trial++) {
+        const int32_t near_top = Q - 1 - (int32_t)random_below(Q / 128);
+        for (int i = 0; i < MLDSA_N; i++)
+            f->coeffs[i] = i >= MLDSA_N / 2 && trial % 2 ? -near_top : near_top;
+        poly_invntt(f);
+        for (int i = 0; i < MLDSA_N; i++)
+            CHECK(abs(f->coeffs[i]) < INVERSE_BOUND);
+        record_mod_q(f, 1);
+    }
+    print_record("last_inverse_layer");
+}
+
 static void test_dot(void) {
     for (int pattern = 0; pattern < PATTERNS; pattern += 5) {
         const size_t widths[] = {1, MLDSA_L, MLDSA_L + 1};
@@ -152,6 +167,7 @@ static void test_hints(void) {
 
 void test_arithmetic(void) {
     test_transforms();
+    test_last_inverse_layer();
     test_dot();
     test_norm();
     test_rounding();

@@ -79,6 +79,24 @@ static void test_invntt(void) {
     print_record("invntt");
 }
 
+/* The transform of one term. All that a path through the inverse adds up is then congruent, so sums
+ * grow as fast as they can, even after the products that scramble the other patterns. */
+static void test_invntt_of_single_terms(void) {
+    poly *f = new_polys(1);
+    for (int trial = 0; trial < 16 * MLKEM_N; trial++) {
+        poly term = {0};
+        term.coeffs[trial % 32] = (int16_t)random_below(MLKEM_Q);
+        *f = term;
+        poly_ntt(f, 1);
+        poly_reduce(f);
+        for (int i = 0; i < MLKEM_N; i++)
+            f->coeffs[i] += trial / 32 % 2 ? 3 * MLKEM_Q : -4 * MLKEM_Q;
+        poly_invntt(f, 1);
+        check_congruent(f, &term, 1 << 16);
+    }
+    release_all();
+}
+
 static poly slow_product(const poly *a, const poly *b, const int gammas[PAIRS]) {
     poly out;
     for (int i = 0; i < PAIRS; i++) {
@@ -178,6 +196,7 @@ void test_arithmetic(void) {
     test_several_transforms(poly_invntt, LAZY_BOUND);
     test_ntt();
     test_invntt();
+    test_invntt_of_single_terms();
     test_basemul();
     test_every_16_bit_value();
 }

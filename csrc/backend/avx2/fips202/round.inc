@@ -1,6 +1,6 @@
 /* Written by scripts/generate_tables.py; edit that instead. */
 /* clang-format off */
-.macro keccak_round
+.macro keccak_round unused=0
     vpaddq %ymm3, %ymm3, %ymm15                              /* L2 */
     vpsrlq $63, %ymm4, %ymm14                                /* H3 */
     vpsrlq $63, %ymm0, %ymm13                                /* H4 */

@@ -15,22 +15,20 @@ void keccak_permute(uint64_t state[KECCAK_WORDS]) {
         return;
     }
     keccak_batch batch;
-    UNROLL for (size_t i = 0; i < KECCAK_WORDS; i++) {
+    EACH (i, KECCAK_WORDS) {
         batch.rows[i] = (keccak_row){state[i], 0};
     }
     keccak_permute_two(&batch, keccak_round_constants);
-    UNROLL for (size_t i = 0; i < KECCAK_WORDS; i++) {
+    EACH (i, KECCAK_WORDS)
         state[i] = batch.words[i][0];
-    }
 }
 
 static void permute_lane(keccak_batch *batch, unsigned lane) {
     uint64_t state[KECCAK_WORDS];
-    UNROLL for (size_t i = 0; i < KECCAK_WORDS; i++) {
+    EACH (i, KECCAK_WORDS)
         state[i] = batch->words[i][lane];
-    }
     keccak_permute_one(state, keccak_round_constants);
-    UNROLL for (size_t i = 0; i < KECCAK_WORDS; i++) {
+    EACH (i, KECCAK_WORDS) {
         batch->rows[i] = (keccak_row){state[i], state[i]};
     }
 }

@@ -86,22 +86,22 @@
     eor x2, x2, x7, ror #35
     eor x28, x3, x8
     eor x30, x25, x4, ror #40
-    eor x0, x5, x26, ror #45
+    eor x0, x5, x10, ror #43
     eor x6, x27, x6, ror #28
     eor x2, x2, x12, ror #1
     eor x28, x28, x13, ror #58
     eor x30, x30, x9, ror #58
-    eor x0, x0, x10, ror #43
+    eor x0, x0, x15, ror #56
     eor x6, x6, x11, ror #25
     eor x2, x2, x17, ror #15
     eor x28, x28, x19, ror #6
     eor x30, x30, x14, ror #35
-    eor x0, x0, x15, ror #56
+    eor x0, x0, x21, ror #29
     eor x6, x6, x16, ror #46
     eor x2, x2, x23, ror #24
     eor x28, x28, x24, ror #50
     eor x30, x30, x20, ror #53
-    eor x0, x0, x21, ror #29
+    eor x0, x0, x26, ror #45
     eor x6, x6, x22, ror #7
     eor x1, x6, x28, ror #21
     eor x28, x28, x0, ror #19

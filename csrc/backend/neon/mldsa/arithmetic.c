@@ -6,38 +6,37 @@ typedef struct {
     int64x2_t low, high;
 } sums;
 
-INLINE sums products(int32x4_t a, int32x4_t b) {
+INLINE sums products(vector a, vector b) {
     return (sums){vmull_s32(vget_low_s32(a), vget_low_s32(b)), vmull_high_s32(a, b)};
 }
 
-INLINE sums plus_products(sums s, int32x4_t a, int32x4_t b) {
+INLINE sums plus_products(sums s, vector a, vector b) {
     return (sums){vmlal_s32(s.low, vget_low_s32(a), vget_low_s32(b)), vmlal_high_s32(s.high, a, b)};
 }
 
 /* s * 2^-32 mod q, of magnitude at most |s| / 2^32 + q / 2. */
-INLINE int32x4_t montgomery_reduce(sums s, int32x4_t minus_q, int32x4_t q_inverse) {
-    const int32x4_t low = vuzp1q_s32((int32x4_t)s.low, (int32x4_t)s.high);
+INLINE vector montgomery_reduce(sums s, vector minus_q, vector q_inverse) {
+    const vector low = vuzp1q_s32((vector)s.low, (vector)s.high);
     s = plus_products(s, wrapping_product(low, q_inverse), minus_q);
-    return vuzp2q_s32((int32x4_t)s.low, (int32x4_t)s.high);
+    return vuzp2q_s32((vector)s.low, (vector)s.high);
 }
 
 /* Terms add up in 64 bits and are reduced once. Two rows share each load of b. */
 INLINE void dot(poly *restrict product, const poly *a, const poly *b, size_t columns, size_t rows) {
-    const int32x4_t minus_q = splat(-MLDSA_Q), q_inverse = splat(MLDSA_Q_INVERSE);
+    const vector minus_q = splat(-MLDSA_Q), q_inverse = splat(MLDSA_Q_INVERSE);
     const size_t held = 4 / rows;
     ROLLED for (size_t first = 0; first < REGISTERS; first += held) {
         sums s[2][4];
         EACH (j, columns)
             EACH (row, rows)
                 EACH (i, held) {
-                    const int32x4_t x = load(&a[columns * row + j], first + i),
-                                    y = load(&b[j], first + i);
+                    const vector x = load(&a[columns * row + j], first + i),
+                                 y = load(&b[j], first + i);
                     s[row][i] = j == 0 ? products(x, y) : plus_products(s[row][i], x, y);
                 }
         EACH (row, rows)
-            EACH (i, held) {
+            EACH (i, held)
                 store(&product[row], first + i, montgomery_reduce(s[row][i], minus_q, q_inverse));
-            }
     }
 }
 
@@ -69,7 +68,7 @@ void poly_sub(poly *restrict f, const poly *g) {
 
 bool poly_exceeds(const poly *f, int32_t bound) {
     ASSERT_BELOW(f, 1, MLDSA_Q);
-    int32x4_t largest[4] = {{0}};
+    vector largest[4] = {{0}};
     EACH_REGISTER (i)
         largest[step % 4] = vmaxq_s32(largest[step % 4], vabsq_s32(load(f, i)));
     return vmaxvq_s32(vmaxq_s32(vmaxq_s32(largest[0], largest[1]),

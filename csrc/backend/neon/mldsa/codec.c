@@ -39,11 +39,9 @@ INLINE void pack(uint8_t *restrict bytes, const poly *f, int bits, int32_t top, 
     } else if (bits == MLDSA_D) {
         PACK_HALFWORDS(MLDSA_D)
     } else {
-        UNROLL for (int i = 0; i < REGISTERS / 2; i++) {
-            UNROLL for (int j = 2 * i; j < 2 * i + 2; j++) {
-                const int32x4_t fields = top + sign * load(f, j);
-                write_halves(bytes, j, JOIN_32(fields, Z_BITS), 2 * Z_BITS, Z_BITS);
-            }
+        EACH (i, REGISTERS) {
+            const vector fields = top + sign * load(f, i);
+            write_halves(bytes, (int)i, JOIN_32(fields, Z_BITS), 2 * Z_BITS, Z_BITS);
         }
     }
 }
@@ -51,13 +49,13 @@ INLINE void pack(uint8_t *restrict bytes, const poly *f, int bits, int32_t top, 
 /* Up to 16 bits, one load serves two registers. A scale that is not -1 is 2^d. */
 INLINE void unpack(poly *restrict f, const uint8_t *bytes, int bits, int32_t top, int32_t scale) {
     const int target = scale < 0 ? 0 : MLDSA_D;
-    const int32x4_t field = splat(((1 << bits) - 1) << target);
+    const vector field = splat(((1 << bits) - 1) << target);
     UNROLL for (int i = 0; i < REGISTERS / 2; i++) {
         UNROLL for (int half = 0; half < 2; half++) {
             const int position = load_position(bits * i + (bits > 16 ? bits / 2 * half : 0), bits);
             const int first = bits * (8 * i + 4 * half) - 8 * position;
-            const int32x4_t x =
-                (int32x4_t)spread_32(vld1q_u8(bytes + position), first, bits, target) & field;
+            const vector x =
+                (vector)spread_32(vld1q_u8(bytes + position), first, bits, target) & field;
             store(f, 2 * i + half, scale < 0 ? top - x : x);
         }
     }

@@ -8,55 +8,26 @@
 #define GROUPS (REGISTERS / 8)
 #define COLUMNS 2
 
-typedef struct {
-    int32x4_t factor, quotient;
-} multiplier;
-
-INLINE multiplier row(const twiddles *w) {
-    return (multiplier){vld1q_s32(w->factor), vld1q_s32(w->quotient)};
+INLINE multiplier one_of(const multiplier w[2], size_t i) {
+    return element(w[i / 4], i % 4);
 }
 
-/* The multiplications can take one element of a register as it is. */
-INLINE multiplier element(const multiplier w[2], size_t i) {
-    return (multiplier){vdupq_n_s32(w[i / 4].factor[i % 4]), vdupq_n_s32(w[i / 4].quotient[i % 4])};
-}
-
-/* Barrett's product: x * w mod q, of magnitude at most q / 2 + e |x| q / 2^31, where e <= 1 / 2 is
- * the quotient's rounding error. */
-INLINE int32x4_t times(int32x4_t x, multiplier w, int32x4_t q) {
-    int32x4_t low = wrapping_product(x, w.factor);
-    HIDE(low);
-    return subtract_multiple(low, vqrdmulhq_s32(x, w.quotient), q);
-}
-
-INLINE void forward_butterfly(int32x4_t *low, int32x4_t *high, multiplier w, int32x4_t q) {
-    const int32x4_t t = times(*high, w, q);
-    *high = *low - t;
-    *low += t;
-}
-
-INLINE void inverse_butterfly(int32x4_t *low, int32x4_t *high, multiplier w, int32x4_t q) {
-    const int32x4_t difference = *low - *high;
-    *low += *high;
-    *high = times(difference, w, q);
-}
-
-INLINE void forward_layer(int32x4_t x[8], size_t distance, const multiplier w[2], int32x4_t q) {
+INLINE void forward_layer(vector x[8], size_t distance, const multiplier w[2], vector q) {
     EACH (i, 4) {
-        int32x4_t *low = &x[first_register(i, distance)];
-        forward_butterfly(low, low + distance, element(w, (4 + i) / distance), q);
+        vector *low = &x[first_register(i, distance)];
+        forward_butterfly(low, low + distance, one_of(w, (4 + i) / distance), q);
     }
 }
 
-INLINE void inverse_layer(int32x4_t x[8], size_t distance, const multiplier w[2], int32x4_t q) {
+INLINE void inverse_layer(vector x[8], size_t distance, const multiplier w[2], vector q) {
     EACH (i, 4) {
-        int32x4_t *low = &x[first_register(i, distance)];
-        inverse_butterfly(low, low + distance, element(w, (4 + i) / distance), q);
+        vector *low = &x[first_register(i, distance)];
+        inverse_butterfly(low, low + distance, one_of(w, (4 + i) / distance), q);
     }
 }
 
-INLINE void forward_columns(poly *f, size_t first, const multiplier w[2], int32x4_t q) {
-    int32x4_t x[COLUMNS][8];
+INLINE void forward_columns(poly *f, size_t first, const multiplier w[2], vector q) {
+    vector x[COLUMNS][8];
     EACH (i, 8)
         EACH (c, COLUMNS)
             x[c][i] = load(f, first + 8 * i + c);
@@ -69,22 +40,22 @@ INLINE void forward_columns(poly *f, size_t first, const multiplier w[2], int32x
 }
 
 /* The two shortest layers first transpose two registers, so that partners again share a place. */
-INLINE void forward_group(poly *f, size_t group, int32x4_t q) {
+INLINE void forward_group(poly *f, size_t group, vector q) {
     const twiddles *w = &forward_inner[ROWS_A_GROUP * group];
     const multiplier whole[2] = {row(&w[0]), row(&w[1])};
-    int32x4_t x[8];
+    vector x[8];
     EACH (i, 8)
         x[i] = load(f, 8 * group + i);
     EACH (layer, 3)
         forward_layer(x, 4 >> layer, whole, q);
     EACH (i, 4)
-        TRANSPOSE_64(x[2 * i], x[2 * i + 1]);
+        transpose_64(NEAR(x, i));
     EACH (i, 4)
-        forward_butterfly(&x[2 * i], &x[2 * i + 1], row(&w[2 + 2 * i]), q);
+        forward_butterfly(NEAR(x, i), row(&w[2 + 2 * i]), q);
     EACH (i, 4)
-        TRANSPOSE_32(x[2 * i], x[2 * i + 1]);
+        transpose_32(NEAR(x, i));
     EACH (i, 4)
-        forward_butterfly(&x[2 * i], &x[2 * i + 1], row(&w[3 + 2 * i]), q);
+        forward_butterfly(NEAR(x, i), row(&w[3 + 2 * i]), q);
     EACH (i, 8)
         store(f, 8 * group + i, vzipq_s32(x[i / 2 * 2], x[i / 2 * 2 + 1]).val[i % 2]);
 }
@@ -92,30 +63,34 @@ INLINE void forward_group(poly *f, size_t group, int32x4_t q) {
 /* Algorithm 41. */
 void poly_ntt(poly *f) {
     ASSERT_BELOW(f, 1, MLDSA_Q);
-    const int32x4_t q = splat(MLDSA_Q);
+    const vector q = splat(MLDSA_Q);
     const multiplier w[2] = {row(&forward_outer[0]), row(&forward_outer[1])};
-    ROLLED for (size_t column = 0; column < 8; column += COLUMNS) forward_columns(f, column, w, q);
-    ROLLED for (size_t group = 0; group < GROUPS; group++) forward_group(f, group, q);
+    ROLLED for (size_t column = 0; column < 8; column += COLUMNS) {
+        forward_columns(f, column, w, q);
+    }
+    ROLLED for (size_t group = 0; group < GROUPS; group++) {
+        forward_group(f, group, q);
+    }
     ASSERT_BELOW(f, 1, NTT_BOUND);
 }
 
-INLINE void inverse_group(poly *f, size_t group, int32x4_t q) {
+INLINE void inverse_group(poly *f, size_t group, vector q) {
     const twiddles *w = &inverse_inner[ROWS_A_GROUP * group];
     const multiplier whole[2] = {row(&w[0]), row(&w[1])};
-    int32x4_t x[8];
+    vector x[8];
     EACH (i, 4) {
         const int32x4x2_t dealt = vld2q_s32(f->coeffs + 32 * group + 8 * i);
         x[2 * i] = dealt.val[0];
         x[2 * i + 1] = dealt.val[1];
     }
     EACH (i, 4)
-        inverse_butterfly(&x[2 * i], &x[2 * i + 1], row(&w[3 + 2 * i]), q);
+        inverse_butterfly(NEAR(x, i), row(&w[3 + 2 * i]), q);
     EACH (i, 4)
-        TRANSPOSE_32(x[2 * i], x[2 * i + 1]);
+        transpose_32(NEAR(x, i));
     EACH (i, 4)
-        inverse_butterfly(&x[2 * i], &x[2 * i + 1], row(&w[2 + 2 * i]), q);
+        inverse_butterfly(NEAR(x, i), row(&w[2 + 2 * i]), q);
     EACH (i, 4)
-        TRANSPOSE_64(x[2 * i], x[2 * i + 1]);
+        transpose_64(NEAR(x, i));
     EACH (step, 3)
         inverse_layer(x, 1 << step, whole, q);
     EACH (i, 8)
@@ -123,8 +98,8 @@ INLINE void inverse_group(poly *f, size_t group, int32x4_t q) {
 }
 
 /* The last layer has the scaling. */
-INLINE void inverse_columns(poly *f, size_t first, const multiplier w[2], int32x4_t q) {
-    int32x4_t x[COLUMNS][8];
+INLINE void inverse_columns(poly *f, size_t first, const multiplier w[2], vector q) {
+    vector x[COLUMNS][8];
     EACH (i, 8)
         EACH (c, COLUMNS)
             x[c][i] = load(f, first + 8 * i + c);
@@ -133,7 +108,7 @@ INLINE void inverse_columns(poly *f, size_t first, const multiplier w[2], int32x
             inverse_layer(x[c], 1 << step, w, q);
     EACH (i, 4)
         EACH (c, COLUMNS)
-            x[c][i] = times(x[c][i], element(w, 0), q);
+            x[c][i] = times(x[c][i], one_of(w, 0), q);
     EACH (i, 8)
         EACH (c, COLUMNS)
             store(f, first + 8 * i + c, x[c][i]);
@@ -144,10 +119,14 @@ INLINE void inverse_columns(poly *f, size_t first, const multiplier w[2], int32x
  * coefficient 0 could be larger, and reducing one eighth of its sum prevents that. */
 void poly_invntt(poly *f) {
     ASSERT_BELOW(f, 1, MLDSA_Q);
-    const int32x4_t q = splat(MLDSA_Q);
-    ROLLED for (size_t group = 0; group < GROUPS; group++) inverse_group(f, group, q);
+    const vector q = splat(MLDSA_Q);
+    ROLLED for (size_t group = 0; group < GROUPS; group++) {
+        inverse_group(f, group, q);
+    }
     store(f, 0, subtract_multiple(load(f, 0), vrshrq_n_s32(load(f, 0), 23), q));
     const multiplier w[2] = {row(&inverse_outer[0]), row(&inverse_outer[1])};
-    ROLLED for (size_t column = 0; column < 8; column += COLUMNS) inverse_columns(f, column, w, q);
+    ROLLED for (size_t column = 0; column < 8; column += COLUMNS) {
+        inverse_columns(f, column, w, q);
+    }
     ASSERT_BELOW(f, 1, INVERSE_BOUND);
 }

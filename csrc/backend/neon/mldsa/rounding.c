@@ -4,21 +4,21 @@
 #define ALPHA (2 * MLDSA_GAMMA2)
 
 /* As unsigned numbers, the negative one of r and r + q loses. */
-INLINE int32x4_t mod_q(int32x4_t r) {
-    return (int32x4_t)vminq_u32((uint32x4_t)r, (uint32x4_t)(r + MLDSA_Q));
+INLINE vector mod_q(vector r) {
+    return (vector)vminq_u32((uint32x4_t)r, (uint32x4_t)(r + MLDSA_Q));
 }
 
 /* r / alpha, rounded, and so HIGH_VALUES at the very top. The reciprocal is a little too small,
  * which takes ties down as the standard does. */
-INLINE int32x4_t nearest_multiple(int32x4_t r) {
+INLINE vector nearest_multiple(vector r) {
     return vrshrq_n_s32(vqdmulhq_s32(r, vdupq_n_s32((INT64_C(1) << (31 + 17)) / ALPHA)), 17);
 }
 
 void poly_power2round(poly *restrict r1, poly *restrict r0, const poly *r) {
     ASSERT_BELOW(r, 1, MLDSA_Q);
     EACH_REGISTER (i) {
-        const int32x4_t x = mod_q(load(r, i));
-        const int32x4_t high = (x + ((1 << (MLDSA_D - 1)) - 1)) >> MLDSA_D;
+        const vector x = mod_q(load(r, i));
+        const vector high = (x + ((1 << (MLDSA_D - 1)) - 1)) >> MLDSA_D;
         store(r1, i, high);
         store(r0, i, x - (high << MLDSA_D));
     }
@@ -26,11 +26,11 @@ void poly_power2round(poly *restrict r1, poly *restrict r0, const poly *r) {
 
 void poly_decompose(poly *restrict r1, poly *restrict r0, const poly *r) {
     ASSERT_BELOW(r, 1, MLDSA_Q);
-    const int32x4_t alpha = splat(ALPHA);
+    const vector alpha = splat(ALPHA);
     EACH_REGISTER (i) {
-        const int32x4_t x = mod_q(load(r, i)), high = nearest_multiple(x);
-        int32x4_t wraps = (int32x4_t)vceqq_s32(high, vdupq_n_s32(HIGH_VALUES));
-        HIDE(wraps);
+        const vector x = mod_q(load(r, i)), high = nearest_multiple(x);
+        vector wraps = (vector)vceqq_s32(high, vdupq_n_s32(HIGH_VALUES));
+        HIDE(wraps); /* or it becomes a selection, with more instructions */
         store(r1, i, high & ~wraps);
         store(r0, i, subtract_multiple(x, high, alpha) + wraps);
     }
@@ -39,11 +39,11 @@ void poly_decompose(poly *restrict r1, poly *restrict r0, const poly *r) {
 /* The low bits run from 1 - gamma2 to gamma2, and one lower where the high bits are 0. */
 unsigned poly_make_hint(poly *restrict h, const poly *r0, const poly *r1) {
     ASSERT_BELOW(r0, 1, 2 * MLDSA_GAMMA2);
-    int32x4_t counts[2] = {{0}};
+    vector counts[2] = {{0}};
     EACH_REGISTER (i) {
-        const int32x4_t low = load(r0, i), mirrored = vminq_s32(load(r1, i), vdupq_n_s32(1)) - low;
-        const int32x4_t margin = MLDSA_GAMMA2 - vmaxq_s32(low, mirrored);
-        const int32x4_t hint = (int32x4_t)((uint32x4_t)margin >> 31);
+        const vector low = load(r0, i), mirrored = vminq_s32(load(r1, i), vdupq_n_s32(1)) - low;
+        const vector margin = MLDSA_GAMMA2 - vmaxq_s32(low, mirrored);
+        const vector hint = (vector)((uint32x4_t)margin >> 31);
         store(h, i, hint);
         counts[step % 2] += hint;
     }
@@ -51,19 +51,19 @@ unsigned poly_make_hint(poly *restrict h, const poly *r0, const poly *r1) {
 }
 
 /* In: from -1 to HIGH_VALUES. */
-INLINE int32x4_t mod_high_values(uint32x4_t x) {
+INLINE vector mod_high_values(uint32x4_t x) {
     if (HIGH_VALUES == 16)
-        return (int32x4_t)(x & 15);
-    return (int32x4_t)vminq_u32(vminq_u32(x, x - HIGH_VALUES), vdupq_n_u32(HIGH_VALUES - 1));
+        return (vector)(x & 15);
+    return (vector)vminq_u32(vminq_u32(x, x - HIGH_VALUES), vdupq_n_u32(HIGH_VALUES - 1));
 }
 
 /* At the very top the low bits are not positive, whether or not they lose their 1. */
 void poly_use_hint(poly *restrict r1, const poly *r, const poly *h) {
     ASSERT_BELOW(r, 1, MLDSA_Q);
-    const int32x4_t alpha = splat(ALPHA);
+    const vector alpha = splat(ALPHA);
     EACH_REGISTER (i) {
-        const int32x4_t x = mod_q(load(r, i)), high = nearest_multiple(x);
-        const int32x4_t direction = (int32x4_t)vclezq_s32(subtract_multiple(x, high, alpha)) | 1;
+        const vector x = mod_q(load(r, i)), high = nearest_multiple(x);
+        const vector direction = (vector)vclezq_s32(subtract_multiple(x, high, alpha)) | 1;
         store(r1, i, mod_high_values((uint32x4_t)vmlaq_s32(high, direction, load(h, i))));
     }
 }

@@ -5,16 +5,16 @@
 
 #define UNIFORM_REGISTERS (SHAKE128_RATE / 12)
 
-INLINE int32x4_t candidates(const uint8_t *bytes) {
+INLINE vector candidates(const uint8_t *bytes) {
     const uint8x16_t triples = {0, 1, 2, 0xff, 3, 4, 5, 0xff, 6, 7, 8, 0xff, 9, 10, 11, 0xff};
-    return (int32x4_t)vqtbl1q_u8(vld1q_u8(bytes), triples) & 0x7fffff;
+    return (vector)vqtbl1q_u8(vld1q_u8(bytes), triples) & 0x7fffff;
 }
 
 /* A register at a time, from register i on. */
 __attribute__((noinline)) static size_t append_with_care(poly *f, size_t count,
                                                          const keccak_block *block, size_t i) {
     for (; i < UNIFORM_REGISTERS && count < MLDSA_N; i++) {
-        const int32x4_t z = candidates(block->bytes + 12 * i);
+        const vector z = candidates(block->bytes + 12 * i);
         if (count + 4 <= MLDSA_N && vmaxvq_s32(z) < MLDSA_Q) {
             vst1q_s32(f->coeffs + count, z);
             count += 4;
@@ -30,7 +30,7 @@ __attribute__((noinline)) static size_t append_with_care(poly *f, size_t count,
 
 /* Only one candidate in a thousand is rejected, so nineteen blocks in twenty are kept whole. */
 INLINE size_t append_all(poly *f, size_t count, const keccak_block *block, size_t registers) {
-    int32x4_t z[UNIFORM_REGISTERS], largest[2];
+    vector z[UNIFORM_REGISTERS], largest[2];
     EACH (i, registers) {
         z[i] = candidates(block->bytes + 12 * i);
         largest[i % 2] = i < 2 ? z[i] : vmaxq_s32(largest[i % 2], z[i]);

@@ -6,36 +6,37 @@
 #include "registers.h"
 
 #define REGISTERS (MLDSA_N / 4)
+#define ELEMENTS 4
 
-/* Every register, eight to a turn of the loop. */
+typedef int32x4_t vector;
+
+/* Every register, eight to a turn of the loop; `step` counts those eight. */
 #define EACH_REGISTER(i)                                                                           \
     ROLLED for (size_t first = 0; first < REGISTERS; first += 8)                                   \
         UNROLL for (size_t step = 0, i = first; step < 8; step++, i++)
 
-INLINE int32x4_t load(const poly *f, size_t i) {
+INLINE vector load(const poly *f, size_t i) {
     return vld1q_s32(f->coeffs + 4 * i);
 }
 
-INLINE void store(poly *f, size_t i, int32x4_t x) {
+INLINE void store(poly *f, size_t i, vector x) {
     vst1q_s32(f->coeffs + 4 * i, x);
 }
 
-INLINE int32x4_t splat(int32_t value) {
-    int32x4_t x = vdupq_n_s32(value);
+INLINE vector splat(int32_t value) {
+    vector x = vdupq_n_s32(value);
     HIDE(x);
     return x;
 }
 
 /* Mod 2^32, where a signed product would overflow. */
-INLINE int32x4_t wrapping_product(int32x4_t a, int32x4_t b) {
-    return (int32x4_t)vmulq_u32((uint32x4_t)a, (uint32x4_t)b);
+INLINE vector wrapping_product(vector a, vector b) {
+    return (vector)vmulq_u32((uint32x4_t)a, (uint32x4_t)b);
 }
 
 /* x - multiple * q. */
-INLINE int32x4_t subtract_multiple(int32x4_t x, int32x4_t multiple, int32x4_t q) {
-    x = (int32x4_t)vmlsq_u32((uint32x4_t)x, (uint32x4_t)multiple, (uint32x4_t)q);
-    HIDE(x);
-    return x;
+INLINE vector subtract_multiple(vector x, vector multiple, vector q) {
+    return vmlsq_s32(x, multiple, q);
 }
 
 /* The low half of each element of registers i and i + 1. */

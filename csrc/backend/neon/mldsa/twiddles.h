@@ -2,13 +2,9 @@
 #ifndef NEON_MLDSA_TWIDDLES_H
 #define NEON_MLDSA_TWIDDLES_H
 
-#include <stdint.h>
+#include "simd.h"
 
-/* Four of w, of magnitude below q / 2, and of w * 2^31 / q, rounded. */
-typedef struct {
-    _Alignas(32) int32_t factor[4];
-    int32_t quotient[4];
-} twiddles;
+#include "butterflies.h"
 
 #define ROWS_A_GROUP 10
 

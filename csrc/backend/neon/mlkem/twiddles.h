@@ -2,13 +2,9 @@
 #ifndef NEON_MLKEM_TWIDDLES_H
 #define NEON_MLKEM_TWIDDLES_H
 
-#include <stdint.h>
+#include "simd.h"
 
-/* Eight of w, of magnitude below q / 2, and of w * 2^15 / q, rounded. */
-typedef struct {
-    _Alignas(32) int16_t factor[8];
-    int16_t quotient[8];
-} twiddles;
+#include "butterflies.h"
 
 #pragma GCC visibility push(hidden)
 /* By the index of the zeta. In inverse_outer, 0 is the scale 2^16 / 128. */

@@ -1,0 +1,82 @@
+"""A round of Keccak on one state, in AArch64's general registers."""
+
+from collections.abc import Iterator
+
+from tables.keccak_arm import D_ORDER, RHO, SOURCE, d_registers, macro, moves_from
+
+# Without x18 and the frame pointer, which are the platform's.
+GENERAL = [f"x{number}" for number in (*range(2, 18), *range(19, 29), 30, 0, 1)]
+# A logical instruction can rotate its second operand, so no word is ever rotated on its own: each
+# owes a rotation to the left. With these debts for θ's D, a round ends with the debts that it began
+# with. A search found them.
+D_DEBTS = (42, 40, 20, 43, 0)
+DEBTS = [(D_DEBTS[source % 5] + RHO[source]) % 64 for source in SOURCE]
+# θ needs six registers and there are four, so these words wait on the stack meanwhile.
+PARKED = (0, 4)
+Owing = tuple[int, int]
+
+
+def _logical(mnemonic: str, out: int, first: Owing, second: Owing) -> str:
+    """Each operand is a register and its debt. The result has the debt of the first."""
+    turn = (first[1] - second[1]) % 64
+    operands = ", ".join(GENERAL[register] for register in (out, first[0], second[0]))
+    return f"{mnemonic} {operands}" + (f", ror #{turn}" if turn else "")
+
+
+def _scalar_effects(parities: list[int], effects: list[int]) -> Iterator[str]:
+    """The parities, then D. A parity takes the debt of a word in it, such as a D wants."""
+    debts = []
+    columns = []
+    for x in range(5):
+        wanted = (D_DEBTS[(x + 1) % 5], (D_DEBTS[x - 1] - 1) % 64)
+        leader = next((i for i in range(x, 25, 5) if DEBTS[i] in wanted), x)
+        debts.append(DEBTS[leader])
+        # A parked word is in row 0, so it is read before the parity takes its register.
+        columns.append([leader, *(i for i in range(x, 25, 5) if i != leader)])
+    for step in range(1, 5):
+        for x, words in enumerate(columns):
+            so_far = (words[0] if step == 1 else parities[x], debts[x])
+            yield _logical("eor", parities[x], so_far, (words[step], DEBTS[words[step]]))
+    for x in D_ORDER:
+        after = (x + 1) % 5
+        sides = [(parities[x - 1], debts[x - 1]), (parities[after], (debts[after] + 1) % 64)]
+        first = [debt for _, debt in sides].index(D_DEBTS[x])
+        yield _logical("eor", effects[x], sides[first], sides[1 - first])
+
+
+def _scalar_chi(row: int) -> Iterator[str]:
+    """In place: the two terms that need the first two words are made before those change."""
+    b = [(i, DEBTS[i]) for i in range(5 * row, 5 * row + 5)] * 2
+    terms = (25, 26, 25, 27, 28)
+    for step, x in zip("nnnnxxnxxx", (3, 4, 0, 1, 0, 1, 2, 2, 3, 4), strict=True):
+        if step == "n":
+            yield _logical("bic", terms[x], b[x + 2], b[x + 1])
+        else:
+            yield _logical("eor", b[x][0], b[x], (terms[x], b[x + 2][1]))
+
+
+def scalar_round() -> str:
+    parities = [PARKED[0], 25, 26, 27, PARKED[1]]
+    effects = d_registers(parities, 28)
+    lines = [f"stp {GENERAL[PARKED[0]]}, {GENERAL[PARKED[1]]}, [sp, #PARKED]"]
+    lines += _scalar_effects(parities, effects)
+    for word in [*moves_from(PARKED[1], {i: i for i in range(25)}), 0]:
+        source = register = SOURCE[word]
+        if source in PARKED:
+            register = word
+            lines.append(f"ldr {GENERAL[word]}, [sp, #PARKED + {8 * PARKED.index(source)}]")
+        effect = (effects[source % 5], D_DEBTS[source % 5])
+        lines.append(_logical("eor", word, effect, (register, DEBTS[source])))
+    lines += [line for row in range(5) for line in _scalar_chi(row)]
+
+    pairs = [f"{GENERAL[i]}, {GENERAL[i + 1]}, [x0, #{8 * i}]" for i in range(0, 24, 2)]
+    last = f"{GENERAL[24]}, [x0, #{8 * 24}]"
+    owing = [(GENERAL[i], debt) for i, debt in enumerate(DEBTS) if debt]
+    load = [*(f"ldp {pair}" for pair in pairs), f"ldr {last}"]
+    store = [*(f"stp {pair}" for pair in pairs), f"str {last}"]
+    return (
+        macro("load_state", load + [f"ror {r}, {r}, #{debt}" for r, debt in owing])
+        + macro("store_state", [f"ror {r}, {r}, #{64 - debt}" for r, debt in owing] + store)
+        + macro("round_without_iota", lines)
+        + macro("iota_from_x1", [_logical("eor", 0, (0, DEBTS[0]), (GENERAL.index("x1"), 0))])
+    )
