@@ -121,15 +121,24 @@ def test_optimised_build_has_no_warnings_and_the_same_results(
     assert dict(line.split() for line in printed.splitlines()) == expected
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize("variant", ["neon", "neon-nosha3"])
-def test_neon_kernels_match_portable_under_emulation(transcript, tmp_path, variant, scheme):
+# The builds differ only in Keccak, so they share out the parameter sets. The flag is Apple's path.
+@pytest.mark.parametrize(
+    ("variant", "scheme", "extra"),
+    [
+        ("neon", KEM, []),
+        ("neon", "ML-KEM-1024", ["-DPQB_SHA3_IN_EVERY_UNIT"]),
+        ("neon-nosha3", "ML-KEM-512", []),
+        ("neon", DSA, []),
+        ("neon-nosha3", "ML-DSA-44", []),
+    ],
+)
+def test_neon_kernels_match_portable_under_emulation(transcript, tmp_path, variant, scheme, extra):
     """With bounds checked, but without the sanitizers, which take too long in qemu."""
     emulator, cpu = find_emulator(), cpus_for(variant)[0]
     files, flags = files_and_flags(emulator.recipe(variant, scheme, cpu))
-    options = [*flags, "-O1", "-DPQB_CHECK_BOUNDS"]
+    options = [*flags, *extra, "-O1", "-DPQB_CHECK_BOUNDS"]
     succeed(emulator.tools.compiler.path, *options, *files, "-o", tmp_path / "suites")
-    for suite in (suite for its, suite in CASES if its == scheme):
+    for suite in SUITES:
         printed = succeed(*emulator.tools.command(cpu, tmp_path / "suites"), suite)
         found = dict(line.split() for line in printed.splitlines())
         assert found == transcript("portable", scheme, suite), suite
