@@ -127,7 +127,8 @@ def cost(forms: Annotated[list[str] | None, typer.Argument()] = None) -> None:
             assert status == 0
             seconds, size = time.monotonic() - began, sum(path.stat().st_size for path in paths)
             peak = usage.ru_maxrss * 1024
-            print(f"| {form} | {size / 1e6:.0f} MB | {seconds:.1f} s | {peak / 1e6:.0f} MB |")
+            cells = (f"{size / 1e6:.0f} MB", f"{seconds:.1f} s", f"{peak / 1e6:.0f} MB")
+            print(f"| {form} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -194,3 +194,12 @@ def test_the_gates_error_rates():
     firing_rate = runpy.run_path(str(ROOT / "scripts/check_compare.py"))["firing_rate"]
     assert firing_rate(0, 60) <= 0.05
     assert firing_rate(0.05, 60) >= 0.95
+
+
+def test_unlike_work_is_compared_only_when_named(tmp_path):
+    rows = [f"ML-KEM-768,{op},{v},5" for op in ("ntt", "keccak_batch") for v in ("o3", "avx2")]
+    path = save(tmp_path / "t", "\n".join(["scheme,operation,variant,ticks", *rows]))
+    chosen = {"baseline_variant": "o3", "candidate_variant": "avx2"}
+    found = pqbench.compare(path, path, **chosen)
+    assert (only(found).operation, found.skipped[0].operation) == ("ntt", "keccak_batch")
+    assert says(only(pqbench.compare(path, path, operations="keccak_batch", **chosen)), "differs")

@@ -85,6 +85,7 @@ def test_a_convention_comes_with_a_note(tmp_path, text, hints, values, note):
         (CLEAN.replace("999", ""), "line 3: the value is missing"),
         (CLEAN.replace(",999", ""), "line 3: the value is missing"),
         (CLEAN.replace("ntt,2", "ntt,"), "line 3: the process is missing"),
+        (CLEAN + "ntt,Total,9\n", "line 6: 'Total' names no process"),
         (CLEAN.replace("999", "1,999"), "line 3: the row has 4 fields"),
         (CLEAN.replace("999", "x").replace(",7", ",y"), "2 such values; the next: line 5"),
         ('Title\n\nop,ns\n"two\nlines",1\n\nf,x\n', "line 7: 'x'"),
@@ -110,6 +111,16 @@ def test_a_convention_comes_with_a_note(tmp_path, text, hints, values, note):
 def test_nothing_is_dropped_or_guessed_silently(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(save(tmp_path / "t", text))
+
+
+@pytest.mark.parametrize("characters", [1, 9, 30])
+def test_blocks_may_end_anywhere(tmp_path, monkeypatch, characters):
+    monkeypatch.setattr("pqbench.timings.table.rows._CHARACTERS_AT_ONCE", characters)
+    text = "op,ns\n" + 'f,1\n"g",2\n\n"two\nlines, ""long""",3\n5",4\n' * 5
+    found = {name: each.values.tolist() for name, each in read(save(tmp_path / "t", text)).items()}
+    assert found == {"f": [1] * 5, "g": [2] * 5, 'two\nlines, "long"': [3] * 5, '5"': [4] * 5}
+    with pytest.raises(InputError, match="line 32: '1x'"):
+        read(save(tmp_path / "t", text + "f,1x"))
 
 
 def test_a_named_column_must_exist(tmp_path):

@@ -12,7 +12,7 @@ from pqbench.analysis.ratios import with_holm
 from pqbench.analysis.regression import judge, require_percent
 from pqbench.analysis.saved.matching import Pair, Side, choose, match
 from pqbench.analysis.saved.outcome import COLUMNS, Comparison, Skip
-from pqbench.analysis.saved.rows import compare_series
+from pqbench.analysis.saved.rows import compare_series, does_other_work
 from pqbench.errors import InputError, unknown_name
 from pqbench.stats.centres import Centre
 from pqbench.timings import stored_run
@@ -25,6 +25,7 @@ _NOT_INTERLEAVED = (
     "temperature or software between them cannot be told from a change in the code. "
     "pqbench measure interleaves."
 )
+_OTHER_WORK = "does other work than the baseline's"
 _SAME = "Both sides hold the very same values, so this comparison can show no change."
 
 
@@ -56,6 +57,10 @@ def compare_saved(request: Request) -> Comparison:
         request.operations,
     )
     pairs, lonely = match(baseline, candidate)
+    unlike = [] if request.operations else list(filter(does_other_work, pairs))
+    if len(unlike) < len(pairs):
+        pairs = [pair for pair in pairs if pair not in unlike]
+        lonely += [Skip(*pair.candidate.name, "candidate", _OTHER_WORK) for pair in unlike]
     # Only two variants of one run were measured in the same processes.
     paired = one_source and stored_run.is_run(request.baseline)
     paired = paired and all(pair.baseline is not pair.candidate for pair in pairs)

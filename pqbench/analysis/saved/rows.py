@@ -37,8 +37,7 @@ def compare_series(
     sides = [baseline, candidate]
     scheme = baseline.name.scheme or candidate.name.scheme
     operation = baseline.name.operation or candidate.name.operation
-    described = describe(scheme, operation)
-    centre = centre or described.centre
+    centre = centre or describe(scheme, operation).centre
     first, second = (ragged_replicates(side.values, side.sizes, centre) for side in sides)
     processes = min(side.sizes.size for side in sides)
     if first is None or second is None:
@@ -50,7 +49,7 @@ def compare_series(
         centres = [math.exp(each.logs.mean()) for each in (first, second)]
         found = ratio(first, second, paired=paired and len(first) == len(second))
     cautions = [*pair.notes, *converted, *baseline.notes, *candidate.notes]
-    if not described.comparable and baseline.name.variant != candidate.name.variant:
+    if does_other_work(pair):
         cautions.append(_OTHER_WORK)
     if any(abs(abs(math.log10(found.estimate)) - power) < 0.1 for power in (3, 6, 9)):
         cautions.append(_THOUSANDFOLD)
@@ -66,6 +65,12 @@ def compare_series(
             f"{role}_samples": 0 if side.summary else side.values.size,
         }
     return row | _pooled(baseline, candidate), (_to_draw(first), _to_draw(second))
+
+
+def does_other_work(pair: Pair) -> bool:
+    """As a batch of Keccak does, whose size is the variant's own."""
+    first, second = pair.baseline.name, pair.candidate.name
+    return first.variant != second.variant and not describe(*first[:2]).comparable
 
 
 def _with_advice(found: Speedup, sides: list[Series]) -> Speedup:

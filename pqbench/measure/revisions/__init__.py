@@ -35,7 +35,7 @@ def at_revisions(
             entrant, label = open_entrant(None, "manifest", given), "work tree"
         else:
             export = repository.export(commit)
-            label = commit[:12] if commit.startswith(revision[:13]) and revision[12:] else revision
+            label = commit[:12] if revision == commit else revision
             try:
                 entrant = _open(path, repository.top, export, same_manifest)
             except InputError as error:

@@ -113,9 +113,10 @@ def _markdown(comparison: Comparison) -> str:
 def _latex(comparison: Comparison) -> str:
     table = comparison_table(comparison)
     notes = [*remarks(comparison), *([gate_sentence(comparison.gate)] if comparison.gate else [])]
-    lines = [rf"{to_latex(note)}\par" for note in notes]
-    below = [r"{\footnotesize\raggedright", *lines, "}", ""] if lines else []
-    return table_float(Exhibit("comparison", "table", table.caption), table) + "\n".join(below)
+    *lines, end = table_float(Exhibit("comparison", "table", table.caption), table).splitlines()
+    # Inside the float, so that they stay with the table.
+    lines += [r"{\raggedright", *(rf"{to_latex(note)}\par" for note in notes), "}", end]
+    return "\n".join(lines) + "\n"
 
 
 def _html(comparison: Comparison) -> str:

@@ -35,6 +35,8 @@ def remarks(comparison: Comparison) -> list[str]:
         else:
             whose = f"In the {side}, " if side else ""
             lines += [f"{whose}{name(each)} {prose(reason)}." for each in names]
+    if len(lines) > _MOST_LISTED:
+        lines[_MOST_LISTED:] = [f"The JSON lists {len(lines) - _MOST_LISTED:,} more."]
     return [*lines, *map(prose, comparison.warnings)]
 
 

@@ -20,6 +20,8 @@ FORMAT = Format(
     "Run the program 5 times or more, and number the runs in a column named process "
     "(or named by --process-column), or give a folder with a file for each.",
 )
+# A gap, a spreadsheet's error or a row of totals would count as one more process.
+_NO_PROCESS = r"(?:|nan|#?n/a|na|null|none|#\S+[!?]|total|sum|mean|median|average)"
 Codes = NDArray[np.int32]
 
 
@@ -45,10 +47,13 @@ def _labels(rows: Rows, role: str, notes: list[str]) -> tuple[Codes, "pd.Index[s
     column = rows.columns.pop(role).unify_dictionaries()
     codes = np.concatenate([chunk.indices.to_numpy() for chunk in column.chunks])
     names = pd.Index(column.chunk(0).dictionary.to_pandas())
-    if (empty := np.flatnonzero(names == "")).size and len(names) > 1:
-        line = rows.lines[(codes == empty[0]).argmax()]
-        raise InputError(f"line {line}: the {role} is missing. Fill it in, or remove the row.")
-    folded, _ = pd.factorize(names.str.lower())
+    lower = names.str.lower()
+    wrong = np.flatnonzero(lower.str.fullmatch(_NO_PROCESS) if role == "process" else lower == "")
+    if wrong.size and (len(names) > 1 or role == "operation"):
+        line, name = rows.lines[(codes == wrong[0]).argmax()], names[int(wrong[0])]
+        what = f"{name!r} names no process" if name else f"the {role} is missing"
+        raise InputError(f"line {line}: {what}. Fill it in, or remove the row.")
+    folded, _ = pd.factorize(lower if role == "process" else lower.str.normalize("NFC"))
     if folded[-1] + 1 == len(names):
         return codes, names
     notes.append(f"In the column {role}, names that differ only in letter case count as one.")

@@ -13,6 +13,8 @@ from pqbench.timings.units import UNNAMED, unit_named
 NO_DELIMITER = "\x1f"
 _DELIMITERS = ("\t", ";", ",", "|", NO_DELIMITER, " ")
 _MOST_LINES_ABOVE = 50
+# Above bare numbers, with no header to show where they begin.
+_LONGEST_TITLE = 5
 # A column named `run` or `round` may count calls within one process, so it is none of these.
 _HEADINGS = {
     "operation": ("operation", "op", "benchmark", "function", "name"),
@@ -87,10 +89,10 @@ def _header(line: int, delimiter: str, cells: list[str], hints: Hints) -> Header
 def _without_header(lines: list[tuple[int, str]], hints: Hints) -> Header:
     """One number a line, perhaps under a title."""
     rows = [(number, line) for number, line in lines if not line.lstrip().startswith("#")]
-    numbers = sum(bool(_NUMBER.fullmatch(line)) for _, line in rows)
+    numbers = [bool(_NUMBER.fullmatch(line)) for _, line in rows]
     if not rows:
         raise NotTimings("it is empty. Record it again.")
-    if 2 * numbers < len(rows) and not _NUMBER.fullmatch(rows[0][1]):
+    if not numbers[0] and (2 * sum(numbers) < len(rows) or not any(numbers[:_LONGEST_TITLE])):
         wanted = repr(hints.value_column) if hints.value_column else "value, or by a unit"
         raise NotTimings(
             f"it is in no known format, and has no column named {wanted}. It begins "

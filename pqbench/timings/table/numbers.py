@@ -18,11 +18,13 @@ def read_numbers(
     texts: pa.ChunkedArray, lines: Lines, delimiter: str, decimal: str
 ) -> tuple[Floats, list[str]]:
     """With a note, if the decimal mark rests on a convention."""
-    fits = {mark: _matching(texts, _pattern(mark)) for mark in DECIMAL_MARKS}
     notes: list[str] = []
-    if decimal:
-        _require(fits[decimal], texts, lines)
+    if pc.all(pc.ascii_is_decimal(texts)).as_py():
+        decimal = "point"
+    elif decimal:
+        _require(_matching(texts, _pattern(decimal)), texts, lines)
     else:
+        fits = {mark: _matching(texts, _pattern(mark)) for mark in DECIMAL_MARKS}
         _require(fits["point"] | fits["comma"], texts, lines)
         decimal, notes = _decimal_mark(fits, texts, lines, delimiter)
     values = np.concatenate([_convert(chunk, DECIMAL_MARKS[decimal]) for chunk in texts.chunks])

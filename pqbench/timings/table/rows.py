@@ -1,14 +1,17 @@
 """A table's rows, as columns of text, with the line that each row came from."""
 
 import csv
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
+from typing import TextIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
 from numpy.typing import NDArray
 
 from pqbench.errors import InputError
@@ -16,7 +19,9 @@ from pqbench.timings.table.header import Header
 
 # Few enough to stay in the cache, and to die before the garbage collector looks at them twice.
 _ROWS_AT_ONCE = 4096
+_CHARACTERS_AT_ONCE = 1 << 19
 Lines = NDArray[np.int32]
+Columns = dict[str, pa.Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +31,10 @@ class Rows:
     lines: Lines
 
 
-def read_rows(text: Iterator[str], header: Header) -> Rows:
+def read_rows(text: TextIO, header: Header) -> Rows:
     chunks: dict[str, list[pa.Array]] = {role: [] for role in header.columns}
     places = [np.empty(0, np.int32)]
-    for rows, lines in _blocks(islice(text, header.lines, None), header):
-        columns = _columns(rows, header) if set(map(len, rows)) == {len(header.cells)} else None
-        if columns is None or not _all_begin_as_numbers(columns["value"]):
-            rows, lines = _tidied(rows, lines, header)
-            columns = _columns(rows, header)
+    for columns, lines in _pieces(text, header):
         for role, column in columns.items():
             chunks[role].append(column if role == "value" else column.dictionary_encode())
         places.append(lines)
@@ -42,34 +43,67 @@ def read_rows(text: Iterator[str], header: Header) -> Rows:
     return Rows(whole, np.concatenate(places))
 
 
-def _blocks(text: Iterator[str], header: Header) -> Iterator[tuple[list[list[str]], Lines]]:
+def _pieces(text: TextIO, header: Header) -> Iterator[tuple[Columns, Lines]]:
+    """Arrow reads the regular blocks, several times faster. csv reads the others."""
+    done = sum(1 for _ in islice(text, header.lines))
+    while block := text.read(_CHARACTERS_AT_ONCE) + text.readline():
+        count = block.count("\n") + (not block.endswith("\n"))
+        if columns := _regular(block, count, header):
+            yield columns, np.arange(done + 1, done + 1 + count, dtype=np.int32)
+        else:
+            # A quote may stay open past the end of the block.
+            lines = chain(io.StringIO(block), iter(text.readline, ""))
+            for rows, numbers, end in _any_rows(lines, count, done, header):
+                yield _columns(*_tidied(rows, numbers, header), header)
+                count = max(count, end - done)
+        done += count
+
+
+def _regular(block: str, count: int, header: Header) -> Columns | None:
+    """If each line is one full row, whose value begins as a number does."""
+    if header.delimiter == " " or ' "' in block or block.count('"') % 2:
+        return None
+    names = [str(index) for index in range(len(header.cells))]
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(block.encode()),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False),
+            arrow_csv.ParseOptions(delimiter=header.delimiter),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    columns = {
+        role: pc.utf8_trim_whitespace(table.column(at).combine_chunks())
+        for role, at in header.columns.items()
+    }
+    numeric = pc.all(pc.ascii_is_decimal(pc.utf8_slice_codeunits(columns["value"], 0, 1)))
+    return columns if len(table) == count and numeric.as_py() else None
+
+
+def _any_rows(
+    text: Iterator[str], count: int, done: int, header: Header
+) -> Iterator[tuple[list[list[str]], Lines, int]]:
+    """The rows that begin in the next `count` lines, with their lines, and the last line read."""
     reader = csv.reader(text, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    while True:
-        before = reader.line_num
+    while (before := reader.line_num) < count:
         try:
-            rows = list(islice(reader, _ROWS_AT_ONCE))
+            rows = list(islice(reader, min(_ROWS_AT_ONCE, count - before)))
         except csv.Error as error:
             raise InputError(
-                f"line {header.lines + reader.line_num}: the table is broken ({error}). "
+                f"line {done + reader.line_num}: the table is broken ({error}). "
                 "Check the quotes in this line, and any left open above it."
             ) from None
-        if not rows:
-            return
         heights = np.ones(len(rows), np.int32)
         if reader.line_num - before != len(rows):
             heights += np.array(["".join(row).count("\n") for row in rows], np.int32)
-        yield rows, heights.cumsum(dtype=np.int32) - heights + (header.lines + before + 1)
+        starts = heights.cumsum(dtype=np.int32) - heights + (done + before + 1)
+        yield rows, starts, done + reader.line_num
 
 
-def _columns(rows: list[list[str]], header: Header) -> dict[str, pa.Array]:
-    return {
-        role: pc.utf8_trim_whitespace(pa.array(list(map(itemgetter(at), rows)), pa.string()))
-        for role, at in header.columns.items()
-    }
-
-
-def _all_begin_as_numbers(values: pa.Array) -> bool:
-    return bool(pc.all(pc.ascii_is_decimal(pc.utf8_slice_codeunits(values, 0, 1))).as_py())
+def _columns(rows: list[list[str]], lines: Lines, header: Header) -> tuple[Columns, Lines]:
+    texts = {role: list(map(itemgetter(at), rows)) for role, at in header.columns.items()}
+    return {r: pc.utf8_trim_whitespace(pa.array(t, pa.string())) for r, t in texts.items()}, lines
 
 
 def _tidied(rows: list[list[str]], lines: Lines, header: Header) -> tuple[list[list[str]], Lines]:
@@ -82,7 +116,7 @@ def _tidied(rows: list[list[str]], lines: Lines, header: Header) -> tuple[list[l
             continue
         cells = [cell.strip().lstrip("\ufeff") for cell in row]
         # A rule under the header is as empty as a row of delimiters.
-        is_rule = set(joined := "".join(cells)) <= set("-=:") and len(joined) > 2
+        is_rule = set(joined := "".join(cells)) <= set("-=:`") and len(joined) > 2
         if not joined or is_rule or cells == header.cells or _is_comment(cells, width):
             continue
         if any(cells[width:]):
