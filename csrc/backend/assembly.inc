@@ -4,7 +4,7 @@
 
 /* Mach-O has no such sections, and puts an underscore before each name of C. */
 #define keccak_round_constants _keccak_round_constants
-#define CONSTANTS(name) .const
+#define READ_ONLY_DATA(name) .const
 
 .macro function name
     .text
@@ -21,7 +21,7 @@ _\name:
 
 #else
 
-#define CONSTANTS(name) .section .rodata.name, "a"
+#define READ_ONLY_DATA(name) .section .rodata.name, "a"
 
 .macro function name
     .section .text.\name, "ax", @progbits

@@ -39,7 +39,7 @@ function keccak_permute_four
 end_function keccak_permute_four
 
 /* A rotation by whole bytes is one shuffle, where any other takes two shifts and an OR. */
-    CONSTANTS(keccak_permute_four)
+    READ_ONLY_DATA(keccak_permute_four)
     .p2align 5
 by_8:
     .quad 0x0605040302010007, 0x0e0d0c0b0a09080f, 0x0605040302010007, 0x0e0d0c0b0a09080f
