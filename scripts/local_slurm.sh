@@ -32,8 +32,9 @@ outside() {
     trap finish EXIT
     trap 'exit 130' INT
     trap 'exit 143' TERM HUP
-    # In the background, so that a signal is handled at once.
-    "${apart[@]}" bash "${BASH_SOURCE[0]}" --inside "$state" "$@" <&0 &
+    # In the background, so that a signal is handled at once. Its errors go by descriptor 3, since
+    # unshare complains of its own when `finish` kills its child.
+    "${apart[@]}" bash "${BASH_SOURCE[0]}" --inside "$state" "$@" <&0 3>&2 2>/dev/null &
     child=$!
     wait "$child"
 }
@@ -105,6 +106,7 @@ node_is_idle() {
 
 inside() {
     [[ $$ -eq 1 ]] || fail "--inside is for this script's own use."
+    exec 2>&3 3>&-
     state=$1
     local folder=$2
     shift 2
@@ -136,7 +138,8 @@ inside() {
         set -- "$own" -m pqbench cluster --profile quick --dir "$folder"
     fi
     # Not exec: a shell collects the orphans that Slurm leaves, and waits for.
-    "$@" || exit
+    # A background process is born deaf to Ctrl-C.
+    env --default-signal=INT "$@" || exit
 }
 
 if [[ ${1:-} == --inside ]]; then

@@ -63,7 +63,7 @@ class Watch:
             return f"can never start ({job.reason})"
         if job.state != "RUNNING" and self._waited > 60 * self.kind.wait_minutes:
             state = f"{job.state.lower()}: {job.reason}"
-            return f"waited for longer than `wait_minutes`, {self.kind.wait_minutes} ({state})"
+            return f"waited for longer than wait_minutes = {self.kind.wait_minutes} ({state})"
         if now - self.began > 60 * (self.kind.wait_minutes + self.kind.minutes) + _SLACK_SECONDS:
-            return "outlasted `wait_minutes` and `minutes` together"
+            return "outlasted wait_minutes and minutes together"
         return None

@@ -51,12 +51,13 @@ class SurveyFacts:
         return [labels for labels in groups.values() if labels[1:]]
 
     @property
-    def steps(self) -> dict[tuple[str, str], list[str]]:
-        """What each step isolates, which may depend on the architecture."""
-        found: dict[tuple[str, str], dict[str, None]] = {}
+    def steps(self) -> dict[tuple[str, str], str]:
+        """What each step isolates, which may depend on the machine."""
+        found: dict[tuple[str, str], dict[str, list[str]]] = {}
         for row in self.rows("steps"):
-            found.setdefault((row.baseline, row.candidate), {})[row.isolates] = None
-        return {pair: list(words) for pair, words in found.items()}
+            meanings = found.setdefault((row.baseline, row.candidate), {})
+            meanings.setdefault(row.isolates, []).append(row.machine)
+        return {pair: _by_machine(meanings) for pair, meanings in found.items()}
 
     def rows(self, table: str, **wanted: object) -> list[Any]:
         rows = getattr(self.survey, table).itertuples(index=False)
@@ -68,3 +69,12 @@ class SurveyFacts:
         verdicts = "too few processes for a verdict" if untested else phrases.tally(row)
         speed = f"{phrases.mean(row)} the speed of {self.first}"
         return f"{row.machine} runs {FAMILIES[row.family].title} at {speed} ({verdicts})"
+
+
+def _by_machine(meanings: dict[str, list[str]]) -> str:
+    if len(meanings) == 1:
+        return next(iter(meanings))
+    return "; ".join(
+        f"on {phrases.listing(dict.fromkeys(labels))}, {words}"
+        for words, labels in meanings.items()
+    )

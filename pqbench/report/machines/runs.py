@@ -21,7 +21,7 @@ def machines(survey: Survey) -> Table:
     for machine in survey.machines:
         host, timer, plan = machine.setup.host, machine.setup.timer, machine.setup.plan
         own = [b for b in machine.setup.builds if b.origin == "own"] or machine.setup.builds
-        done = len(machine.processes)
+        done, load = len(machine.processes), max(process.load for process in machine.processes)
         rows.append(
             [
                 machine.label,
@@ -30,6 +30,7 @@ def machines(survey: Survey) -> Table:
                 literal(own[0].compiler),
                 f"{timer.unit} at {significant(timer.rate_hz / 1e6, 4)} MHz",
                 f"{done}{f' of {plan.processes}' * (not machine.is_whole)}, {code(plan.profile)}",
+                f"{load:.1f}",
             ]
         )
         data.append(
@@ -37,9 +38,15 @@ def machines(survey: Survey) -> Table:
             | host.model_dump(exclude={"caches"})
             | timer.model_dump(include={"unit", "rate_hz"})
             | {"compiler": own[0].compiler, "profile": plan.profile, "processes": done}
+            | {"highest_load": load}
         )
-    widths = {"": 0.04, "Run": 0.2, "CPU": 0.26, "Compiler": 0.22, "Timer": 0.15, "Processes": 0.13}
-    return Table("The machines, and the run of each.", _columns(widths), rows, pd.DataFrame(data))
+    widths = {"": 0.04, "Run": 0.18, "CPU": 0.22, "Compiler": 0.22, "Timer": 0.14}
+    widths |= {"Processes": 0.12, "Load": 0.08}
+    caption = (
+        "The machines, and the run of each. The load is the highest one-minute average at which a "
+        "process began; measuring alone makes it about one."
+    )
+    return Table(caption, _columns(widths), rows, pd.DataFrame(data))
 
 
 def differences(survey: Survey) -> Table:
