@@ -107,8 +107,8 @@ def steps(survey: Survey) -> Table:
             rows.append([" to ".join(map(code, pair)), *(text for two in cells for text in two)])
     caption = (
         "Each machine's ladder: the speedup of each step, and then of the top rung over `o3`. The "
-        "means are geometric, with 95% intervals over processes (CI). A dash marks a step that "
-        "the run lacks."
+        "means are geometric, with 95% intervals over processes (CI). A dash marks a pair that "
+        "is neither in that run."
     )
     if (data.groupby("family")["cells"].nunique() > 1).any():
         caption += " The runs have too little in common for these means to be over the same cells."
