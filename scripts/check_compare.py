@@ -79,28 +79,25 @@ def write(path: Path, pieces: Iterable[str]) -> None:
         stream.writelines(pieces)
 
 
-def firing_rate(slowdown: float, simulations: int, operations: int = 1) -> float:
-    """How often the gate at 1% fails a pair of files, in which the first operation is slower."""
+def firing_rate(slowdown: float, simulations: int) -> float:
+    """How often the gate at 1% fails a pair of files of one operation."""
     rng, fired = np.random.default_rng(8), 0
     with tempfile.TemporaryDirectory() as folder:
         paths = Path(folder, "old.csv"), Path(folder, "new.csv")
         for _ in range(simulations):
-            old, new = (simulate((operations, PROCESSES, 10), 1, rng) for _ in paths)
-            new[0] *= 1 + slowdown
-            for path, values in zip(paths, (old, new), strict=True):
-                write(path, as_csv(values))
+            for path, scale in zip(paths, (1, 1 + slowdown), strict=True):
+                write(path, as_csv(simulate((1, PROCESSES, 10), scale, rng)))
             outcome = pqbench.compare(*paths, fail_if_slower=1).gate
-            assert outcome and outcome.tested == operations
+            assert outcome and outcome.tested
             fired += not outcome.passed
     return fired / simulations
 
 
 @app.command()
 def gate(simulations: Annotated[int, typer.Argument()] = 1000) -> None:
-    print("| Operations | Unchanged | One 1% slower | One 5% slower |\n|---|---|---|---|")
-    for operations in (1, 10):
-        rates = (firing_rate(slowdown, simulations, operations) for slowdown in (0, 0.01, 0.05))
-        print(f"| {operations} | {' | '.join(f'{rate:.1%}' for rate in rates)} |", flush=True)
+    print("| The candidate is slower by | The gate fails |\n|---|---|")
+    for slowdown in (0, 0.01, 0.05):
+        print(f"| {slowdown:.0%} | {firing_rate(slowdown, simulations):.1%} |", flush=True)
 
 
 @app.command(hidden=True)

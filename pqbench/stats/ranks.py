@@ -60,11 +60,11 @@ def mann_whitney(
     pairs, total = first.size * second.size, first.size + second.size
     excess = int(_net_wins(first, second).sum()) / 2
     u = pairs / 2 + excess
-    tied = np.unique(np.concatenate([first, second]), return_counts=True)[1].astype(np.float64)
-    if tied.size == 1:
+    distinct, tied = _ties(first, second)
+    if distinct == 1:
         return MannWhitney(u, 1.0, 0.0)
     smaller, larger = sorted((first.size, second.size))
-    if tied.size == total and smaller <= _EXACT_SMALLER and larger <= _EXACT_LARGER:
+    if distinct == total and smaller <= _EXACT_SMALLER and larger <= _EXACT_LARGER:
         from scipy.stats import mannwhitneyu  # Slow to import, and seldom needed.
 
         p = float(mannwhitneyu(first, second, alternative=alternative, method="exact").pvalue)
@@ -97,6 +97,16 @@ def dominance(
     reach = margin * math.hypot(room, margin)
     low, high = ((delta * room + side * reach) / (room + margin**2) for side in (-1, 1))
     return Dominance(delta, low, high)
+
+
+def _ties(first: Floats, second: Floats) -> tuple[int, Floats]:
+    """How many values differ, and how often each occurs that occurs more than once."""
+    merged = np.concatenate([first, second])
+    # A stable sort merges two sorted runs in one pass.
+    merged.sort(kind="stable")
+    repeats = np.concatenate([[False], merged[1:] == merged[:-1], [False]])
+    edges = np.flatnonzero(repeats[1:] != repeats[:-1])
+    return merged.size - int(repeats.sum()), edges[1::2] - edges[::2] + 1.0
 
 
 def _influences(processes: Sequence[Floats], sorted_other: Floats) -> tuple[float, Floats]:

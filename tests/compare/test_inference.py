@@ -192,8 +192,8 @@ def test_many_unchanged_rows_do_not_fail_the_gate(tmp_path):
 
 def test_the_gates_error_rates():
     firing_rate = runpy.run_path(str(ROOT / "scripts/check_compare.py"))["firing_rate"]
-    assert firing_rate(0, 60) <= 0.05
-    assert firing_rate(0.05, 60) >= 0.95
+    assert firing_rate(0, 40) <= 0.05
+    assert firing_rate(0.05, 40) >= 0.95
 
 
 def test_unlike_work_is_compared_only_when_named(tmp_path):

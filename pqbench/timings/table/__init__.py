@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from pqbench.errors import InputError
@@ -23,6 +24,7 @@ FORMAT = Format(
 # A gap, a spreadsheet's error or a row of totals would count as one more process.
 _NO_PROCESS = r"(?:|nan|#?n/a|na|null|none|#\S+[!?]|total|sum|mean|median|average)"
 Codes = NDArray[np.int32]
+Labels = tuple[Codes, "pd.Index[str]"]
 
 
 def read(source: Source, hints: Hints) -> Reading:
@@ -36,13 +38,27 @@ def read(source: Source, hints: Hints) -> Reading:
     if header.delimiter == NO_DELIMITER and not header.cells[0] and "," in texts[0].as_py():
         notes.append("Each line was read as one number. If it has two columns, add a header.")
     del texts
+    process = _processes(rows)
     labels = {role: _labels(rows, role, notes) for role in list(rows.columns)}
-    unit = header.unit or hints.unit
-    series = list(_series(values, labels, rows, unit))
+    pa.default_memory_pool().release_unused()
+    series = list(_series(values, process, labels, rows, header.unit or hints.unit))
     return Reading(series, notes=[*header.notes, *notes])
 
 
-def _labels(rows: Rows, role: str, notes: list[str]) -> tuple[Codes, "pd.Index[str]"]:
+def _processes(rows: Rows) -> Codes:
+    if "process" not in rows.columns:
+        return np.zeros(rows.lines.size, np.int32)
+    chunks = rows.columns["process"].chunks
+    try:
+        # There may be millions, which as names would cost more than all the rest.
+        numbers = [c.dictionary.cast(pa.int32()).take(c.indices).to_numpy() for c in chunks]
+    except pa.ArrowInvalid:
+        return _labels(rows, "process", [])[0]
+    del rows.columns["process"]
+    return np.concatenate(numbers)
+
+
+def _labels(rows: Rows, role: str, notes: list[str]) -> Labels:
     """Each row's number among the column's names, which are in order of appearance."""
     column = rows.columns.pop(role).unify_dictionaries()
     codes = np.concatenate([chunk.indices.to_numpy() for chunk in column.chunks])
@@ -61,17 +77,16 @@ def _labels(rows: Rows, role: str, notes: list[str]) -> tuple[Codes, "pd.Index[s
 
 
 def _series(
-    values: Floats, labels: dict[str, tuple[Codes, "pd.Index[str]"]], rows: Rows, unit: str
+    values: Floats, process: Codes, labels: dict[str, Labels], rows: Rows, unit: str
 ) -> Iterator[Series]:
     parts = [role for role in Name._fields if role in labels]
     cell = np.zeros(values.size, np.int64)
     for role in parts:
         cell = pd.factorize(cell * len(labels[role][1]) + labels[role][0])[0]
-    process = labels["process"][0] if "process" in labels else np.zeros(values.size, np.int32)
-    order = np.argsort(cell * (int(process.max()) + 1) + process, kind="stable")
+    order = np.argsort((cell << 32) + process, kind="stable")
     for at in np.split(order, np.bincount(cell).cumsum()[:-1]):
         name = Name(**{role: labels[role][1][labels[role][0][at[0]]] for role in parts})
-        ends = np.flatnonzero(np.diff(process[at], append=-1)) + 1
+        ends = np.append(np.flatnonzero(np.diff(process[at])) + 1, at.size)
         own, own_unit = values[at], unit
         if "unit" in labels:
             codes, words = labels["unit"]
