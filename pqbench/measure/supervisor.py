@@ -12,9 +12,11 @@ from typing import BinaryIO
 
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.measure.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, OUTPUT, Answer, Job
+from pqbench.measure.system import emulator
 
 # Code counts as hung when one check, or one visit's samples, take at least this long.
-HANG_SECONDS = 10.0
+# Under an emulator, the gate's own model can take that long.
+HANG_SECONDS = 200.0 if emulator() else 10.0
 # Room for libraries that must be loaded apart from each other.
 _MORE_NAMESPACES = {"GLIBC_TUNABLES": "glibc.rtld.nns=16"}
 FAULTS = {
