@@ -21,7 +21,7 @@ _HEADINGS = {
     "process": ("process", "process id", "pid"),
     "scheme": ("scheme", "algorithm"),
     "variant": ("variant", "implementation"),
-    "unit": ("unit",),
+    "unit": ("unit", "time unit"),
 }
 _WITH_OPTION = ("value", "operation", "process")
 _TIME_WORDS = {"value", "time", "timing", "elapsed", "duration", "latency", "runtime"}
