@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from pqbench.errors import InputError, unknown_name
 from pqbench.manifest import Flags
+from pqbench.records.migration import EXPERIMENTS
 from pqbench.schemes import DEFAULT_SCHEME, SCHEMES
 from pqbench.variants import twin_of
 from pqbench.yaml_file import read_yaml, validate
@@ -16,6 +17,8 @@ from pqbench.yaml_file import read_yaml, validate
 CONFIG_FILE = "config.yaml"
 _BRIEF = {"schemes": (DEFAULT_SCHEME,), "peers": False, "other_compiler": False}
 _WHOLE = {"schemes": tuple(SCHEMES), "peers": True, "other_compiler": True}
+# Of `classical`, `handshake` and `threads`: which a study includes, and the processes of each.
+_EXPERIMENTS = {"quick": ((), 8), "paper": (EXPERIMENTS, 10), "full": (EXPERIMENTS, 24)}
 PROFILES: dict[str, dict[str, Any]] = {
     "quick": {"processes": 8, "rounds": 10, "samples_per_round": 3, **_BRIEF},
     "paper": {"processes": 24, "rounds": 28, "samples_per_round": 3, **_WHOLE},
@@ -30,7 +33,7 @@ def _as_names(value: object) -> object:
     return value
 
 
-def _as_compilers(value: object) -> object:
+def _as_names_or_none(value: object) -> object:
     return [] if isinstance(value, str) and value.strip().lower() == "none" else _as_names(value)
 
 
@@ -53,7 +56,8 @@ class Config(BaseModel):
     samples_per_round: Count | None = None
     seed: int = 0
     compiler: str | None = None
-    compilers: Annotated[tuple[str, ...], BeforeValidator(_as_compilers)] | None = None
+    compilers: Annotated[tuple[str, ...], BeforeValidator(_as_names_or_none)] | None = None
+    experiments: Annotated[tuple[str, ...], BeforeValidator(_as_names_or_none)] | None = None
     flag_sets: dict[str, Flags] = {}
     cpu: int | None = None
     pgf: bool = False
@@ -64,6 +68,25 @@ class Config(BaseModel):
         if name.lower() not in PROFILES:
             raise unknown_name("profile", name, PROFILES)
         return name.lower()
+
+    @field_validator("experiments")
+    @classmethod
+    def _known_experiments(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        for name in names or ():
+            if name.lower() not in EXPERIMENTS:
+                raise unknown_name("experiment", name, [*EXPERIMENTS, "none"])
+        return names and tuple(name.lower() for name in names)
+
+    @property
+    def included_experiments(self) -> tuple[str, ...]:
+        """A study of chosen variants, schemes or operations takes only those that it names."""
+        narrowed = self.variants or self.schemes or self.operations
+        usual = () if narrowed else _EXPERIMENTS[self.profile][0]
+        return usual if self.experiments is None else self.experiments
+
+    @property
+    def experiment_processes(self) -> int:
+        return self.processes or _EXPERIMENTS[self.profile][1]
 
     @field_validator("compilers")
     @classmethod

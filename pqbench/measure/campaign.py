@@ -4,10 +4,11 @@ import hashlib
 import os
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from datetime import UTC, datetime
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,11 +17,12 @@ import pyarrow as pa
 
 from pqbench.locks import own_machine
 from pqbench.measure.bench import Admission, Bench
-from pqbench.measure.build import build
+from pqbench.measure.build import Built, build
 from pqbench.measure.cache import file_sha256, mask_text
 from pqbench.measure.fingerprint import fingerprint
 from pqbench.measure.host import choose_cpu, pinned
-from pqbench.measure.job import USUAL, CellSamples, Condition, Job, Sampling, Target
+from pqbench.measure.instruments.station import Experiment
+from pqbench.measure.job import USUAL, Answer, CellSamples, Condition, Job, Sampling, Target
 from pqbench.measure.layout import link_layout
 from pqbench.measure.supervisor import VariantFailed, run_job
 from pqbench.measure.timer import choose_timer
@@ -49,7 +51,10 @@ def make_setup(bench: Bench, plan: Plan, admissions: Sequence[Admission]) -> Set
 
 
 class Campaign:
-    """Takes the processes that a setup still lacks after `finished`."""
+    """Takes the processes that a setup still lacks after `finished`.
+
+    `experiment` is given the variants that have failed, and replaces the usual samples.
+    """
 
     def __init__(
         self,
@@ -57,7 +62,9 @@ class Campaign:
         setup: Setup,
         finished: Sequence[Process] = (),
         condition: Condition = USUAL,
+        experiment: Callable[[Collection[str]], Experiment | None] = lambda _: None,
     ) -> None:
+        self._experiment = experiment
         self._bench, self._setup, self._finished = bench, setup, finished
         self._failed = {skip.variant for process in finished for skip in process.failed}
         self._built = {
@@ -70,6 +77,9 @@ class Campaign:
         )
 
     def processes(self) -> Iterator[tuple[Process, pa.Table]]:
+        return ((process, _table(process.index, a.samples)) for process, a in self.answers())
+
+    def answers(self) -> Iterator[tuple[Process, Answer]]:
         done = {process.index for process in self._finished}
         with own_machine():
             for index in range(self._setup.plan.processes):
@@ -78,16 +88,18 @@ class Campaign:
                         process = self._process(index, Path(folder))
                     yield process
 
-    def _process(self, index: int, folder: Path) -> tuple[Process, pa.Table]:
+    def _process(self, index: int, folder: Path) -> tuple[Process, Answer]:
         plan = self._setup.plan
         seed = derive_seed(plan.seed, index)
         records = [record for record in self._setup.builds if record.variant not in self._failed]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            linked = list(pool.map(lambda record: self._link(record, seed, folder), records))
+            builds = [self._built[record.variant, record.scheme] for record in records]
+            linked = list(pool.map(partial(link_target, seed, folder), builds, records))
         failures = []
         while True:
             targets = tuple(target for target, _ in linked if target.variant not in self._failed)
-            job = Job(self._bench.harness.path, targets, seed, plan.operations, self._sampling)
+            how = (plan.operations, self._sampling, self._experiment(self._failed))
+            job = Job(self._bench.harness.path, targets, seed, *how)
             started, load, clock = datetime.now(UTC), os.getloadavg()[0], time.perf_counter()
             try:
                 answer = run_job(job)
@@ -109,16 +121,18 @@ class Campaign:
             layouts=tuple(layout for _, layout in linked),
             failed=tuple(failures),
         )
-        return process, _table(index, answer.samples)
+        return process, answer
 
-    def _link(self, record: Build, process_seed: int, folder: Path) -> tuple[Target, Layout]:
-        variant, scheme = record.variant, record.scheme
-        built, seed = self._built[variant, scheme], derive_seed(process_seed, variant, scheme)
-        library = link_layout(built, record.layout, seed, folder / f"{seed}.so")
-        sha256 = file_sha256(library) if built.objects else record.library_sha256
-        return built.target(library), Layout(
-            variant=variant, scheme=scheme, seed=seed, sha256=sha256
-        )
+
+def link_target(
+    process_seed: int, folder: Path, built: Built, record: Build
+) -> tuple[Target, Layout]:
+    """A build in the layout that it has in one process."""
+    variant, scheme = record.variant, record.scheme
+    seed = derive_seed(process_seed, variant, scheme)
+    library = link_layout(built, record.layout, seed, folder / f"{seed}.so")
+    sha256 = file_sha256(library) if built.objects else record.library_sha256
+    return built.target(library), Layout(variant=variant, scheme=scheme, seed=seed, sha256=sha256)
 
 
 def _table(process: int, cells: Sequence[CellSamples]) -> pa.Table:

@@ -9,6 +9,7 @@ from pqbench.errors import VariantError
 from pqbench.measure.bench import Bench
 from pqbench.measure.cache import file_sha256
 from pqbench.measure.manifest_builder import RANDOMBYTES
+from pqbench.measure.migration import bridge
 from pqbench.measure.recipe import harness_recipe, hash_files
 from pqbench.records.provenance import Plan
 
@@ -22,6 +23,7 @@ def fingerprint(bench: Bench, plan: Plan) -> str:
         bench.host.model_dump_json(include={"cpu", "features"}),
         hash_files(_MEASURE, method),
         file_sha256(RANDOMBYTES),
+        bridge.sources_sha256(),
         harness_recipe(bench.compiler).key,
         *(part for variant in plan.variants for part in _variant_parts(bench, variant, plan)),
     ]

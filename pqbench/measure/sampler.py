@@ -5,7 +5,8 @@ import random
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _PREEMPTED_SECONDS = 20e-6
 _MOST_VISITS = 4
 
 Announce = Callable[[str, str], None]
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -76,13 +78,23 @@ def _time_off_the_cpu() -> float:
     return time.perf_counter() - time.thread_time()
 
 
+def undisturbed(visit: Callable[[], _T]) -> _T:
+    """Makes a pre-empted visit again: a mean, unlike a middle slice, would count that time."""
+    for _ in range(_MOST_VISITS):
+        away = _time_off_the_cpu()
+        result = visit()
+        if _time_off_the_cpu() - away < _PREEMPTED_SECONDS:
+            break
+    return result
+
+
 class Sampler:
     def __init__(
         self, harness: Harness, timer: TimerFacts, rng: random.Random, announce: Announce
     ) -> None:
         self._harness, self._rng, self._announce = harness, rng, announce
-        self._shortest_sample = _BATCH_MARGIN * (timer.step + timer.overhead) / TIMER_SHARE
-        self._warm_up = round(_WARM_UP_SECONDS * timer.rate_hz)
+        self.shortest_sample = _BATCH_MARGIN * (timer.step + timer.overhead) / TIMER_SHARE
+        self.warm_up = round(_WARM_UP_SECONDS * timer.rate_hz)
         self.stack_offset = rng.randrange(0, 4096, 16)
 
     def take(self, contests: list[Contest], sampling: Sampling) -> list[CellSamples]:
@@ -124,7 +136,7 @@ class Sampler:
             )
             trial = CellSamples(contest.scheme, contest.operation, variant, False, batch, elapsed)
             self._time(contest, cell, 0, trial, 0)
-            shortfall = self._shortest_sample / max(int(elapsed.min()), 1)
+            shortfall = self.shortest_sample / max(int(elapsed.min()), 1)
             if shortfall <= 1:
                 break
             batch = min(math.ceil(batch * min(shortfall, 64)), _LARGEST_BATCH)
@@ -135,13 +147,9 @@ class Sampler:
     ) -> None:
         self._announce(samples.variant, f"{contest.operation} of {contest.scheme}")
         # Single calls follow the batches of the same visit, so the code is warm already.
-        warm_up = self._warm_up // 10 if samples.single else self._warm_up
-        # A mean, unlike a middle slice, would count the time that another program had the CPU.
-        for _ in range(_MOST_VISITS if contest.calls.stratum else 1):
-            away = _time_off_the_cpu()
-            elapsed = samples.elapsed[round_]
-            status = self._harness.sample(cell, slot, samples.batch, warm_up, elapsed)
-            if _time_off_the_cpu() - away < _PREEMPTED_SECONDS:
-                break
+        warm_up = self.warm_up // 10 if samples.single else self.warm_up
+        elapsed = samples.elapsed[round_]
+        visit = partial(self._harness.sample, cell, slot, samples.batch, warm_up, elapsed)
+        status = undisturbed(visit) if contest.calls.stratum else visit()
         if status and contest.calls.returns_status:
             raise VariantError(f"{contest.operation} returned an error while it was timed")

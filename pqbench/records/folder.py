@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from pqbench.errors import DataError
 from pqbench.files import write_atomically
+from pqbench.records.migration import EXPERIMENTS
 from pqbench.records.provenance import Setup
 
 FORMAT = 1
@@ -54,12 +55,18 @@ def is_finished(folder: Path) -> bool:
     return (folder / INDEX).exists()
 
 
+def finished_experiments(folder: Path) -> list[str]:
+    return [name for name in EXPERIMENTS if is_finished(folder / name)]
+
+
 def write_setup(folder: Path, setup: Setup) -> None:
     _write(folder / SETUP, setup.model_dump(mode="json"))
 
 
 def read_setup(folder: Path) -> Setup:
     if not (folder / SETUP).is_file():
+        if parts := finished_experiments(folder):
+            raise DataError(f"{folder} holds only experiments. Give one, as in {folder / parts[0]}.")
         raise DataError(
             f"{folder} is not a stored run: it has no {SETUP}. Give a folder like data/reference."
         )

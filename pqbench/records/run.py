@@ -27,6 +27,8 @@ class Run:
     processes: tuple[Process, ...]
     raw: pd.DataFrame
     supplements: Mapping[str, Supplement] = field(default_factory=dict)
+    # Those of `classical`, `handshake` and `threads` that are finished. Each is a run itself.
+    experiments: Mapping[str, "Run"] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Run {self.name!r}: {self.setup.host.cpu}, {len(self.processes)} processes>"

@@ -58,7 +58,9 @@ def load(path: str | Path) -> Run:
     else:
         done = f"{len(processes)} of {setup.plan.processes} processes"
         warnings.warn(f"{folder} is unfinished: it has {done}.", stacklevel=3)
-    return Run(folder.absolute().name, setup, tuple(processes), raw, read_supplements(folder))
+    experiments = {name: load(folder / name) for name in files.finished_experiments(folder)}
+    supplements = read_supplements(folder)
+    return Run(folder.absolute().name, setup, tuple(processes), raw, supplements, experiments)
 
 
 def _decode(metadata: dict[str, Any], table: pa.Table) -> tuple[Process, pa.Table]:

@@ -1,0 +1,58 @@
+"""What the analysis of one experiment gives, and the steps that all three share."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pqbench.records.provenance import Process, Setup
+from pqbench.records.run import Run
+from pqbench.records.supplements import Missing
+from pqbench.stats.centres import Replicates
+from pqbench.stats.inputs import Floats
+from pqbench.stats.ratios import location
+
+Tables = dict[str, pd.DataFrame]
+# Scheme, variant and operation.
+Key = tuple[str, str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """docs/migration.md describes the tables. An experiment that could not run has none."""
+
+    setup: Setup
+    processes: tuple[Process, ...]
+    tables: Tables
+    missing: list[Missing]
+    # Versions of OpenSSL and Valgrind.
+    facts: Mapping[str, Any]
+
+    def table(self, name: str) -> pd.DataFrame:
+        return self.tables.get(name, pd.DataFrame())
+
+
+def seconds_by_process(run: Run) -> dict[Key, list[Floats]]:
+    """Each cell's samples, in the order of measuring."""
+    cells: dict[Key, list[Floats]] = {}
+    groups = run.samples.groupby(["scheme", "variant", "operation", "process"], observed=True)
+    for (scheme, variant, operation, _), rows in groups:
+        values = rows["value"].to_numpy() / run.setup.timer.rate_hz
+        cells.setdefault((str(scheme), str(variant), str(operation)), []).append(values)
+    return cells
+
+
+def one_each(values: Iterable[float]) -> Replicates:
+    """From one figure for each process."""
+    logs = np.log(np.fromiter(values, float))
+    return Replicates(logs, np.full(logs.size, np.nan))
+
+
+def located(name: str, values: Replicates) -> dict[str, float]:
+    """The columns NAME, NAME_low and NAME_high."""
+    if not len(values):
+        return dict.fromkeys((name, f"{name}_low", f"{name}_high"), np.nan)
+    found = location(values)
+    return {name: found.estimate, f"{name}_low": found.low, f"{name}_high": found.high}

@@ -1,0 +1,1 @@
+"""The experiments on what a migration costs: `classical`, `handshake` and `threads`."""

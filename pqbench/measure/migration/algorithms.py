@@ -1,0 +1,82 @@
+"""The key exchanges and the handshake suites that the experiments compare."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pqbench.records.migration import HYBRID, OPENSSL
+from pqbench.schemes import mldsa, mlkem
+
+Kind = Literal["ecdh", "rsa", "mlkem", "hybrid", "other"]
+# The symmetric strength, in bits, that each of NIST's categories stands for.
+STRENGTHS = {0: 0, 1: 128, 2: 128, 3: 192, 4: 192, 5: 256}
+_MLKEM_STRENGTHS = dict(zip(mlkem.PARAMETERS, (128, 192, 256), strict=True))
+_HYBRID_KEM = "ML-KEM-768"
+
+
+@dataclass(frozen=True)
+class Exchange:
+    name: str
+    variant: str
+    kind: Kind
+    # In bits; 0 if unknown.
+    strength: int
+    # Of a KEM from another library: public key, secret key, ciphertext and secret.
+    sizes: tuple[int, int, int, int] = (0, 0, 0, 0)
+
+    @property
+    def scheme(self) -> str:
+        """Whose library it calls."""
+        return _HYBRID_KEM if self.kind == "hybrid" else self.name
+
+    @property
+    def needs_openssl(self) -> bool:
+        return self.kind in ("ecdh", "rsa", "hybrid")
+
+
+@dataclass(frozen=True)
+class Suite:
+    exchange: Exchange
+    signature: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.exchange.name} + {self.signature}"
+
+    @property
+    def variant(self) -> str:
+        return self.exchange.variant
+
+
+RSA_2048, P_256, X25519 = (
+    Exchange("RSA-2048", OPENSSL, "rsa", 112),
+    Exchange("P-256", OPENSSL, "ecdh", 128),
+    Exchange("X25519", OPENSSL, "ecdh", 128),
+)
+CLASSICAL = (
+    *(RSA_2048, Exchange("RSA-3072", OPENSSL, "rsa", 128), P_256, X25519),
+    *(Exchange("RSA-7680", OPENSSL, "rsa", 192), Exchange("P-384", OPENSSL, "ecdh", 192)),
+)
+ECDSA = "ECDSA-256"
+
+
+def ml_kem(name: str, variant: str) -> Exchange:
+    p = mlkem.PARAMETERS[name]
+    sizes = (p.ek_bytes, p.dk_bytes, p.ciphertext_bytes, 32)
+    return Exchange(name, variant, "mlkem", _MLKEM_STRENGTHS[name], sizes)
+
+
+def hybrid(variant: str) -> Exchange:
+    kem = ml_kem(_HYBRID_KEM, variant)
+    return Exchange(HYBRID, variant, "hybrid", kem.strength, kem.sizes)
+
+
+def classical_suites() -> list[Suite]:
+    return [Suite(P_256, RSA_2048.name), Suite(P_256, ECDSA), Suite(X25519, ECDSA)]
+
+
+def post_quantum_suites(variant: str) -> list[Suite]:
+    levels = zip(mlkem.PARAMETERS, mldsa.PARAMETERS, strict=True)
+    return [
+        *(Suite(hybrid(variant), signature) for signature in (ECDSA, "ML-DSA-65")),
+        *(Suite(ml_kem(kem, variant), signature) for kem, signature in levels),
+    ]

@@ -1,0 +1,128 @@
+"""Building and calling csrc/migration, with OpenSSL where the machine has it."""
+
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pqbench.errors import InputError, VariantError
+from pqbench.measure.build import Built, build
+from pqbench.measure.job import Target
+from pqbench.measure.library import Cell, Harness
+from pqbench.measure.recipe import Recipe, hash_files
+from pqbench.measure.toolchain import Compiler
+from pqbench.records.migration import OPENSSL
+from pqbench.records.supplements import Missing
+from pqbench.resources import CSRC
+
+Bytes = NDArray[np.uint8]
+Argument = int | NDArray[np.generic]
+PREFIX_VARIABLE = "PQBENCH_LIBCRYPTO"
+_CURE = (
+    "Install OpenSSL 3's headers (Debian: apt install libssl-dev), or set "
+    f"{PREFIX_VARIABLE} to the folder that holds its include and lib."
+)
+_FOLDER = CSRC / "migration"
+_NEEDS_OPENSSL = "The rest needs OpenSSL 3"
+
+
+def sources_sha256() -> str:
+    files = [*_FOLDER.rglob("*.[ch]"), CSRC / "declassify.h"]
+    return hash_files(CSRC, (path.relative_to(CSRC).as_posix() for path in files))
+
+
+def bridge_recipe(compiler: Compiler, *, openssl: bool) -> Recipe:
+    header = (_FOLDER / "migration.h").read_text()
+    declared = header if openssl else header.partition(_NEEDS_OPENSSL)[0]
+    sources = sorted(_FOLDER.glob("**/*.c" if openssl else "*.c"))
+    prefix = _prefix() if openssl else None
+    found_there = (f"-L{prefix}/lib", "-Xlinker", "-rpath", "-Xlinker", f"{prefix}/lib")
+    return Recipe(
+        variant=OPENSSL if openssl else "migration",
+        scheme="",
+        description="key exchanges, handshakes and threads",
+        compiler=compiler,
+        root=CSRC,
+        sources=tuple(path.relative_to(CSRC).as_posix() for path in sources),
+        source_sha256=sources_sha256(),
+        flags=("-O2", "-pthread", *([f"-I{prefix}/include"] if prefix else [])),
+        common_flags=("-std=c11", "-fPIC", "-fvisibility=hidden", "-I."),
+        symbols={name: f"pqb_{name}" for name in re.findall(r"^int pqb_(\w+)\(", declared, re.M)},
+        link_flags=("-pthread", *(found_there if prefix else ()), *["-lcrypto"] * openssl),
+    )
+
+
+def build_bridge(compiler: Compiler) -> tuple[Built, Missing | None]:
+    """With OpenSSL; or else without it, and why."""
+    reason = f"{PREFIX_VARIABLE} is none"
+    if os.environ.get(PREFIX_VARIABLE) != "none":
+        try:
+            return build(bridge_recipe(compiler, openssl=True)), None
+        except VariantError as error:
+            absent = re.search(r"openssl/\w+\.h\W+(No such file|file not found)", str(error))
+            reason = "OpenSSL's headers were not found" if absent else "OpenSSL 3 was not found"
+    without = build(bridge_recipe(compiler, openssl=False))
+    return without, Missing(what="all that needs OpenSSL", reason=reason, cure=_CURE)
+
+
+def _prefix() -> Path | None:
+    if not (given := os.environ.get(PREFIX_VARIABLE)):
+        return None
+    if not Path(given, "include/openssl").is_dir():
+        raise InputError(
+            f"{PREFIX_VARIABLE} is {given}, which has no include/openssl. Name the folder in "
+            "which OpenSSL 3 is installed, or none, or unset it."
+        )
+    return Path(given).absolute()
+
+
+def words(*values: Argument) -> NDArray[np.uint64]:
+    """An array stands for its address, and must outlive every use of that."""
+    return np.array([v if isinstance(v, int) else v.ctypes.data for v in values], np.uint64)
+
+
+def blank(size: int, fill: int = 0) -> Bytes:
+    return np.full(size, fill, np.uint8)
+
+
+def text(name: str) -> Bytes:
+    return np.frombuffer(name.encode() + b"\0", np.uint8)
+
+
+class Bridge:
+    def __init__(self, harness: Harness, target: Target) -> None:
+        self._harness = harness
+        self.functions = target.load().functions
+
+    @property
+    def openssl_version(self) -> str:
+        """Empty without OpenSSL."""
+        version = blank(64)
+        if "openssl_version" in self.functions:
+            self.call("openssl_version", version, version.size)
+        return version.tobytes().partition(b"\0")[0].decode()
+
+    def status(self, name: str, *arguments: Argument) -> int:
+        return self._harness.call(self.functions[name], words(*arguments))
+
+    def call(self, name: str, *arguments: Argument) -> None:
+        if self.status(name, *arguments):
+            raise VariantError(f"{name} returned an error")
+
+    def new(self, kind: str, *arguments: Argument) -> int:
+        made = words(0)
+        if self.status(f"new_{kind}", made, *arguments):
+            raise VariantError(f"this OpenSSL does not provide what its {kind} needs")
+        return int(made[0])
+
+    def cell(self, name: str, rows: list[tuple[Argument, ...]], stack_offset: int) -> Cell:
+        """For the timed loop, which rotates through the rows of arguments."""
+        table = np.stack([words(*row) for row in rows])
+        return Cell(self.functions[name], table, None, stack_offset)
+
+    def steps(self, calls: list[tuple[str, tuple[Argument, ...]]]) -> NDArray[np.uint64]:
+        """An array of pqb_step."""
+        rows = (words(self.functions[name], *row, *[0] * (4 - len(row))) for name, row in calls)
+        return np.stack(list(rows))

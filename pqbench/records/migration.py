@@ -1,0 +1,22 @@
+"""Names and limits that the stored experiments on migration share. See docs/migration.md."""
+
+CLASSICAL, HANDSHAKE, THREADS = EXPERIMENTS = ("classical", "handshake", "threads")
+# Supplements: what the checks found, Callgrind's estimates, and (numbered) a process's threads.
+SURVEY, ESTIMATES, TRIALS = "survey", "estimates", "trials"
+
+# The variant of all that OpenSSL alone computes.
+OPENSSL = "openssl"
+HYBRID = "X25519MLKEM768"
+KEM_CALLS = ("keygen", "encaps", "decaps")
+MESSAGE_BYTES = 1024
+
+# A call that takes longer gets a budget of time in each process; RSA's keygen a larger one.
+SLOW_SECONDS, SLOW_BUDGET_SECONDS, ERRATIC_BUDGET_SECONDS = 1e-3, 0.1, 0.8
+
+CLIENT_STEPS, SERVER_STEPS = ("client_hello", "client_finish"), ("server_respond", "server_accept")
+CORE = "public_key_core"
+
+MIXED = "mixed"
+CORES, SIBLINGS, OVERSUBSCRIBED, UNPINNED = "cores", "siblings", "oversubscribed", "unpinned"
+# A workload with a longer unit is not run on threads.
+LONGEST_UNIT_SECONDS = 0.025
