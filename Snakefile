@@ -1,17 +1,28 @@
 """The study: build, verify, measure, analyse, figures, paper. See docs/configuration.md."""
 
-from pqbench.cli.workflow import STAGE, claim, code, open_study, templates
-from pqbench.report.tex import missing_tex
+from pqbench.cli.workflow import STAGE, claim, code, open_agenda, open_study, papers
+from pqbench.cli.workflow import templates, unmeasured
+from pqbench.records.migration import EXPERIMENTS
 
 study = open_study(config)
+agenda = open_agenda(study, lambda: workflow.dag_settings.targets)
 WORK = study.work
 SAMPLES = study.data / "run.json"
 RESULTS = WORK / "results/results.json"
 EXHIBITS = study.figures / "exhibits.json"
 
 
+def experiment_samples(_):
+    return [study.data / name / "run.json" for name in agenda().experiments]
+
+
+def experiment_exhibits(_):
+    return [study.figures / f"{name}.json" for name in agenda().experiments]
+
+
 wildcard_constraints:
     variant=r"\d+",
+    experiment="|".join(EXPERIMENTS),
 
 
 onstart:
@@ -21,16 +32,39 @@ onstart:
 onsuccess:
     from pqbench.cli.summary import summarise
 
-    summarise(study)
+    summarise(study, agenda())
 
 
 rule all:
     input:
-        study.paper / "report.html",
-        [] if missing_tex() else study.paper / "paper.pdf",
+        papers(study.paper),
+
+
+for target in EXPERIMENTS:
+
+    rule:
+        name: target
+        input:
+            papers(study.short_paper),
+            lambda _: papers(study.paper) if agenda().has_paper else [],
 
 
 # A finished run has no rule that makes it, so no flag of Snakemake's can delete or redo it.
+if unmeasured(study):
+
+    rule experiment:
+        output:
+            study.data / "{experiment}/run.json",
+        wildcard_constraints:
+            experiment="|".join(unmeasured(study)),
+        params:
+            settings=lambda _: study.config.model_dump_json(),
+        log:
+            WORK / "logs/{experiment}.log",
+        shell:
+            "{STAGE} {log:q} experiment {params.settings:q} {output:q}"
+
+
 if study.request:
 
     rule plan:
@@ -68,6 +102,8 @@ if study.request:
         input:
             request=rules.plan.output[0],
             verified=expand(rules.verify.output, variant=range(len(study.request.plan.variants))),
+            # First, so that a study that is stored has all that it was to have.
+            experiments=experiment_samples,
         output:
             SAMPLES,
         log:
@@ -102,10 +138,26 @@ rule figures:
         "{STAGE} {log:q} figures {input.results:q} {output:q} {params.pgf}"
 
 
+rule experiment_figures:
+    input:
+        samples=study.data / "{experiment}/run.json",
+        code=code("stats", "analysis/migration", "report/exhibits", "report/text.py"),
+    output:
+        study.figures / "{experiment}.json",
+    params:
+        pgf=study.config.pgf,
+    log:
+        WORK / "logs/{experiment}-figures.log",
+    shell:
+        "{STAGE} {log:q} experiment_figures {input.samples:q} {output:q} {params.pgf}"
+
+
 rule paper:
     input:
         results=RESULTS,
         exhibits=EXHIBITS,
+        experiments=experiment_samples,
+        more_exhibits=experiment_exhibits,
         code=code("report/document") + templates(),
     output:
         source=study.paper / "paper.tex",
@@ -114,6 +166,23 @@ rule paper:
         WORK / "logs/paper.log",
     shell:
         "{STAGE} {log:q} paper {input.results:q} {input.exhibits:q} {output.source:q}"
+        " {input.experiments:q}"
+
+
+rule short_paper:
+    input:
+        experiments=experiment_samples,
+        exhibits=experiment_exhibits,
+        code=code("report/document") + templates(),
+    output:
+        source=study.short_paper / "paper.tex",
+        report=study.short_paper / "report.html",
+    params:
+        figures=lambda _: study.figures,
+    log:
+        WORK / "logs/short-paper.log",
+    shell:
+        "{STAGE} {log:q} short_paper {params.figures:q} {output.source:q} {input.experiments:q}"
 
 
 rule pdf:
@@ -125,3 +194,12 @@ rule pdf:
         WORK / "logs/pdf.log",
     shell:
         "{STAGE} {log:q} pdf {input.source:q}"
+
+
+use rule pdf as short_pdf with:
+    input:
+        source=rules.short_paper.output.source,
+    output:
+        study.short_paper / "paper.pdf",
+    log:
+        WORK / "logs/short-pdf.log",

@@ -71,6 +71,14 @@ sections:
       - {name: attempts, title: Signing and its tail, when: data.rows("tails")}
       - {name: league, title: The league, when: data.has_league}
       - {name: reductions, title: Beside PQMagic, when: data.rows("reductions")}
+  - name: migration/method
+    title: What a migration costs
+    when: classical or handshake or threads
+    after_floats: true
+    subsections:
+      - {name: migration/classical, title: Beside RSA and ECC, when: classical}
+      - {name: migration/handshake, title: In a handshake, when: handshake, after_floats: true}
+      - {name: migration/threads, title: On many threads, when: threads, after_floats: true}
   - {name: threats, title: Threats to validity, after_floats: true}
   - {name: related_work, title: Related work, when: data.has_ladder}
   - {name: conclusion, title: Conclusion}

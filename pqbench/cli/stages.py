@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pqbench.cli.experiments import experiment, experiment_figures, findings_of, short_paper
 from pqbench.cli.messages import clear_errors, say, with_progress
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.files import write_atomically
@@ -124,12 +125,13 @@ def figures(results_file: str, index_file: str, pgf: str) -> str:
     return f"Made {sum(not exhibit.missing for exhibit in exhibits)} figures and tables"
 
 
-def paper(results_file: str, index_file: str, source: str) -> str:
+def paper(results_file: str, index_file: str, source: str, *experiment_files: str) -> str:
     from pqbench.analysis.results import Results
     from pqbench.report.document import write_sources
 
     results = Results.load(Path(results_file).parent)
-    write_sources(results, Path(index_file).parent, Path(source).parent)
+    folders = (Path(index_file).parent, Path(source).parent)
+    write_sources(results, *folders, experiments=findings_of(experiment_files))
     return "Wrote the paper"
 
 
@@ -142,15 +144,18 @@ def pdf(source: str) -> str:
 
 
 _STAGES: dict[str, Callable[..., str]] = {
-    stage.__name__: stage for stage in (build, verify, measure, analyse, figures, paper, pdf)
+    stage.__name__: stage
+    for stage in (build, verify, analyse, figures, paper, pdf, experiment_figures, short_paper)
 }
+# These take the machine's lock themselves.
+_MEASURING: dict[str, Callable[..., str]] = {"measure": measure, "experiment": experiment}
 
 
 def main(log: str, stage: str, *arguments: str) -> None:
     began = time.monotonic()
     try:
-        if stage == "measure":
-            outcome = measure(*arguments)
+        if stage in _MEASURING:
+            outcome = _MEASURING[stage](*arguments)
         else:
             with share_machine():
                 outcome = _STAGES[stage](*arguments)

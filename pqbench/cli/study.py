@@ -56,6 +56,11 @@ class Study:
         return Path("paper", "build", self.name)
 
     @property
+    def short_paper(self) -> Path:
+        """That of the experiments on migration alone."""
+        return self.paper / "migration"
+
+    @property
     def work(self) -> Path:
         """Logs and intermediate files, all of which can be made again."""
         return Path("work", self.name)

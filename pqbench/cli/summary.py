@@ -1,8 +1,11 @@
 """The workflow's closing words: the headline table, and where the outputs are."""
 
+from pathlib import Path
+
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.analysis.roster import CHECKED_SUFFIX, REFERENCE
+from pqbench.cli.agenda import Agenda
 from pqbench.cli.measure import print_comparisons
 from pqbench.cli.messages import say
 from pqbench.cli.study import Study
@@ -11,10 +14,17 @@ from pqbench.report.headline import headline
 from pqbench.report.tex import how_to_get_pdf, missing_tex
 from pqbench.report.text import to_plain
 from pqbench.schemes import describe
-from pqbench.variants import LADDER, twin_of
+from pqbench.variants import platform_of, twin_of
 
 
-def summarise(study: Study) -> None:
+def summarise(study: Study, agenda: Agenda) -> None:
+    if agenda.has_paper:
+        _summarise_study(study)
+    elif (study.short_paper / "report.html").exists():
+        _say_where(study, study.short_paper)
+
+
+def _summarise_study(study: Study) -> None:
     folder = study.work / "results"
     if not (study.paper / "report.html").exists() or not folder.exists():
         return  # Only an earlier rule was asked for.
@@ -26,10 +36,14 @@ def summarise(study: Study) -> None:
         say(to_plain(line))
     for skip in results.skipped:
         say(f"Skipped {skip.variant}: {skip.reason}")
+    _say_where(study, study.paper)
+
+
+def _say_where(study: Study, paper: Path) -> None:
     say(f"\nSamples  {study.data.absolute()}\nFigures  {study.figures.absolute()}")
-    say(f"Report   {(study.paper / 'report.html').absolute()}")
+    say(f"Report   {(paper / 'report.html').absolute()}")
     cause = missing_tex()
-    say(f"Paper    {(study.paper / ('paper.tex' if cause else 'paper.pdf')).absolute()}")
+    say(f"Paper    {(paper / ('paper.tex' if cause else 'paper.pdf')).absolute()}")
     if cause:
         say(how_to_get_pdf(cause))
 
@@ -40,7 +54,7 @@ def _show_headline(results: Results) -> None:
     pairs = list(dict.fromkeys(zip(rows["baseline"], rows["candidate"], strict=True)))
     if not pairs:
         return
-    ladder = [variant.name for variant in LADDER]
+    ladder = [variant.name for variant in platform_of(results.setup.host.architecture).ladder]
 
     def rank(pair: tuple[str, str]) -> tuple[int, bool]:
         height = ladder.index(pair[1]) if pair[1] in ladder else -1 - bool(twin_of(pair[1]))

@@ -6,15 +6,20 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pqbench.cli.agenda import Agenda, draw_up
 from pqbench.cli.messages import clear_errors, say
 from pqbench.cli.study import Study, resolve
-from pqbench.errors import InputError
+from pqbench.errors import InputError, unknown_name
 from pqbench.locks import hold_file
+from pqbench.records.folder import finished_experiments
+from pqbench.records.migration import EXPERIMENTS
+from pqbench.report.tex import missing_tex
 from pqbench.resources import PAPER_TEMPLATES, ROOT, SNAKEFILE
 
 # The start of every rule's command. -P keeps a folder named pqbench from shadowing ours.
@@ -23,19 +28,40 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _held_until_exit = ExitStack()
 
 
-def open_study(overrides: Mapping[str, Any]) -> Study:
+@contextmanager
+def _without_traceback() -> Iterator[None]:
+    """Snakemake would add one to any exception."""
     try:
         with clear_errors():
-            study = resolve(Path(), overrides)
+            yield
     except SystemExit as stop:
-        # Snakemake would add a traceback to any exception.
         os._exit(int(stop.code or 1))
+
+
+def open_study(overrides: Mapping[str, Any]) -> Study:
+    with _without_traceback():
+        study = resolve(Path(), overrides)
     if study.request is None:
         say(
             f"Using the samples in {study.data}, which are never measured again; a new name "
             f"makes a new run. The paper is in {study.paper}."
         )
     return study
+
+
+def open_agenda(study: Study, targets: Callable[[], Collection[str]]) -> Callable[[], Agenda]:
+    """For input functions: Snakemake knows its targets only after it has read the Snakefile."""
+
+    @cache
+    def agenda() -> Agenda:
+        with _without_traceback():
+            return draw_up(study, targets())
+
+    return agenda
+
+
+def unmeasured(study: Study) -> list[str]:
+    return [name for name in EXPERIMENTS if name not in finished_experiments(study.data)]
 
 
 def claim(study: Study) -> None:
@@ -56,12 +82,19 @@ def templates() -> list[str]:
     return sorted(str(path) for path in PAPER_TEMPLATES.rglob("*") if path.is_file())
 
 
-def launch(folder: Path, settings: Mapping[str, str | None]) -> int:
+def papers(folder: Path) -> list[Path]:
+    return [folder / "report.html", *([] if missing_tex() else [folder / "paper.pdf"])]
+
+
+def launch(folder: Path, settings: Mapping[str, str | None], targets: Sequence[str] = ()) -> int:
     """Runs the workflow in `folder`, and returns the exit status."""
     overrides = {key: value for key, value in settings.items() if value is not None}
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --dir a folder.")
-    resolve(folder, overrides)
+    for target in targets:
+        if target not in EXPERIMENTS:
+            raise unknown_name("experiment", target, EXPERIMENTS)
+    draw_up(resolve(folder, overrides), targets, folder)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="pqbench-") as scratch:
         # A file, since --config would read the name 007 as a number.
@@ -70,6 +103,6 @@ def launch(folder: Path, settings: Mapping[str, str | None]) -> int:
         command = [
             *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(SNAKEFILE)),
             *("--workflow-profile", str(ROOT / "profiles" / "default")),
-            *("--cores", "4", "--configfile", str(settings_file)),
+            *("--cores", "4", "--configfile", str(settings_file), "--", *targets),
         ]
         return min(abs(subprocess.run(command, cwd=folder).returncode), 2)

@@ -25,6 +25,7 @@ from pqbench.measure.instruments.station import Experiment
 from pqbench.measure.job import USUAL, Answer, CellSamples, Condition, Job, Sampling, Target
 from pqbench.measure.layout import link_layout
 from pqbench.measure.supervisor import VariantFailed, run_job
+from pqbench.measure.system import can_pin
 from pqbench.measure.timer import choose_timer
 from pqbench.records.provenance import Build, Layout, Plan, Process, Setup, Skipped, Timer
 from pqbench.records.table import SCHEMA
@@ -114,7 +115,7 @@ class Campaign:
             seed=seed,
             started=started.strftime("%Y-%m-%dT%H:%M:%SZ"),
             seconds=round(time.perf_counter() - clock, 3),
-            cpu=self._sampling.cpu,
+            cpu=self._sampling.cpu if can_pin() else None,
             load=round(load, 2),
             timer=Timer(**asdict(answer.timer)),
             stack_offset=answer.stack_offset,

@@ -66,7 +66,9 @@ def write_setup(folder: Path, setup: Setup) -> None:
 def read_setup(folder: Path) -> Setup:
     if not (folder / SETUP).is_file():
         if parts := finished_experiments(folder):
-            raise DataError(f"{folder} holds only experiments. Give one, as in {folder / parts[0]}.")
+            raise DataError(
+                f"{folder} holds only experiments. Give one, as in {folder / parts[0]}."
+            )
         raise DataError(
             f"{folder} is not a stored run: it has no {SETUP}. Give a folder like data/reference."
         )

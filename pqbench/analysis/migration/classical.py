@@ -46,6 +46,7 @@ def tables(run: Run) -> tuple[Tables, list[Missing]]:
     estimates = run.supplements[ESTIMATES].table if ESTIMATES in run.supplements else pd.DataFrame()
     simulated = estimates.reindex(columns=_NAME + _ESTIMATED).astype(dict.fromkeys(_NAME, str))
     times = times.merge(simulated, how="left", on=_NAME)
+    times["estimate_over_time"] = times["estimated_cycles"] / times["centre"]
     return {"times": times, "published": _beside_published(times, run, leader)}, []
 
 

@@ -1,6 +1,7 @@
 """Each suite's time on the client and on the server, beside the classical suites'."""
 
 import math
+from typing import Any
 
 import pandas as pd
 
@@ -33,7 +34,7 @@ def tables(run: Run) -> tuple[Tables, list[Missing]]:
     parts = {name: {part: _sum(cells, name, _PARTS[part]) for part in _PARTS} for name in suites}
     rows = []
     for name, suite in suites.items():
-        row = suite | {"handshakes": sum(map(len, cells[*name, CORE]))}
+        row: dict[Any, Any] = suite | {"handshakes": sum(map(len, cells[*name, CORE]))}
         for part, values in parts[name].items():
             row |= located(f"{part}_seconds", values)
             row[f"{part}_per_second"] = 1 / row[f"{part}_seconds"]

@@ -37,14 +37,17 @@ def tables(run: Run) -> tuple[Tables, list[Missing]]:
     by_process = _by_process(pd.concat(stored)) if stored else pd.DataFrame(columns=_TRIAL)
     # A workload near the limit may have run in only some processes.
     enough = min(MIN_PROCESSES, len(run.processes))
-    rows, missing = [], []
+    rows: list[dict[str, object]] = []
+    missing = []
     for kem in kems:
         before = len(rows)
         own = by_process[(by_process["scheme"] == kem[0]) & (by_process["variant"] == kem[1])]
         for workload in _WORKLOADS:
             trials = own[own["workload"] == workload].groupby(_TRIAL)
             rows += [_row(trial) for _, trial in trials if len(trial) >= enough]
-        if slow := [name for name in _WORKLOADS if all(r["workload"] != name for r in rows[before:])]:
+        if slow := [
+            name for name in _WORKLOADS if all(r["workload"] != name for r in rows[before:])
+        ]:
             reason = f"a single unit takes over {LONGEST_UNIT_SECONDS * 1e3:g} ms"
             missing.append(Missing(what=f"{kem[0]} on threads ({', '.join(slow)})", reason=reason))
     if not rows:

@@ -15,9 +15,9 @@ from pqbench.errors import InputError
 from pqbench.measure.bench import Admission, Bench
 from pqbench.measure.build import build
 from pqbench.measure.campaign import Campaign, make_setup
+from pqbench.measure.host import choose_cpu
 from pqbench.measure.instruments.station import Experiment, Row
 from pqbench.measure.job import Job, Sampling, Target
-from pqbench.measure.host import choose_cpu
 from pqbench.measure.lineup import Entrant
 from pqbench.measure.migration import topology
 from pqbench.measure.migration.bridge import Bridge, build_bridge
@@ -46,7 +46,9 @@ _NOT_IN_QUICK = Missing(
 class Conductor:
     """Making one builds and checks the libraries. The rest needs the machine to itself."""
 
-    def __init__(self, name: str, config: Config, entrants: Sequence[Entrant], folder: Path) -> None:
+    def __init__(
+        self, name: str, config: Config, entrants: Sequence[Entrant], folder: Path
+    ) -> None:
         self._name, self._folder = name, folder
         peers, no_peer = peer_kems() if name != HANDSHAKE else ([], None)
         if config.profile == "quick" and name != HANDSHAKE:
@@ -63,7 +65,9 @@ class Conductor:
         self._untimed = [_SLOWEST_KEYGEN] * (name == CLASSICAL and config.profile != "full")
         if self._untimed and not no_openssl:
             reason, cure = "one key can take a minute", "Use the full profile."
-            self._missing.append(Missing(what=f"{_SLOWEST_KEYGEN}'s keygen", reason=reason, cure=cure))
+            self._missing.append(
+                Missing(what=f"{_SLOWEST_KEYGEN}'s keygen", reason=reason, cure=cure)
+            )
         self._admissions: list[Admission] = [
             bench.admit(variant, programme.schemes(variant)) for variant in programme.plan.variants
         ]
@@ -83,7 +87,9 @@ class Conductor:
         passed = read_supplements(self._folder)[SURVEY].table.to_dict("records")
         names = {(row["scheme"], row["variant"]) for row in passed}
         self._subjects: list[Any] = [
-            subject for subject in self._programme.subjects if (subject.name, subject.variant) in names
+            subject
+            for subject in self._programme.subjects
+            if (subject.name, subject.variant) in names
         ]
         self._finished = [process for process, _ in store.read_processes(self._folder)]
         return len(self._finished), self._setup.plan.processes * bool(self._subjects)

@@ -28,7 +28,11 @@ _LONGEST_CALL_SECONDS, _LONGEST_SECONDS = 0.25, 900
 
 
 def estimates(
-    run: Run, exchanges: Sequence[Exchange], harness: Path, bridge: Target, targets: Sequence[Target]
+    run: Run,
+    exchanges: Sequence[Exchange],
+    harness: Path,
+    bridge: Target,
+    targets: Sequence[Target],
 ) -> Supplement:
     if run.setup.plan.profile == "quick":
         return _nothing("the quick profile leaves them out", "Use the paper or full profile.")

@@ -25,7 +25,7 @@ class Session:
         self._bridge, self._name = shop.bridge, suite.name
         signers = [0 if like else shop.signer(suite.signature, suite.variant) for _ in range(4)]
         parties = (shop.party(suite.exchange) for _ in range(2))
-        self.handle = self._bridge.new(
+        self.handle: int = self._bridge.new(
             "session", *parties, words(*signers), like.handle if like else 0
         )
         self.flights = hello, answer, finished = [blank(_FLIGHT_BYTES) for _ in range(3)]

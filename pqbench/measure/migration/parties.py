@@ -36,7 +36,9 @@ class Workshop:
         ours = exchange.kind != "other"
         calls = self._calls(exchange.variant, exchange.scheme, _MLKEM_CALLS if ours else KEM_CALLS)
         kem = self.bridge.new("kem", words(*calls), words(*exchange.sizes), self._coins * ours)
-        return self.bridge.new("hybrid", kem, self.party(X25519)) if exchange.kind == "hybrid" else kem
+        return (
+            self.bridge.new("hybrid", kem, self.party(X25519)) if exchange.kind == "hybrid" else kem
+        )
 
     def signer(self, name: str, variant: str) -> int:
         if name == ECDSA:

@@ -1,12 +1,12 @@
 """Which of our CPUs share a core, and where each number of threads goes."""
 
 import itertools
-import os
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqbench.measure.host import SYSFS_CPU, cpu_list, read_text
+from pqbench.measure.host import SYSFS_CPU, cpu_list
+from pqbench.measure.system import allowed_cpus, can_pin, text_of
 from pqbench.records.migration import CORES, OVERSUBSCRIBED, SIBLINGS, UNPINNED
 from pqbench.records.supplements import Missing
 
@@ -38,13 +38,13 @@ class Placement:
 
 def read_cores(allowed: Collection[int], sysfs: Path = SYSFS_CPU) -> list[Core] | None:
     """The fast ones first, and within a kind the last first, as interrupts favour CPU 0."""
-    atoms = cpu_list(read_text(sysfs.parents[1] / "cpu_atom/cpus") or "")
-    capacity = {cpu: int(read_text(sysfs / f"cpu{cpu}/cpu_capacity") or 0) for cpu in allowed}
+    atoms = cpu_list(text_of(sysfs.parents[1] / "cpu_atom/cpus") or "")
+    capacity = {cpu: int(text_of(sysfs / f"cpu{cpu}/cpu_capacity") or 0) for cpu in allowed}
     cores = set()
     for cpu in allowed:
         # Not core_siblings_list, which is the whole package.
         names = ("core_cpus_list", "thread_siblings_list")
-        lists = (read_text(sysfs / f"cpu{cpu}/topology" / name) for name in names)
+        lists = (text_of(sysfs / f"cpu{cpu}/topology" / name) for name in names)
         if not (listed := next(filter(None, lists), None)):
             return None
         little = capacity[cpu] < _LITTLE_CAPACITY * max(capacity.values())
@@ -91,9 +91,9 @@ def _placement(name: str, cpus: list[int], cores: list[Core]) -> Placement:
 
 def this_machine(sysfs: Path = SYSFS_CPU) -> tuple[list[Placement], list[Missing]]:
     """Call it unpinned."""
-    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-    if not allowed or not (cores := read_cores(allowed, sysfs)):
-        cpus = len(allowed) if allowed else os.cpu_count() or 1
+    allowed = allowed_cpus()
+    if not can_pin() or not (cores := read_cores(allowed, sysfs)):
+        cpus = len(allowed)
         placements = [
             Placement(UNPINNED, (-1,) * count, min(count, cpus), crowd=-(-count // cpus))
             for count in _counts([], cpus)
@@ -103,10 +103,11 @@ def this_machine(sysfs: Path = SYSFS_CPU) -> tuple[list[Placement], list[Missing
     placements = place_threads(cores)
     if any(placement.smt for placement in placements):
         return placements, []
-    hidden = read_text(sysfs / "smt/active") == "1"
+    hidden = text_of(sysfs / "smt/active") == "1"
+    whose = "we may use" if hidden else "the system shows"
     no_smt = Missing(
         what="threads on SMT siblings",
-        reason=f"no two of the CPUs that {'we may use' if hidden else 'the system shows'} share a core",
+        reason=f"no two of the CPUs that {whose} share a core",
         cure="Allow both CPUs of a core." if hidden else "",
     )
     return placements, [no_smt]

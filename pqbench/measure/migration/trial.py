@@ -38,7 +38,9 @@ def announced(station: Station, subjects: Iterable[Subject]) -> Iterable[Subject
 
 
 def survey(
-    station: Station, subjects: Iterable[Subject], examine: Callable[[Subject], Mapping[str, object]]
+    station: Station,
+    subjects: Iterable[Subject],
+    examine: Callable[[Subject], Mapping[str, object]],
 ) -> list[Row]:
     """A row for each subject, with what its check found, or why it is `refused`."""
     rows = []

@@ -49,10 +49,17 @@ class Manuscript:
     appendix: list[tuple[Heading, Fragment]]
 
 
-def compose(facts: object, outline: Outline, apparatus: Apparatus, templates: Path) -> Manuscript:
-    """The templates see `facts` as `data`."""
+def compose(
+    facts: object,
+    outline: Outline,
+    apparatus: Apparatus,
+    templates: Path,
+    names: Mapping[str, object],
+) -> Manuscript:
+    """The templates see `facts` as `data`, and each of `names`."""
     typesetter = Typesetter()
     environment = _environment(facts, apparatus, typesetter, templates)
+    environment.globals |= names
     scope = partial(_scope, facts, apparatus)
     main = list(_headings(environment, scope, outline.sections, map(str, count(1))))
     appendix = list(_headings(environment, scope, outline.appendix, iter(ascii_uppercase)))

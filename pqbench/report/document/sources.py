@@ -1,14 +1,17 @@
 """Writing the build folder: paper.tex with all that it needs, numbers.tex and report.html."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import Protocol
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from pqbench.analysis.migration import Findings
 from pqbench.analysis.results import Results
 from pqbench.files import write_atomically
 from pqbench.report.document.apparatus import Apparatus
+from pqbench.report.document.experiments import ExperimentFacts, exhibits_of, template_names
 from pqbench.report.document.facts import Facts
 from pqbench.report.document.manuscript import compose
 from pqbench.report.document.markup import Format, Fragment, link
@@ -18,6 +21,7 @@ from pqbench.report.exhibits.exhibit import Exhibit, read_exhibits
 from pqbench.report.text import code
 from pqbench.resources import PAPER_TEMPLATES
 
+_NONE: Mapping[str, Findings] = MappingProxyType({})
 _OUTPUTS: dict[str, Format] = {"paper.tex": "latex", "report.html": "html"}
 _LATEX_FILES = {"figure": (".tex", ".pdf"), "table": (".tex",)}
 
@@ -32,7 +36,11 @@ class Subject(Protocol):
 
 
 def write_sources(
-    results: Results, exhibits_folder: Path, build_folder: Path, templates: Path = PAPER_TEMPLATES
+    results: Results,
+    exhibits_folder: Path,
+    build_folder: Path,
+    templates: Path = PAPER_TEMPLATES,
+    experiments: Mapping[str, Findings] = _NONE,
 ) -> None:
     """The paper of one run."""
     facts = Facts(results)
@@ -41,11 +49,21 @@ def write_sources(
     titles = outline if facts.has_study else otherwise or outline
     title = titles.title.replace("{families}", " and ".join(facts.titles))
     outline = outline.model_copy(update={"title": title, "subtitle": titles.subtitle})
-    exhibits = read_exhibits(exhibits_folder)
-    write_document(facts, outline, exhibits, exhibits_folder, build_folder, templates)
+    exhibits = read_exhibits(exhibits_folder) + exhibits_of(experiments, exhibits_folder)
+    write_document(facts, outline, exhibits, exhibits_folder, build_folder, templates, experiments)
     macros = _frames(templates, "latex").get_template("numbers.tex.j2")
     content = {"numbers": list(numbers(facts)), "data": facts, "code": code}
     write_atomically(build_folder / "numbers.tex", macros.render(content))
+
+
+def write_short_paper(
+    experiments: Mapping[str, Findings], exhibits_folder: Path, build_folder: Path
+) -> None:
+    """The paper of the experiments on migration alone."""
+    facts = ExperimentFacts(max(experiments.values(), key=lambda each: len(each.processes)))
+    outline = read_outline(PAPER_TEMPLATES, "migration")
+    exhibits = exhibits_of(experiments, exhibits_folder)
+    write_document(facts, outline, exhibits, exhibits_folder, build_folder, experiments=experiments)
 
 
 def write_document(
@@ -55,11 +73,12 @@ def write_document(
     exhibits_folder: Path,
     build_folder: Path,
     templates: Path = PAPER_TEMPLATES,
+    experiments: Mapping[str, Findings] = _NONE,
 ) -> None:
     """Any outline, as LaTeX and as a web page."""
     apparatus = Apparatus(exhibits_folder, exhibits, read_references(templates))
     content = {
-        "paper": compose(facts, outline, apparatus, templates),
+        "paper": compose(facts, outline, apparatus, templates, template_names(experiments)),
         "outline": outline,
         "references": apparatus.cited,
         "data": facts,

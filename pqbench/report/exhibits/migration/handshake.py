@@ -41,7 +41,9 @@ def figure(findings: Findings) -> Chart:
         axes.set_xlim(0, axes.get_xlim()[1] * 1.12)
     keys = [Patch(color=colour, label=side.capitalize()) for side, colour in _SIDES.items()]
     figure.legend(handles=keys, loc="outside upper center", ncols=2)
-    caption = "Each side's mean time in one handshake, with its 95% interval, and the bytes it sends."
+    caption = (
+        "Each side's mean time in one handshake, with its 95% interval, and the bytes it sends."
+    )
     return Chart(figure, caption + "".join(f" Our code is {code(v)}." for v in ours), data)
 
 

@@ -35,7 +35,8 @@ _NOTHING = "no KEM ran on threads"
 
 def _place(row: Record) -> str:
     smt = row["smt"] and row["placement"] != SIBLINGS
-    return _PLACES[row["placement"]] + ", SMT" * smt + ", mixed cores" * row["mixed_cores"]
+    notes = {"SMT": smt, "mixed cores": row["mixed_cores"]}
+    return ", ".join([_PLACES[row["placement"]], *(note for note in notes if notes[note])])
 
 
 def figure(findings: Findings) -> Chart:
@@ -46,7 +47,9 @@ def figure(findings: Findings) -> Chart:
     figure = new_figure(0.9 + 1.7 * len(workloads))
     panels = figure.subplots(len(workloads), len(_FIGURES), squeeze=False, sharex=True)
     kems = dict.fromkeys(zip(shown["scheme"], shown["variant"], strict=True))
-    looks = dict(zip(kems, zip(itertools.cycle(_COLOURS), itertools.cycle("os^Dv<>")), strict=False))
+    looks = dict(
+        zip(kems, zip(itertools.cycle(_COLOURS), itertools.cycle("os^Dv<>")), strict=False)
+    )
     for workload, row in zip(workloads, panels, strict=True):
         for axes, (name, title) in zip(row, _FIGURES.items(), strict=True):
             for (scheme, variant), look in looks.items():
@@ -55,7 +58,9 @@ def figure(findings: Findings) -> Chart:
             _scales(axes, sorted(set(shown["threads"])), where(shown, workload=workload)[name])
             axes.set_title(f"{title}: {workload}")
     keys = [
-        Line2D([], [], color=colour, marker=marker, ms=3, lw=0.8, label=drawing.scheme_label(kem[0]))
+        Line2D(
+            [], [], color=colour, marker=marker, ms=3, lw=0.8, label=drawing.scheme_label(kem[0])
+        )
         for kem, (colour, marker) in looks.items()
     ]
     figure.legend(handles=keys, loc="outside upper center", ncols=4)
@@ -98,7 +103,9 @@ def _crowd_table(sections: list[tuple[str, pd.DataFrame]], caption: str) -> Tabl
                 for cell in (shared.factor_cell(row[name]), shared.spread(row, name))
             )
             others = (row["throughput_per_core"], row["min_of_means_slowdown"])
-            rows.append([str(row["threads"]), _place(row), *figures, *map(shared.factor_cell, others)])
+            rows.append(
+                [str(row["threads"]), _place(row), *figures, *map(shared.factor_cell, others)]
+            )
     columns = [
         *(Column("Threads"), Column("Placement", left=True)),
         *(Column(h, group=title) for title in _FIGURES.values() for h in ("Ratio", "±%")),
