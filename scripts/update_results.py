@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from pqbench.analysis.migration import analyse_experiment
 from pqbench.analysis.study import analyse
 from pqbench.cli.messages import clear_errors
 from pqbench.errors import InputError
@@ -25,8 +26,12 @@ def update(named: list[Path], run: Path, *, check: bool) -> list[Path]:
             f"There are no markers in {bare}. "
             "Add <!-- begin results --> and <!-- end results --> where the figures belong."
         )
-    results = analyse(load(run))
-    filled = {page: fill(text, results) for page, text in marked.items()}
+    stored = load(run)
+    results = analyse(stored)
+    experiments = {
+        name: analyse_experiment(name, part) for name, part in stored.experiments.items()
+    }
+    filled = {page: fill(text, results, experiments) for page, text in marked.items()}
     outdated = [page for page in filled if filled[page] != marked[page]]
     for page in [] if check else outdated:
         write_atomically(page, filled[page])

@@ -58,8 +58,9 @@ int pqb_load_and_encaps(pqb_party *party, uint8_t *ciphertext, uint8_t *secret,
                         const uint8_t *public_key);
 int pqb_decaps(pqb_party *party, uint8_t *secret, const uint8_t *ciphertext);
 
-/* Starts the threads at a barrier. After `lead_ns` comes a window of `window_ns`, in which each
- * counts its work. All work on until all have left the window, and stop after their last step. */
+/* Starts the threads at a barrier. `lead_ns` after the last has woken comes a window of
+ * `window_ns`, in which each counts its work. All work on until all have left the window, and stop
+ * after their last step. */
 int pqb_run_threads(pqb_thread *threads, size_t count, uint64_t lead_ns, uint64_t window_ns);
 
 /* Under Callgrind: each step `calls[i]` times, after one more if that is over 1; a dump each. */

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -13,15 +14,17 @@
 /* Classic McEliece keeps megabytes on the stack. */
 #define STACK_BYTES (32u << 20)
 #define MOST_BLOCKS 10
+#define NOT_YET (UINT64_MAX / 2)
 
 typedef struct {
     pthread_mutex_t mutex;
     pthread_cond_t released;
     size_t absent;
-    /* Both 0 if a thread could not be made. */
-    uint64_t opens, closes;
+    bool called_off;
     uint64_t lead_ns, window_ns;
-    atomic_size_t counting;
+    /* Threads that have yet to wake from the barrier, and to leave the window. */
+    atomic_size_t asleep, counting;
+    atomic_uint_least64_t opens;
 } trial;
 
 typedef struct {
@@ -58,8 +61,6 @@ static int pin(size_t cpu) {
 static void await_all(trial *t) {
     pthread_mutex_lock(&t->mutex);
     if (t->absent && --t->absent == 0) {
-        t->opens = now() + t->lead_ns;
-        t->closes = t->opens + t->window_ns;
         pthread_cond_broadcast(&t->released);
     }
     while (t->absent) {
@@ -76,12 +77,18 @@ static size_t take_steps(pqb_thread *own, size_t at, size_t count) {
     return at;
 }
 
-static size_t count_units(pqb_thread *own, size_t at, uint64_t opens, uint64_t closes) {
+static size_t count_units(pqb_thread *own, size_t at, trial *t) {
     size_t in_block = 0, blocks = 0;
-    uint64_t block_began = 0;
-    for (uint64_t began = now(), ended; began < closes; began = ended) {
+    uint64_t block_began = 0, began = now(), closes = NOT_YET;
+    /* On a crowded CPU, waking takes several of the scheduler's slices. */
+    if (--t->asleep == 0) {
+        t->opens = now() + t->lead_ns;
+    }
+    for (uint64_t ended; began < closes; began = ended) {
         at = take_steps(own, at, own->unit_steps);
         ended = now();
+        const uint64_t opens = t->opens;
+        closes = opens + t->window_ns;
         if (began >= opens && ended <= closes) {
             own->units += 1;
             block_began = in_block++ ? block_began : began;
@@ -108,8 +115,8 @@ static void *run(void *argument) {
     own.status = own.cpu >= 0 && pin((size_t)own.cpu) ? 2 : 0;
     size_t at = take_steps(&own, 0, own.first_step);
     await_all(t);
-    if (t->closes) {
-        at = count_units(&own, at, t->opens, t->closes);
+    if (!t->called_off) {
+        at = count_units(&own, at, t);
         /* A thread that left early would speed up the last unit of the others. */
         for (--t->counting; t->counting;) {
             at = take_steps(&own, at, 1);
@@ -122,14 +129,14 @@ static void *run(void *argument) {
 }
 
 int pqb_run_threads(pqb_thread *threads, size_t count, uint64_t lead_ns, uint64_t window_ns) {
-    trial t = {PTHREAD_MUTEX_INITIALIZER,
-               PTHREAD_COND_INITIALIZER,
-               count,
-               0,
-               0,
-               lead_ns,
-               window_ns,
-               count};
+    trial t = {.mutex = PTHREAD_MUTEX_INITIALIZER,
+               .released = PTHREAD_COND_INITIALIZER,
+               .absent = count,
+               .lead_ns = lead_ns,
+               .window_ns = window_ns,
+               .asleep = count,
+               .counting = count,
+               .opens = NOT_YET};
     runner *runners = calloc(count, sizeof *runners);
     pthread_attr_t attributes;
     if (!runners || pthread_attr_init(&attributes)) {
@@ -148,6 +155,7 @@ int pqb_run_threads(pqb_thread *threads, size_t count, uint64_t lead_ns, uint64_
     if (error) {
         pthread_mutex_lock(&t.mutex);
         t.absent = 0;
+        t.called_off = true;
         pthread_cond_broadcast(&t.released);
         pthread_mutex_unlock(&t.mutex);
     }

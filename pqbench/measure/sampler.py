@@ -81,9 +81,10 @@ def _time_off_the_cpu() -> float:
 def undisturbed(visit: Callable[[], _T]) -> _T:
     """Makes a pre-empted visit again: a mean, unlike a middle slice, would count that time."""
     for _ in range(_MOST_VISITS):
-        away = _time_off_the_cpu()
+        away, began = _time_off_the_cpu(), time.perf_counter()
         result = visit()
-        if _time_off_the_cpu() - away < _PREEMPTED_SECONDS:
+        harmless = max(_PREEMPTED_SECONDS, TIMER_SHARE * (time.perf_counter() - began))
+        if _time_off_the_cpu() - away < harmless:
             break
     return result
 

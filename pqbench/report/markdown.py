@@ -1,15 +1,17 @@
 """A run's results as Markdown, kept between markers in the project's own pages."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from pqbench.analysis.families import FAMILIES
+from pqbench.analysis.migration import Findings
 from pqbench.analysis.results import Results
 from pqbench.errors import InputError, unknown_name
 from pqbench.report.document.facts import Facts
 from pqbench.report.exhibits.catalogue import TABLES
 from pqbench.report.exhibits.exhibit import NothingToShow
+from pqbench.report.exhibits.migration import MODULES
 from pqbench.report.headline import headline
 from pqbench.report.text import code, to_markdown
 from pqbench.variants import ARCHITECTURE_NAMES
@@ -27,7 +29,7 @@ _SECTIONS = {
 }
 
 
-def fill(page: str, results: Results) -> str:
+def fill(page: str, results: Results, experiments: Mapping[str, Findings] | None = None) -> str:
     """The page, with the text between each pair of markers written anew."""
     markers = list(_MARKER.finditer(page))
     pieces, position = [], 0
@@ -38,7 +40,8 @@ def fill(page: str, results: Results) -> str:
                 f"The markers of {name} do not pair up. "
                 f"Write <!-- begin {name} -->, then <!-- end {name} -->."
             )
-        pieces += [page[position : begin.end()], f"\n\n{block(name, results)}\n\n"]
+        text = _migration(experiments or {}) if name == "migration" else block(name, results)
+        pieces += [page[position : begin.end()], f"\n\n{text}\n\n"]
         position = end.start()
     return "".join(pieces) + page[position:]
 
@@ -51,7 +54,7 @@ def block(name: str, results: Results) -> str:
     if name in _BLOCKS:
         return _BLOCKS[name](results)
     if name not in TABLES:
-        raise unknown_name("block", name, [*_BLOCKS, *TABLES])
+        raise unknown_name("block", name, [*_BLOCKS, "migration", *TABLES])
     try:
         return TABLES[name](results).markdown()
     except NothingToShow as reason:
@@ -79,6 +82,14 @@ def _everything(results: Results) -> str:
                 tables.append(TABLES[name](results).markdown())
         parts += [f"## {title}", *tables] if tables else []
     return "\n\n".join(parts)
+
+
+def _migration(experiments: Mapping[str, Findings]) -> str:
+    tables = []
+    for name, findings in experiments.items():
+        with suppress(NothingToShow):
+            tables.append(MODULES[name].TABLES[f"{name}_table"](findings).markdown())
+    return "\n\n".join(tables) or "The run has none of the experiments on migration."
 
 
 _BLOCKS: dict[str, Callable[[Results], str]] = {"results": _everything, "headline": _headline}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pqbench.analysis.migration import published
-from pqbench.analysis.migration.findings import Key, Tables, seconds_by_process
+from pqbench.analysis.migration.findings import Key, Tables, located, seconds_by_process
 from pqbench.analysis.ratios import columns_of, with_holm
 from pqbench.records.migration import ESTIMATES, KEM_CALLS, SLOW_SECONDS, SURVEY
 from pqbench.records.run import Run
@@ -15,7 +15,8 @@ from pqbench.schemes import DEFAULT_SCHEME
 from pqbench.stats.centres import Replicates, replicates
 from pqbench.stats.inputs import Floats
 from pqbench.stats.means import studentised_interval
-from pqbench.stats.ratios import Location, location, ratio
+from pqbench.stats.ratios import location, ratio
+from pqbench.stats.verdicts import MIN_PROCESSES
 
 _OPERATIONS = (*KEM_CALLS, "derive", "seal", "open")
 _REFERENCES = {112: "ML-KEM-512", 128: "ML-KEM-512", 256: "ML-KEM-1024"}
@@ -59,14 +60,12 @@ def _row(
     # Such keys come from a search that ends by luck, so a typical time is not what they cost.
     by_mean = budgeted and operation == "keygen" and exchange["kind"] in ("rsa", "other")
     own = replicates(cells[key], "mean" if by_mean else "middle", " ".join(key))
-    found = _pooled_mean(pooled) if by_mean else location(own)
+    found = _pooled_mean(pooled) if by_mean else located("seconds", own)
     reference = _REFERENCES.get(exchange["strength"], DEFAULT_SCHEME)
     against = (reference, leader, "decaps" if operation == "derive" else operation)
     row = dict(zip(_NAME, key, strict=True)) | {
-        "seconds": found.estimate,
-        "seconds_low": found.low,
-        "seconds_high": found.high,
-        "per_second": 1 / found.estimate,
+        **found,
+        "per_second": 1 / found["seconds"],
         "statistic": "mean" if by_mean else "middle",
         "median_seconds": np.median(pooled),
         "longest_seconds": pooled.max(),
@@ -81,21 +80,23 @@ def _row(
     return row | exchange
 
 
-def _pooled_mean(samples: Floats) -> Location:
+def _pooled_mean(samples: Floats) -> dict[str, float]:
     """Luck outweighs all that differs between processes, so each key counts as a replicate."""
     low, high = studentised_interval(samples, 0)
-    return Location(float(samples.mean()), low if low > 0 else np.nan, high, ())
+    if samples.size < MIN_PROCESSES or not low > 0:
+        low = high = np.nan
+    return {"seconds": float(samples.mean()), "seconds_low": low, "seconds_high": high}
 
 
 def _compared(
-    own: Replicates, reference: Replicates, found: Location, by_mean: bool
+    own: Replicates, reference: Replicates, found: dict[str, float], by_mean: bool
 ) -> dict[str, object]:
     """`speedup` is that of ML-KEM over this algorithm."""
     columns = columns_of(ratio(own, reference))
     if by_mean:
         base = location(reference)
-        ends = {"low": found.low / base.high, "high": found.high / base.low}
-        columns |= {"speedup": found.estimate / base.estimate, "warnings": []} | ends
+        ends = {"low": found["seconds_low"] / base.high, "high": found["seconds_high"] / base.low}
+        columns |= {"speedup": found["seconds"] / base.estimate, "warnings": []} | ends
     return columns
 
 

@@ -13,6 +13,7 @@ from pqbench.records.supplements import Missing
 from pqbench.stats.centres import Replicates
 from pqbench.stats.inputs import Floats
 from pqbench.stats.ratios import location
+from pqbench.stats.verdicts import MIN_PROCESSES
 
 Tables = dict[str, pd.DataFrame]
 # Scheme, variant and operation.
@@ -51,8 +52,9 @@ def one_each(values: Iterable[float]) -> Replicates:
 
 
 def located(name: str, values: Replicates) -> dict[str, float]:
-    """The columns NAME, NAME_low and NAME_high."""
-    if not len(values):
-        return dict.fromkeys((name, f"{name}_low", f"{name}_high"), np.nan)
+    """The columns NAME, NAME_low and NAME_high. Too few processes give no interval."""
+    columns = dict.fromkeys((name, f"{name}_low", f"{name}_high"), np.nan)
+    if len(values) < MIN_PROCESSES:
+        return columns | ({name: float(np.exp(values.logs.mean()))} if len(values) else {})
     found = location(values)
-    return {name: found.estimate, f"{name}_low": found.low, f"{name}_high": found.high}
+    return dict(zip(columns, (found.estimate, found.low, found.high), strict=True))

@@ -1,5 +1,6 @@
 """The key exchanges and the handshake suites that the experiments compare."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -70,13 +71,13 @@ def hybrid(variant: str) -> Exchange:
     return Exchange(HYBRID, variant, "hybrid", kem.strength, kem.sizes)
 
 
-def classical_suites() -> list[Suite]:
-    return [Suite(P_256, RSA_2048.name), Suite(P_256, ECDSA), Suite(X25519, ECDSA)]
-
-
-def post_quantum_suites(variant: str) -> list[Suite]:
-    levels = zip(mlkem.PARAMETERS, mldsa.PARAMETERS, strict=True)
+def suites(variants: Sequence[str]) -> list[Suite]:
+    """The first variant has them all; the others only the middle level."""
+    levels = list(zip(mlkem.PARAMETERS, mldsa.PARAMETERS, strict=True))
+    (leader, *others), (middle_kem, middle_signature) = variants, levels[1]
     return [
-        *(Suite(hybrid(variant), signature) for signature in (ECDSA, "ML-DSA-65")),
-        *(Suite(ml_kem(kem, variant), signature) for kem, signature in levels),
+        *(Suite(P_256, RSA_2048.name), Suite(P_256, ECDSA), Suite(X25519, ECDSA)),
+        *(Suite(hybrid(leader), signature) for signature in (ECDSA, middle_signature)),
+        *(Suite(ml_kem(kem, leader), signature) for kem, signature in levels),
+        *(Suite(ml_kem(middle_kem, variant), middle_signature) for variant in others),
     ]

@@ -111,7 +111,7 @@ def written(about: int, write: Callable[[Bytes], None]) -> Bytes:
     for output in outputs:
         fill = int(output[-1])
         write(output)
-        ends.append(int(np.flatnonzero(output != fill)[-1]) + 1)
+        ends.append(int(np.flatnonzero(output != fill).max(initial=-1)) + 1)
     return outputs[-1][: max(ends)]
 
 

@@ -34,8 +34,7 @@ def draw_up(
     variants = _ours(config, bench)
     subjects: tuple[Exchange, ...] | tuple[Suite, ...]
     if name == HANDSHAKE:
-        suites = (suite for v in variants for suite in algorithms.post_quantum_suites(v))
-        subjects = (*algorithms.classical_suites(), *suites) if openssl else ()
+        subjects = tuple(algorithms.suites(variants)) if openssl else ()
     else:
         exchanges = _exchanges(variants) if name == CLASSICAL else _threaded(variants[0], config)
         subjects = (*(e for e in exchanges if openssl or not e.needs_openssl), *map(_other, others))

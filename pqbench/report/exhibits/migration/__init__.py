@@ -8,11 +8,11 @@ from pqbench.report.exhibits.exhibit import Exhibit
 from pqbench.report.exhibits.files import write_files
 from pqbench.report.exhibits.migration import classical, handshake, threads
 
-_MODULES = {CLASSICAL: classical, HANDSHAKE: handshake, THREADS: threads}
+MODULES = {CLASSICAL: classical, HANDSHAKE: handshake, THREADS: threads}
 
 
 def write_experiment(name: str, findings: Findings, index: Path, *, pgf: bool) -> list[Exhibit]:
-    module = _MODULES[name]
+    module = MODULES[name]
     return write_files(
         module.FIGURES, module.TABLES, findings, index.parent, pgf=pgf, index=index.name
     )

@@ -1,0 +1,15 @@
+import pytest
+
+from pqbench.measure.build import build
+from pqbench.measure.migration.bridge import Bridge, build_bridge
+from pqbench.measure.migration.parties import Workshop
+from pqbench.schemes import SCHEMES
+
+
+@pytest.fixture(scope="session")
+def shop(bench):
+    built, no_openssl = build_bridge(bench.compiler)
+    if no_openssl:
+        pytest.skip(str(no_openssl))
+    targets = [build(bench.recipe("o3", scheme)).target() for scheme in SCHEMES]
+    return Workshop(Bridge(bench.harness, built.target()), targets, system_coins=True)
