@@ -45,6 +45,7 @@ for target in EXPERIMENTS:
     rule:
         name: target
         input:
+            study.data / target / "run.json",
             papers(study.short_paper),
             lambda _: papers(study.paper) if agenda().has_paper else [],
 

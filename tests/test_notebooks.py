@@ -112,3 +112,11 @@ def test_explaining_a_speedup():
     assert fewer > 1
     assert speedup == pytest.approx(fewer * quicker, rel=0.03)
     assert images(outputs) == 1
+
+
+def test_planning_a_migration(monkeypatch):
+    monkeypatch.setenv("PQBENCH_RUN", "tests/fixtures/format-1-experiments")
+    outputs = execute(read("plan_a_migration"), "assert (throughput.iloc[:, 0] == 1).all()")
+    assert re.search(r"encaps: X25519MLKEM768 has 0\.\d+× .* the speed", text(outputs))
+    assert re.search(r"ML-KEM-768 \+ ML-DSA-65 +[\d.]+ +3906\.\d", text(outputs))
+    assert images(outputs) == 1

@@ -38,6 +38,7 @@ def figure(findings: Findings) -> Chart:
             drawing.value_label(size, f"{sent:,}", sent, y)
     for axes, label in ((time, "CPU time (μs)"), (size, "Bytes sent")):
         axes.set_xlabel(label)
+        axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.set_xlim(0, axes.get_xlim()[1] * 1.12)
     keys = [Patch(color=colour, label=side.capitalize()) for side, colour in _SIDES.items()]
     figure.legend(handles=keys, loc="outside upper center", ncols=2)
@@ -64,7 +65,7 @@ def suites_table(findings: Findings) -> Table:
                 )
             )
             rows.append([literal(row["scheme"]), *cells])
-    headings = ("Time", "±%", "A second", "Bytes")
+    headings = ("Time", "±%", "Per second", "Bytes")
     caption = (
         "Mean time of each side in one handshake, with the half-width of its 95% interval; the "
         "handshakes that one core could do in a second in that role; and the bytes that it sends."

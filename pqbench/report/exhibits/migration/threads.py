@@ -109,7 +109,7 @@ def _crowd_table(sections: list[tuple[str, pd.DataFrame]], caption: str) -> Tabl
     columns = [
         *(Column("Threads"), Column("Placement", left=True)),
         *(Column(h, group=title) for title in _FIGURES.values() for h in ("Ratio", "±%")),
-        *(Column("A core", group="Throughput"), Column("Min. of means")),
+        *(Column("Per core", group="Throughput"), Column("Min. of means")),
     ]
     return Table(caption, columns, rows, pd.concat([trials for _, trials in sections]))
 

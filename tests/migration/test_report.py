@@ -1,0 +1,142 @@
+"""From stored experiments to tables, figures and words."""
+
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from commands import ROOT
+
+from pqbench import load
+from pqbench.analysis.migration import analyse_experiment
+from pqbench.errors import DataError
+from pqbench.records.migration import EXPERIMENTS
+from pqbench.records.supplements import Supplement
+from pqbench.report.document import compile_pdf
+from pqbench.report.document.sources import write_short_paper
+from pqbench.report.exhibits.migration import write_experiment
+from pqbench.report.tex import missing_tex
+
+FIXTURE = ROOT / "tests/fixtures/format-1-experiments"
+AWKWARD = "=a_b & <i>$x%"
+
+
+@pytest.fixture(scope="module")
+def runs():
+    return {name: load(FIXTURE / name) for name in EXPERIMENTS}
+
+
+def with_times(run, time_of):
+    """Each sample takes `time_of(row)` ticks, and 0.1% more in each later process."""
+    ticks = np.array([time_of(row) * (1 + row.process / 1e3) for row in run.raw.itertuples()])
+    return replace(run, raw=run.raw.assign(batch=1, elapsed=ticks))
+
+
+def with_trials(run, change):
+    changed = {
+        name: Supplement(change(each.table)) if name.startswith("trials") else each
+        for name, each in run.supplements.items()
+    }
+    return replace(run, supplements=changed)
+
+
+def report(runs, folder):
+    findings = {name: analyse_experiment(name, run) for name, run in runs.items()}
+    for name, found in findings.items():
+        write_experiment(name, found, folder / f"{name}.json", pgf=False)
+    write_short_paper(findings, folder, folder / "paper")
+    return " ".join((folder / "paper/report.html").read_text().split())
+
+
+def test_a_stored_run_opens_with_its_experiments(tmp_path):
+    shutil.copytree(FIXTURE, tmp_path / "run")
+    with pytest.raises(DataError, match="holds only experiments"):
+        load(tmp_path / "run")
+    shutil.copytree(FIXTURE.with_name("format-1"), tmp_path / "run", dirs_exist_ok=True)
+    experiments = load(tmp_path / "run").experiments
+    assert [len(experiments[name].processes) for name in EXPERIMENTS] == [5, 5, 5]
+    (tmp_path / "run/threads/trials-003.parquet").unlink()
+    with pytest.raises(DataError, match=r"trials-003\.parquet is missing"):
+        load(tmp_path / "run")
+
+
+@pytest.mark.parametrize(("ticks", "words"), [(4000, "4.00× faster"), (250, "4.00× slower")])
+def test_the_words_follow_the_data(runs, tmp_path, ticks, words):
+    run = with_times(runs["classical"], lambda row: ticks if row.scheme == "X25519" else 1000)
+    text = report({"classical": run}, tmp_path)
+    assert f"ML-KEM-512 is {words} than X25519 on the outgoing secret" in text
+    table = pd.read_csv(tmp_path / "classical.csv").set_index(["scheme", "operation"])
+    assert table.loc["X25519"].loc["encaps", "speedup"] == pytest.approx(ticks / 1000)
+
+
+def test_rsa_keygen_is_reported_by_its_mean(runs):
+    def one_unlucky_key(row):
+        return 1e8 * (11 if row.process == 0 else 1) if row.scheme == "RSA-3072" else 1000
+
+    run = with_times(runs["classical"], one_unlucky_key)
+    times = analyse_experiment("classical", run).table("times").set_index(["scheme", "operation"])
+    keygen = times.loc["RSA-3072"].loc["keygen"]
+    samples = run.samples.query("scheme == 'RSA-3072' and operation == 'keygen'")["value"]
+    assert (keygen["statistic"], keygen["samples"]) == ("mean", len(samples))
+    assert keygen["centre"] == pytest.approx(samples.mean())
+    assert "keygen" not in times.loc["RSA-7680"].index
+
+
+def test_each_side_of_a_handshake_sums_its_own_steps(runs):
+    ticks = {"client_hello": 1, "server_respond": 20, "client_finish": 300, "server_accept": 4000}
+    run = with_times(runs["handshake"], lambda row: ticks.get(row.operation, 50_000))
+    suites = analyse_experiment("handshake", run).table("suites")
+    for side, expected in {"client": 301, "server": 4020, "both": 4321, "core": 50_000}.items():
+        in_ticks = run.setup.timer.rate_hz / suites[f"{side}_per_second"]
+        assert list(in_ticks) == pytest.approx([expected] * len(suites), rel=0.005)
+
+
+def test_slowdown_and_throughput_from_known_rates(runs):
+    def uneven(trials):
+        """With two threads, the first works at a half of the rate of one, the second a quarter."""
+        rate = np.where(trials["threads"] == 2, 0.5 / (1 + trials["thread"]), 1)
+        return trials.assign(units=rate * trials["window_ns"] / 1e6, quickest_ns=1e6 * 1.5**rate)
+
+    crowds = analyse_experiment("threads", with_trials(runs["threads"], uneven)).table("crowds")
+    row = crowds[crowds["threads"] == 2].iloc[0]
+    figures = ["mean_slowdown", "worst_slowdown", "throughput", "throughput_per_core", "per_second"]
+    assert list(row[figures]) == pytest.approx([3, 4, 0.75, 0.375, 750])
+    assert row["min_of_means_worst"] == pytest.approx(1.5**-0.5)
+
+
+def test_the_balance_of_client_and_server(runs):
+    run = with_times(runs["threads"], lambda row: {"keygen": 5, "encaps": 2}.get(row.operation, 3))
+    balance = analyse_experiment("threads", run).table("balance").iloc[0]
+    assert (balance["decaps_ratio"], balance["client_ratio"]) == pytest.approx((1.5, 4))
+
+
+def test_only_siblings_are_called_smt(runs, tmp_path):
+    def on_siblings(trials):
+        pairs = trials[trials["threads"] == 2].assign(placement="siblings", smt=True, cores=1)
+        return pd.concat([trials, pairs])
+
+    plain = report({"threads": runs["threads"]}, tmp_path / "plain")
+    assert "no result here is one of SMT" in plain
+    assert "Threads on SMT siblings: no two" in plain
+    assert ">oversubscribed<" in plain
+    assert ">SMT siblings<" not in plain
+    smt = report({"threads": with_trials(runs["threads"], on_siblings)}, tmp_path / "smt")
+    assert "With two threads on SMT siblings" in smt
+    assert ">SMT siblings<" in smt
+
+
+def test_a_users_name_stays_text(runs, tmp_path):
+    def renamed(run):
+        raw = run.raw.assign(scheme=run.raw["scheme"].cat.rename_categories({"Toy-DH": AWKWARD}))
+        tables = {
+            n: replace(s, table=s.table.replace("Toy-DH", AWKWARD))
+            for n, s in run.supplements.items()
+        }
+        return replace(run, raw=raw, supplements=tables)
+
+    text = report({name: renamed(run) for name, run in runs.items()}, tmp_path)
+    assert "=a_b &amp; &lt;i&gt;$x%" in text
+    assert "<i>$" not in text
+    assert f"'{AWKWARD}" in (tmp_path / "threads.csv").read_text()
+    assert missing_tex() or compile_pdf(tmp_path / "paper") is None
