@@ -10,6 +10,13 @@ app = typer.Typer()
 
 @app.command()
 def run(
+    experiments: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[EXPERIMENT]...",
+            help="classical, handshake or threads: only these, with a short paper.",
+        ),
+    ] = None,
     profile: Annotated[str | None, typer.Option(help="quick, paper (the default) or full.")] = None,
     name: Annotated[
         str | None, typer.Option(help="The run's name. By default, the CPU and a fingerprint.")
@@ -21,7 +28,7 @@ def run(
     """The whole study: build, verify, measure, analyse, figures, paper."""
     from pqbench.cli.workflow import launch
 
-    raise typer.Exit(launch(folder, {"profile": profile, "run": name}))
+    raise typer.Exit(launch(folder, {"profile": profile, "run": name}, experiments or []))
 
 
 @app.command()
