@@ -142,7 +142,7 @@ rule figures:
 rule experiment_figures:
     input:
         samples=study.data / "{experiment}/run.json",
-        code=code("stats", "analysis/migration", "report/exhibits", "report/text.py"),
+        code=code("stats", "analysis", "records", "report", "variants.py"),
     output:
         study.figures / "{experiment}.json",
     params:

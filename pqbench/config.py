@@ -18,7 +18,7 @@ CONFIG_FILE = "config.yaml"
 _BRIEF = {"schemes": (DEFAULT_SCHEME,), "peers": False, "other_compiler": False}
 _WHOLE = {"schemes": tuple(SCHEMES), "peers": True, "other_compiler": True}
 # Of `classical`, `handshake` and `threads`: which a study includes, and the processes of each.
-_EXPERIMENTS = {"quick": ((), 8), "paper": (EXPERIMENTS, 10), "full": (EXPERIMENTS, 24)}
+_EXPERIMENTS = {"quick": ((), 8), "paper": (EXPERIMENTS, 8), "full": (EXPERIMENTS, 24)}
 PROFILES: dict[str, dict[str, Any]] = {
     "quick": {"processes": 8, "rounds": 10, "samples_per_round": 3, **_BRIEF},
     "paper": {"processes": 24, "rounds": 28, "samples_per_round": 3, **_WHOLE},

@@ -15,7 +15,7 @@ from pqbench.measure.bench import Bench
 from pqbench.measure.host import choose_cpu, pinned
 from pqbench.measure.library import Cell, Harness
 from pqbench.measure.migration.algorithms import CLASSICAL, Exchange
-from pqbench.measure.migration.bridge import Bridge, build_bridge
+from pqbench.measure.migration.bridge import Bridge, bridge_target, build_bridge
 from pqbench.measure.migration.classical import Rig
 from pqbench.measure.migration.parties import Workshop
 from pqbench.measure.timer import start_timer
@@ -55,7 +55,7 @@ def main() -> int:
     built, missing = build_bridge(bench.compiler)
     if missing:
         raise MachineError(str(missing))
-    shop = Workshop(Bridge(bench.harness, built.target()), [], system_coins=True)
+    shop = Workshop(Bridge(bench.harness, bridge_target(built)), [], system_coins=True)
     with own_machine(), pinned(choose_cpu()):
         rate_hz = start_timer(bench.harness, "ticks").rate_hz
         for exchange in CLASSICAL:

@@ -93,7 +93,7 @@ class Worker:
     def _measure(self, sampling: Sampling) -> None:
         self._announce("", "preparing the inputs")
         contests = []
-        for scheme in self._schemes:
+        for scheme in () if getattr(self._job.experiment, "has_inputs", False) else self._schemes:
             workloads = self._workloads(scheme)
             for operation, libraries in self._operations(scheme).items():
                 functions = {name: lib.functions[operation] for name, lib in libraries.items()}

@@ -11,7 +11,7 @@ KEM_CALLS = ("keygen", "encaps", "decaps")
 MESSAGE_BYTES = 1024
 
 # A call that takes longer gets a budget of time in each process; RSA's keygen a larger one.
-SLOW_SECONDS, SLOW_BUDGET_SECONDS, ERRATIC_BUDGET_SECONDS = 1e-3, 0.1, 0.8
+SLOW_SECONDS, SLOW_BUDGET_SECONDS, ERRATIC_BUDGET_SECONDS = 1e-3, 0.1, 0.6
 
 CLIENT_STEPS, SERVER_STEPS = ("client_hello", "client_finish"), ("server_respond", "server_accept")
 CORE = "public_key_core"

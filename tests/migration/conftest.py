@@ -1,7 +1,7 @@
 import pytest
 
 from pqbench.measure.build import build
-from pqbench.measure.migration.bridge import Bridge, build_bridge
+from pqbench.measure.migration.bridge import Bridge, bridge_target, build_bridge
 from pqbench.measure.migration.parties import Workshop
 from pqbench.schemes import SCHEMES
 
@@ -12,4 +12,4 @@ def shop(bench):
     if no_openssl:
         pytest.skip(str(no_openssl))
     targets = [build(bench.recipe("o3", scheme)).target() for scheme in SCHEMES]
-    return Workshop(Bridge(bench.harness, built.target()), targets, system_coins=True)
+    return Workshop(Bridge(bench.harness, bridge_target(built)), targets, system_coins=True)

@@ -12,6 +12,7 @@ from pqbench import load
 from pqbench.analysis.migration import analyse_experiment
 from pqbench.errors import DataError
 from pqbench.records.migration import EXPERIMENTS
+from pqbench.records.provenance import Skipped
 from pqbench.records.supplements import Supplement
 from pqbench.report.document import compile_pdf
 from pqbench.report.document.sources import write_short_paper
@@ -30,7 +31,8 @@ def runs():
 def with_times(run, time_of):
     """Each sample takes `time_of(row)` ticks, and 0.1% more in each later process."""
     ticks = np.array([time_of(row) * (1 + row.process / 1e3) for row in run.raw.itertuples()])
-    return replace(run, raw=run.raw.assign(batch=1, elapsed=ticks))
+    steady = tuple(each.model_copy(update={"timer": run.setup.timer}) for each in run.processes)
+    return replace(run, raw=run.raw.assign(batch=1, elapsed=ticks), processes=steady)
 
 
 def with_trials(run, change):
@@ -140,3 +142,16 @@ def test_a_users_name_stays_text(runs, tmp_path):
     assert "<i>$" not in text
     assert f"'{AWKWARD}" in (tmp_path / "threads.csv").read_text()
     assert missing_tex() or compile_pdf(tmp_path / "paper") is None
+
+
+def test_a_variant_that_fails_midway_is_left_out(runs, tmp_path):
+    def with_failure(run):
+        failure = Skipped(variant="toy", reason="it crashed", failed=True)
+        *early, last = run.processes
+        lost = (run.raw["variant"] == "toy") & (run.raw["process"] == last.index)
+        processes = (*early, last.model_copy(update={"failed": (failure,)}))
+        return replace(run, raw=run.raw[~lost], processes=processes)
+
+    text = report({name: with_failure(runs[name]) for name in ("classical", "threads")}, tmp_path)
+    assert text.count("toy: it crashed") == 2
+    assert "Toy-DH" not in text

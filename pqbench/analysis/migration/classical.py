@@ -1,5 +1,6 @@
 """Each key exchange's times, beside those of ML-KEM at its security level."""
 
+from statistics import geometric_mean
 from typing import Any
 
 import numpy as np
@@ -33,16 +34,18 @@ def tables(run: Run) -> tuple[Tables, list[Missing]]:
     timed = {key[:2] for key in cells}
     exchanges = [e for e in survey.to_dict("records") if (e["scheme"], e["variant"]) in timed]
     leader = next((e["variant"] for e in exchanges if e["kind"] == "mlkem"), "")
+    plan = run.setup.plan
     rows = [
-        _row(cells, exchange, operation, leader)
+        _row(cells, exchange, operation, leader, plan.rounds * plan.samples_per_round)
         for exchange in exchanges
         for operation in _OPERATIONS
         if (exchange["scheme"], exchange["variant"], operation) in cells
     ]
     times = with_holm(pd.DataFrame(rows), ["scheme", "variant"])
     times["verdict"] = times["verdict"].where(times["speedup"].notna(), "")
+    rate = geometric_mean(process.timer.rate_hz for process in run.processes)
     times.insert(len(_NAME), "unit", run.unit)
-    times.insert(len(_NAME), "centre", times["seconds"] * run.setup.timer.rate_hz)
+    times.insert(len(_NAME), "centre", times["seconds"] * rate)
     times["published_overhead"] = times["scheme"].map(published.OVERHEADS)
     estimates = run.supplements[ESTIMATES].table if ESTIMATES in run.supplements else pd.DataFrame()
     simulated = estimates.reindex(columns=_NAME + _ESTIMATED).astype(dict.fromkeys(_NAME, str))
@@ -52,13 +55,17 @@ def tables(run: Run) -> tuple[Tables, list[Missing]]:
 
 
 def _row(
-    cells: dict[Key, list[Floats]], exchange: dict[Any, Any], operation: str, leader: str
+    cells: dict[Key, list[Floats]],
+    exchange: dict[Any, Any],
+    operation: str,
+    leader: str,
+    usual_samples: int,
 ) -> dict[str, object]:
     key = (exchange["scheme"], exchange["variant"], operation)
     pooled = np.concatenate(cells[key])
-    budgeted = bool(np.median(pooled) > SLOW_SECONDS)
+    slow = np.median(pooled) > SLOW_SECONDS
     # Such keys come from a search that ends by luck, so a typical time is not what they cost.
-    by_mean = budgeted and operation == "keygen" and exchange["kind"] in ("rsa", "other")
+    by_mean = bool(slow) and operation == "keygen" and exchange["kind"] in ("rsa", "other")
     own = replicates(cells[key], "mean" if by_mean else "middle", " ".join(key))
     found = _pooled_mean(pooled) if by_mean else located("seconds", own)
     reference = _REFERENCES.get(exchange["strength"], DEFAULT_SCHEME)
@@ -70,7 +77,7 @@ def _row(
         "median_seconds": np.median(pooled),
         "longest_seconds": pooled.max(),
         "samples": pooled.size,
-        "budgeted": budgeted,
+        "budgeted": pooled.size < len(own) * usual_samples,
         "reference": reference,
     }
     if against == key or against not in cells:

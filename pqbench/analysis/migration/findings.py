@@ -39,8 +39,10 @@ def seconds_by_process(run: Run) -> dict[Key, list[Floats]]:
     """Each cell's samples, in the order of measuring."""
     cells: dict[Key, list[Floats]] = {}
     groups = run.samples.groupby(["scheme", "variant", "operation", "process"], observed=True)
-    for (scheme, variant, operation, _), rows in groups:
-        values = rows["value"].to_numpy() / run.setup.timer.rate_hz
+    # A cycle counter's rate follows the clock, so each process measures its own.
+    rates: dict[object, float] = {each.index: each.timer.rate_hz for each in run.processes}
+    for (scheme, variant, operation, process), rows in groups:
+        values = rows["value"].to_numpy() / rates[process]
         cells.setdefault((str(scheme), str(variant), str(operation)), []).append(values)
     return cells
 

@@ -8,7 +8,7 @@ import pandas as pd
 from pqbench.analysis.migration import published
 from pqbench.analysis.migration.findings import Key, Tables, located, seconds_by_process
 from pqbench.analysis.ratios import columns_of, with_holm
-from pqbench.records.migration import CLIENT_STEPS, CORE, SERVER_STEPS, SURVEY
+from pqbench.records.migration import CLIENT_STEPS, CORE, OPENSSL, SERVER_STEPS, SURVEY
 from pqbench.records.run import Run
 from pqbench.records.supplements import Missing
 from pqbench.stats.centres import Replicates, replicates
@@ -63,7 +63,7 @@ def _sum(cells: dict[Key, list[Floats]], name: Name, steps: tuple[str, ...]) -> 
 def _baselines(name: Name, suites: list[Name]) -> list[Name]:
     if original := twin_of(name[1]):
         return [other for other in suites if other == (name[0], original)]
-    return [other for other in suites if other[0] in published.HANDSHAKES and other != name]
+    return [other for other in suites if other[1] == OPENSSL and other != name]
 
 
 def _published(baseline: Name, exchange: str, part: str) -> float:

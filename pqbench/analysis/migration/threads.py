@@ -15,6 +15,7 @@ from pqbench.records.migration import (
     SLOW_SECONDS,
     SURVEY,
     TRIALS,
+    UNPINNED,
 )
 from pqbench.records.run import Run
 from pqbench.records.supplements import Missing
@@ -80,6 +81,7 @@ def _by_process(threads: pd.DataFrame) -> pd.DataFrame:
         block=("block", "min"),
         cpus=("cpu", "nunique"),
     )
+    trials["cpus"] = trials["cpus"].mask(trials["placement"] == UNPINNED, trials["cores"])
     return trials.assign(throughput_per_core=trials["throughput"] / trials["cores"])
 
 
@@ -102,6 +104,9 @@ def _balance(run: Run) -> pd.DataFrame:
             np.exp(replicates(times, "mean" if lucky and call == "keygen" else "middle", call).logs)
             for call, times in calls.items()
         )
+        if lucky:
+            # The geometric mean of means of a few keys each would fall short of it.
+            keygen *= np.concatenate(calls["keygen"]).mean() / np.exp(np.log(keygen).mean())
         name, both, one = _nearest(published.BALANCES, scheme) or ("", np.nan, np.nan)
         rows.append(
             {"scheme": scheme, "variant": variant}

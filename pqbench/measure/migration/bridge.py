@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,12 @@ from numpy.typing import NDArray
 
 from pqbench.errors import InputError, VariantError
 from pqbench.measure.build import Built, build
+from pqbench.measure.cache import mask_text
+from pqbench.measure.elf import shared_dependencies
 from pqbench.measure.job import Target
 from pqbench.measure.library import Cell, Harness
 from pqbench.measure.recipe import Recipe, hash_files
+from pqbench.measure.system import is_macos
 from pqbench.measure.toolchain import Compiler
 from pqbench.records.migration import OPENSSL
 from pqbench.records.supplements import Missing
@@ -24,6 +28,7 @@ _CURE = (
     "Install OpenSSL 3's headers (Debian: apt install libssl-dev), or set "
     f"{PREFIX_VARIABLE} to the folder that holds its include and lib."
 )
+_LINE = 128
 _FOLDER = CSRC / "migration"
 _NEEDS_OPENSSL = "The rest needs OpenSSL 3"
 
@@ -38,7 +43,8 @@ def bridge_recipe(compiler: Compiler, *, openssl: bool) -> Recipe:
     declared = header if openssl else header.partition(_NEEDS_OPENSSL)[0]
     sources = sorted(_FOLDER.glob("**/*.c" if openssl else "*.c"))
     prefix = _prefix() if openssl else None
-    found_there = (f"-L{prefix}/lib", "-Xlinker", "-rpath", "-Xlinker", f"{prefix}/lib")
+    folders = [f"{prefix}/{name}" for name in ("lib64", "lib") if prefix]
+    search = [w for f in folders for w in (f"-L{f}", "-Xlinker", "-rpath", "-Xlinker", f)]
     return Recipe(
         variant=OPENSSL if openssl else "migration",
         scheme="",
@@ -50,7 +56,7 @@ def bridge_recipe(compiler: Compiler, *, openssl: bool) -> Recipe:
         flags=("-O2", "-pthread", *([f"-I{prefix}/include"] if prefix else [])),
         common_flags=("-std=c11", "-fPIC", "-fvisibility=hidden", "-I."),
         symbols={name: f"pqb_{name}" for name in re.findall(r"^int pqb_(\w+)\(", declared, re.M)},
-        link_flags=("-pthread", *(found_there if prefix else ()), *["-lcrypto"] * openssl),
+        link_flags=("-pthread", *search, *["-lcrypto"] * openssl),
     )
 
 
@@ -61,10 +67,22 @@ def build_bridge(compiler: Compiler) -> tuple[Built, Missing | None]:
         try:
             return build(bridge_recipe(compiler, openssl=True)), None
         except VariantError as error:
-            absent = re.search(r"openssl/\w+\.h\W+(No such file|file not found)", str(error))
-            reason = "OpenSSL's headers were not found" if absent else "OpenSSL 3 was not found"
+            reason = _why_not(str(error))
     without = build(bridge_recipe(compiler, openssl=False))
     return without, Missing(what="all that needs OpenSSL", reason=reason, cure=_CURE)
+
+
+def bridge_target(built: Built) -> Target:
+    """Python has loaded a libcrypto already, which must not stand in for the one we linked."""
+    needed = {} if is_macos() else shared_dependencies(built.library)
+    return replace(built.target(), dependencies=needed)
+
+
+def _why_not(failure: str) -> str:
+    if re.search(r"openssl/\w+\.h\W+(No such file|file not found)", failure):
+        return "OpenSSL's headers were not found"
+    first = re.search(r"(error: |cannot find|undefined).*", failure)
+    return f"the OpenSSL here does not serve ({mask_text(first[0] if first else failure, None)})"
 
 
 def _prefix() -> Path | None:
@@ -84,7 +102,9 @@ def words(*values: Argument) -> NDArray[np.uint64]:
 
 
 def blank(size: int, fill: int = 0) -> Bytes:
-    return np.full(size, fill, np.uint8)
+    """In cache lines of its own, so that no two threads share one."""
+    room = np.full(size + 2 * _LINE, fill, np.uint8)
+    return room[-room.ctypes.data % _LINE :][:size]
 
 
 def text(name: str) -> Bytes:

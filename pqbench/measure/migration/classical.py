@@ -31,11 +31,10 @@ class ExchangeSurvey(Trial):
 
 
 class Rig:
-    """All that one exchange's calls work on. A `brief` one has one key, and no messages."""
+    """All that one exchange's calls work on."""
 
-    def __init__(self, shop: Workshop, exchange: Exchange, *, brief: bool = False) -> None:
-        keys = 1 if brief else _KEYS.get(exchange.kind, 1)
-        self.pairs = [Pair(shop, exchange) for _ in range(keys)]
+    def __init__(self, shop: Workshop, exchange: Exchange, *, letters: bool = True) -> None:
+        self.pairs = [Pair(shop, exchange) for _ in range(_KEYS.get(exchange.kind, 1))]
         first = self.pairs[0]
         key, ciphertext = blank(first.public_key.size), blank(first.ciphertext.size)
         secret = blank(first.sent.size)
@@ -46,12 +45,12 @@ class Rig:
         }
         if exchange.kind == "ecdh":
             self.calls["derive"] = ("ecdh_derive", [(pair.owner, secret) for pair in self.pairs])
-        if "seal" in shop.bridge.functions and not brief:
+        if letters and "seal" in shop.bridge.functions:
             message = blank(MESSAGE_BYTES)
-            letters = [Letter(pair, message) for pair in self.pairs]
-            sealed, size = blank(letters[0].sealed.size), message.size
-            self.calls["seal"] = ("seal", [(m.sealer, sealed, message, size) for m in letters])
-            self.calls["open"] = ("open", [(m.opener, m.opened, m.sealed, size) for m in letters])
+            sent = [Letter(pair, message) for pair in self.pairs]
+            sealed, size = blank(sent[0].sealed.size), message.size
+            self.calls["seal"] = ("seal", [(m.sealer, sealed, message, size) for m in sent])
+            self.calls["open"] = ("open", [(m.opener, m.opened, m.sealed, size) for m in sent])
 
 
 @dataclass(frozen=True)

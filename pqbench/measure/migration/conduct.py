@@ -20,7 +20,7 @@ from pqbench.measure.instruments.station import Experiment, Row
 from pqbench.measure.job import Job, Sampling, Target
 from pqbench.measure.lineup import Entrant
 from pqbench.measure.migration import topology
-from pqbench.measure.migration.bridge import Bridge, build_bridge
+from pqbench.measure.migration.bridge import Bridge, bridge_target, build_bridge
 from pqbench.measure.migration.classical import Classical, ExchangeSurvey
 from pqbench.measure.migration.estimates import estimates
 from pqbench.measure.migration.handshake import Handshakes, SuiteSurvey
@@ -28,6 +28,7 @@ from pqbench.measure.migration.programme import draw_up
 from pqbench.measure.migration.threads import Threads
 from pqbench.measure.other_kems import other_kems, peer_kems
 from pqbench.measure.supervisor import VariantFailed, run_job
+from pqbench.measure.system import allowed_cpus
 from pqbench.records import folder as files
 from pqbench.records import store
 from pqbench.records.migration import CLASSICAL, ESTIMATES, HANDSHAKE, SURVEY, THREADS, TRIALS
@@ -56,7 +57,7 @@ class Conductor:
         entrants = [*entrants, *peers]
         self._bench = bench = Bench(config.compiler, entrants=entrants)
         built, no_openssl = build_bridge(bench.compiler)
-        self._bridge = built.target()
+        self._bridge = bridge_target(built)
         self._programme = programme = draw_up(
             name, config, bench, other_kems(entrants), openssl=no_openssl is None
         )
@@ -160,7 +161,7 @@ class Conductor:
             return Classical(self._bridge, subjects, self._untimed)
         if self._name == HANDSHAKE:
             return Handshakes(self._bridge, subjects)
-        return Threads(self._bridge, subjects, tuple(self._placements))
+        return Threads(self._bridge, subjects, tuple(self._placements), tuple(allowed_cpus()))
 
 
 def _table(process: int, rows: list[Row]) -> pa.Table:

@@ -6,7 +6,9 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -15,11 +17,12 @@ from pqbench.measure.counts import callgrind
 from pqbench.measure.job import Target
 from pqbench.measure.migration.algorithms import Exchange
 from pqbench.measure.migration.simulation import Simulation
+from pqbench.measure.system import allowed_cpus
 from pqbench.measure.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
 from pqbench.records.migration import KEM_CALLS, SLOW_SECONDS
 from pqbench.records.run import Run
 from pqbench.records.supplements import Missing, Supplement
-from pqbench.variants import twin_of
+from pqbench.variants import X86_64, twin_of
 
 _WHAT = "Callgrind's estimates"
 _QUICK_CALLS = 8
@@ -36,22 +39,31 @@ def estimates(
 ) -> Supplement:
     if run.setup.plan.profile == "quick":
         return _nothing("the quick profile leaves them out", "Use the paper or full profile.")
+    if run.setup.host.architecture != X86_64:
+        return _nothing("pqbench steers Callgrind on x86-64 only")
     if not (valgrind := find_valgrind()) or not (version := valgrind_version(valgrind)):
         return _nothing("Valgrind was not found", INSTALL)
     calls, missing = _choose(run, exchanges)
-    used = {(exchange.variant, exchange.scheme) for exchange, _ in calls}
-    job = Simulation(
-        harness, bridge, tuple(t for t in targets if (t.variant, t.scheme) in used), calls
-    )
     if not calls:
         return Supplement(missing=missing)
-    if not (found := _simulate(valgrind, job)):
+    # Two halves of about equal length, side by side: nothing is timed here.
+    halves = [{k: n for k, n in calls.items() if (k[0].kind == "other") == side} for side in (0, 1)]
+    jobs = [Simulation(harness, bridge, _needed(targets, half), half) for half in halves if half]
+    with ThreadPoolExecutor(len(allowed_cpus())) as pool:
+        found = list(pool.map(partial(_simulate, valgrind), jobs))
+    if not all(found):
         return _nothing(f"the key exchanges did not run to the end under {version}")
     rows = (
         {"scheme": exchange.name, "operation": operation, "variant": exchange.variant} | means
-        for (exchange, operation), means in zip(calls, found, strict=True)
+        for job, each in zip(jobs, found, strict=True)
+        for (exchange, operation), means in zip(job.calls, each, strict=True)
     )
     return Supplement(pd.DataFrame(rows), missing, {"valgrind": version, **callgrind.CACHES})
+
+
+def _needed(targets: Sequence[Target], calls: Iterable[tuple[Exchange, str]]) -> tuple[Target, ...]:
+    used = {(exchange.variant, exchange.scheme) for exchange, _ in calls}
+    return tuple(target for target in targets if (target.variant, target.scheme) in used)
 
 
 def _choose(
@@ -81,7 +93,8 @@ def _choose(
     )
 
 
-def _simulate(valgrind: str, job: Simulation) -> list[dict[str, float]] | None:
+def _simulate(valgrind: str, job: Simulation) -> list[dict[str, float]]:
+    """Empty if it fails."""
     with tempfile.TemporaryDirectory(prefix="pqbench-") as name:
         Path(name, "job").write_bytes(pickle.dumps(job))
         # The stack of Classic McEliece looks like a switch of stacks to Valgrind.
@@ -97,12 +110,12 @@ def _simulate(valgrind: str, job: Simulation) -> list[dict[str, float]] | None:
                 timeout=_LONGEST_SECONDS,
             )
         except subprocess.SubprocessError:
-            return None
+            return []
         reports = Path(name).glob("callgrind.*.*")
         dumps = dict(callgrind.read_dump(path, Path(sys.executable)) for path in reports)
     counts = dict(enumerate(job.calls.values()))
     if not all(dumps.get(str(index)) for index in counts):
-        return None
+        return []
     return [callgrind.means(dumps[str(index)], calls) for index, calls in counts.items()]
 
 

@@ -64,13 +64,15 @@ def _ours(config: Config, bench: Bench) -> list[str]:
 
 
 def _exchanges(variants: Sequence[str]) -> list[Exchange]:
-    ours = [algorithms.ml_kem(name, v) for name in mlkem.PARAMETERS for v in variants]
+    """The first variant has every parameter set; the others only the middle one."""
+    ours = [algorithms.ml_kem(name, variants[0]) for name in mlkem.PARAMETERS]
+    ours += [algorithms.ml_kem(DEFAULT_SCHEME, variant) for variant in variants[1:]]
     return [*ours, algorithms.hybrid(variants[0]), *algorithms.CLASSICAL]
 
 
 def _threaded(variant: str, config: Config) -> list[Exchange]:
     names = mlkem.PARAMETERS if config.profile == "full" else [DEFAULT_SCHEME]
-    return [*(algorithms.ml_kem(name, variant) for name in names), algorithms.X25519]
+    return [algorithms.ml_kem(name, variant) for name in names]
 
 
 def _other(kem: OtherKem) -> Exchange:

@@ -25,6 +25,8 @@ class Turn:
     # Seconds in one process; 0 for a quick call, which gets every sample.
     budget: float = 0.0
     spent: float = 0.0
+    # A slow call may still be quick enough for cold caches to count against it.
+    warm_up_calls: int = 0
     rows: list[Row] = field(default_factory=list)
 
     def time(self, station: Station, slot: int, count: int, warm_up: int = 0) -> Words:
@@ -55,8 +57,8 @@ def take_turns(station: Station, turns: list[Turn]) -> list[Row]:
                 count, warm_up = sampling.samples_per_round, station.sampler.warm_up
                 turn.keep(round_, turn.time(station, slot, count, warm_up))
             elif turn.spent <= turn.budget * round_ / sampling.rounds:
-                turn.keep(round_, elapsed := turn.time(station, slot, 1))
-                turn.spent += int(elapsed[0]) / station.timer.rate_hz
+                turn.keep(round_, elapsed := turn.time(station, slot, 1, turn.warm_up_calls))
+                turn.spent += (1 + turn.warm_up_calls) * int(elapsed[0]) / station.timer.rate_hz
     return [row for turn in turns for row in turn.rows]
 
 
@@ -67,6 +69,6 @@ def _calibrate(station: Station, turn: Turn) -> None:
     slow = SLOW_SECONDS * station.timer.rate_hz
     quickest = int(turn.time(station, 0, 1)[0])
     if quickest < 10 * slow:
-        quickest = int(turn.time(station, 1, 3).min())
+        quickest, turn.warm_up_calls = int(turn.time(station, 1, 3).min()), 1
     turn.budget = SLOW_BUDGET_SECONDS * (quickest > slow)
     turn.batch = math.ceil(station.sampler.shortest_sample / max(quickest, station.timer.step))

@@ -26,7 +26,7 @@ class Simulation:
     def run(self) -> None:
         bridge = Bridge(Harness(self.harness), self.bridge)
         shop = Workshop(bridge, self.targets, system_coins=True)
-        rigs = {e: Rig(shop, e, brief=True) for e in dict.fromkeys(e for e, _ in self.calls)}
+        rigs = {e: Rig(shop, e, letters=False) for e in dict.fromkeys(e for e, _ in self.calls)}
         chosen = (rigs[exchange].calls[operation] for exchange, operation in self.calls)
         steps = bridge.steps([(function, rows[0]) for function, rows in chosen])
         bridge.call("simulate", steps, words(*self.calls.values()), len(steps))

@@ -14,7 +14,8 @@ from pqbench.measure.migration.parties import Pair, Workshop
 from pqbench.measure.migration.rota import Turn, take_turns
 from pqbench.measure.migration.topology import Placement
 from pqbench.measure.migration.trial import Trial, announced
-from pqbench.records.migration import KEM_CALLS, LONGEST_UNIT_SECONDS, MIXED
+from pqbench.measure.system import can_pin
+from pqbench.records.migration import KEM_CALLS, LONGEST_UNIT_SECONDS, MIXED, UNPINNED
 
 # pqb_thread of csrc/migration/migration.h.
 THREAD = np.dtype(
@@ -27,6 +28,10 @@ THREAD = np.dtype(
 _NOT_PINNED = 2
 # The least CPU time of a thread in a window: several of the scheduler's slices, and some units.
 _SHARE_SECONDS, _SHARE_UNITS = 0.02, 2
+# From this many threads on a CPU, half that time must do.
+_THRONG = 8
+# For idle cores to wake and speed up.
+_LEAD_NS = 10_000_000
 # The note's blocks: ten, of a hundred calls each.
 _BLOCKS, _BLOCK_UNITS = 10, 100
 
@@ -56,6 +61,7 @@ def run_threads(
 ) -> list[Row]:
     """A row for each thread. In the mixed workload, neighbours begin at different steps."""
     share = max(_SHARE_SECONDS, _SHARE_UNITS * unit_seconds)
+    share /= 2 if placement.crowd >= _THRONG and share == _SHARE_SECONDS else 1
     window_ns = round(share * placement.crowd * 1e9)
     block = int(np.clip(share / unit_seconds / _BLOCKS / 2, 1, _BLOCK_UNITS))
     desks = desks[: len(placement.cpus)]
@@ -65,7 +71,7 @@ def run_threads(
     threads["step_count"] = threads["unit_steps"] = len(steps[0])
     threads["first_step"] = np.arange(len(desks)) % len(steps[0])
     threads["block_units"], threads["cpu"] = block, placement.cpus
-    if code := bridge.status("run_threads", threads, len(threads), window_ns // 10, window_ns):
+    if code := bridge.status("run_threads", threads, len(threads), _LEAD_NS, window_ns):
         raise MachineError(
             f"{len(threads)} threads could not be started ({os.strerror(code)}). "
             "Raise the limit on processes or memory (ulimit -u, -v), and run it again."
@@ -93,11 +99,12 @@ class Threads(Trial):
     subjects: tuple[Exchange, ...]
     # The first is one thread alone. It runs twice, and the second time is the control.
     placements: tuple[Placement, ...]
+    allowed_cpus: tuple[int, ...]
 
     def run(self, station: Station) -> list[Row]:
         """The samples of each call alone; then rows with a `thread`."""
         shop = self.workshop(station, system_coins=False)
-        rigs = {e: Rig(shop, e, brief=True) for e in announced(station, self.subjects)}
+        rigs = {e: Rig(shop, e, letters=False) for e in announced(station, self.subjects)}
         offset = station.sampler.stack_offset
         turns = {
             (e, call): Turn(e.name, call, e.variant, shop.bridge.cell(*rig.calls[call], offset))
@@ -105,6 +112,9 @@ class Threads(Trial):
             for call in KEM_CALLS
         }
         rows = take_turns(station, list(turns.values()))
+        if self.placements[0].name == UNPINNED and can_pin():
+            # Threads would inherit this process's one CPU.
+            os.sched_setaffinity(0, self.allowed_cpus)
         for exchange in announced(station, station.shuffled(self.subjects)):
             seconds = {call: _seconds(station, turns[exchange, call]) for call in KEM_CALLS}
             seconds[MIXED] = sum(seconds.values())

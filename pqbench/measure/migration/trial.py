@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import ClassVar, Protocol, TypeVar
 
 from pqbench.errors import VariantError
 from pqbench.measure.instruments.station import Row, Station
@@ -24,6 +24,8 @@ Subject = TypeVar("Subject", bound=Named)
 @dataclass(frozen=True)
 class Trial:
     bridge: Target
+    # So the worker need not prepare its own.
+    has_inputs: ClassVar[bool] = True
 
     def workshop(self, station: Station, *, system_coins: bool = True) -> Workshop:
         bridge = Bridge(station.harness, self.bridge)

@@ -77,7 +77,8 @@ def suites_table(findings: Findings) -> Table:
 def ratios_table(findings: Findings) -> Table:
     data = shared.without_twins(shared.measured(findings, "ratios", _NOTHING))
     data = require(data[data["variant"] != OPENSSL], "no post-quantum handshake was run")
-    baselines, found = names(data, "baseline"), keyed(data, "scheme", "variant", "baseline", "part")
+    baselines = names(data.dropna(subset="published"), "baseline")
+    found = keyed(data, "scheme", "variant", "baseline", "part")
     rows: list[Row] = []
     for variant, suites in data.groupby("variant", sort=False):
         rows.append(_heading(str(variant)))
