@@ -3,5 +3,6 @@ profile: paper
 # schemes: [ML-KEM-768]
 # variants: [o3, lto, avx2]
 # operations: [ntt, keygen, encaps, decaps]
+# experiments: none
 # compiler: clang
 # pgf: true
