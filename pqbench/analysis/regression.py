@@ -20,6 +20,9 @@ class Gate:
     regressions: tuple[str, ...]
     # What has no times to judge, because it failed or was refused.
     failures: tuple[str, ...]
+    # How many benchmarks or variants only the baseline has. They do not fail the gate.
+    # None: they were not counted.
+    missing: int | None = None
 
     @property
     def passed(self) -> bool:

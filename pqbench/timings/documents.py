@@ -52,7 +52,8 @@ def times(values: list[Any], place: Callable[[int], str]) -> Floats:
         array = np.array([_number(value) for value in values])
     if not (good := are_times(array)).all():
         first = int(good.argmin())
-        raise bad_time(place(first), "" if values[first] is None else values[first])
+        quotes = " In JSON, a number has no quotes." * isinstance(values[first], str)
+        raise bad_time(place(first), "" if values[first] is None else values[first], quotes)
     return array
 
 

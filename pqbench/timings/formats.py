@@ -2,6 +2,7 @@
 
 import re
 
+from pqbench.errors import InputError
 from pqbench.timings import (
     criterion,
     documents,
@@ -19,6 +20,9 @@ from pqbench.timings.source import Source
 
 # A table's title may begin with a bracket too.
 _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$|[-\d.eE+]+\s*[,\]]))')
+_JSON_FURTHER_DOWN = re.compile(
+    r'^\{\s*"(?:context|benchmarks|results|metadata|sampling_mode|iters)"\s*:', re.M
+)
 
 
 def read_source(source: Source, hints: Hints) -> Reading:
@@ -31,6 +35,12 @@ def read_source(source: Source, hints: Hints) -> Reading:
         return pq_crystals.read(source.lines())
     if supercop.recognises(head):
         return supercop.read(source.lines())
+    if start := _JSON_FURTHER_DOWN.search(head):
+        line = head.count("\n", 0, start.start()) + 1
+        raise InputError(
+            f"line {line}: JSON begins here, under other text. Remove all that is not JSON, "
+            "or let the tool write the file itself."
+        )
     return table.read(source, hints)
 
 

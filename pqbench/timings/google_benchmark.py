@@ -8,7 +8,7 @@ import numpy as np
 from pqbench.errors import InputError
 from pqbench.timings.documents import Object, expect, text, times
 from pqbench.timings.hints import Hints
-from pqbench.timings.series import Format, Name, Omission, Reading, Series, one_process
+from pqbench.timings.series import Format, Name, Omission, Reading, Series, Summary, one_process
 from pqbench.timings.units import NANOSECONDS, factor, unit_named
 
 FORMAT = Format(
@@ -20,6 +20,7 @@ FORMAT = Format(
 _CLOCKS = ("real_time", "cpu_time")
 _AGGREGATES = ("mean", "median", "stddev", "cv", "min", "max")
 _REPETITION = "iteration"
+_PREFERRED: dict[str, Summary] = {_REPETITION: "", "median": "median", "mean": "mean"}
 
 
 def read(document: Object, hints: Hints) -> Reading:
@@ -43,12 +44,12 @@ def read(document: Object, hints: Hints) -> Reading:
             found[name][kind].append(index)
     series, machine = [], _machine(document.get("context"))
     for name, kinds in found.items():
-        best = next((kind for kind in (_REPETITION, "median", "mean") if kind in kinds), None)
+        best = next((kind for kind in _PREFERRED if kind in kinds), None)
         if best is None:
             omitted[name] = Omission(Name(operation=name), "has neither times nor their mean")
         elif name not in omitted:
             each = _series(name, rows, kinds[best], hints)
-            series.append(replace(each, summary=best != _REPETITION, machine=machine))
+            series.append(replace(each, summary=_PREFERRED[best], machine=machine))
     return Reading(series, list(omitted.values()))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pqbench.timings.documents import Object, expect, text, times, times_at
-from pqbench.timings.series import Format, Name, Reading, Series, numbered, one_process
+from pqbench.timings.series import Format, Name, Reading, Series, Summary, numbered, one_process
 
 FORMAT = Format("hyperfine", "Record with --runs 20 and --export-json.", labelled=True)
 _FAILED = (
@@ -26,8 +26,8 @@ def _series(entry: object, place: str) -> Series:
         values = times_at(result["times"], f"{place}.times")
         series = Series(name, FORMAT, "s", values, np.ones(values.size, np.intp))
     else:
-        key = "mean" if result.get("median") is None else "median"
+        key: Summary = "mean" if result.get("median") is None else "median"
         values = times([result.get(key)], lambda _: f"{place}.{key}")
-        series = one_process(name, FORMAT, "s", values, summary=True)
+        series = one_process(name, FORMAT, "s", values, summary=key)
     codes = expect(result.get("exit_codes") or [], list, f"{place}.exit_codes")
     return series if codes.count(0) == len(codes) else replace(series, fault=_FAILED)

@@ -34,7 +34,8 @@ def read(lines: Iterable[str]) -> Reading:
             scheme = cells[0]
         else:
             mean = parse_time(cells[_MEAN], number)
-            series.append(one_process(Name(scheme, cells[0]), FORMAT, unit, [mean], summary=True))
+            name = Name(scheme, cells[0])
+            series.append(one_process(name, FORMAT, unit, [mean], summary="mean"))
     return Reading(numbered(series))
 
 

@@ -28,7 +28,7 @@ def read(lines: Iterable[str]) -> Reading:
             if figure[1].lower() == "median":
                 unit = unit_named(figure[3]) or SOME_COUNTER
                 name = Name(operation=label.removesuffix(":").strip())
-                series.append(one_process(name, FORMAT, unit, [value], summary=True))
+                series.append(one_process(name, FORMAT, unit, [value], summary="median"))
                 label = label.removesuffix(":")
         elif line.endswith(":") or not (label.endswith(":") or _OTHER_FIGURE.search(line)):
             # A line with a colon stays the label until its median has come.

@@ -4,7 +4,7 @@ import reprlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,8 @@ from pqbench.errors import InputError
 from pqbench.timings.units import factor, in_words
 
 Floats = NDArray[np.float64]
+# What a file holds in place of samples. Empty: it holds the samples.
+Summary = Literal["", "median", "mean", "mixed"]
 # No clock gives more or less, and ratios of such numbers would overflow.
 _SMALLEST, _LARGEST = 1e-30, 1e30
 
@@ -50,8 +52,7 @@ class Series:
     unit: str
     values: Floats
     sizes: NDArray[np.intp]
-    # The values are medians or means of samples that the file does not hold.
-    summary: bool = False
+    summary: Summary = ""
     notes: tuple[str, ...] = ()
     # Why the values may not be times of the work at all.
     fault: str = ""
@@ -76,7 +77,7 @@ class Reading:
 
 
 def one_process(
-    name: Name, format_: Format, unit: str, values: ArrayLike, *, summary: bool = False
+    name: Name, format_: Format, unit: str, values: ArrayLike, *, summary: Summary = ""
 ) -> Series:
     array = np.asarray(values, np.float64)
     return Series(name, format_, unit, array, np.array([array.size]), summary)
@@ -105,7 +106,7 @@ def _joined(parts: Sequence[Series]) -> Series:
         first,
         values=np.concatenate(values),
         sizes=np.concatenate([part.sizes for part in parts]),
-        summary=any(part.summary for part in parts),
+        summary=first.summary if all(p.summary == first.summary for p in parts) else "mixed",
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         fault=next((part.fault for part in parts if part.fault), ""),
         machine="\n".join(sorted({part.machine for part in parts if part.machine})),

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,8 @@ from pqbench.timings.source import Source
 
 MOST_FOLDER_LEVELS = 8
 _PROSE = re.compile(r"readme|licen[cs]e|makefile", re.I)
-# Files with fewer distinct values than this may be alike by chance.
-_TELLING_VALUES = 5
+# Files with fewer distinct values than this, and fewer digits in them, may be alike by chance.
+_TELLING_VALUES, _TELLING_DIGITS = 5, 12
 
 
 def read_side(path: Path, hints: Hints) -> Reading:
@@ -36,12 +37,11 @@ def _read_one(path: Path, hints: Hints) -> Reading:
     if path.is_dir():
         return stored_run.read(path)
     try:
-        reading = read_source(Source(path), hints)
+        return read_source(Source(path), hints)
     except InputError as error:
         raise type(error)(f"{path}: {error}") from error
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check your rights to it.") from error
-    return reading
 
 
 def _read_folder(folder: Path, hints: Hints) -> Reading:
@@ -76,17 +76,15 @@ def _read_all(paths: list[Path], folder: Path, hints: Hints) -> Reading:
             whole.omitted.append(Omission(label, reason))
             continue
         whole.series += reading.series
-        whole.omitted += reading.omitted or ([] if reading.series else [_empty(label)])
+        whole.omitted += reading.omitted
+        if not (reading.series or reading.omitted):
+            whole.omitted.append(Omission(label, "holds no timings"))
         whole.notes += reading.notes
     try:
         series = merged(whole.series)
     except InputError as error:
         raise InputError(f"{folder}: {error}") from error
     return Reading(series, list(dict.fromkeys(whole.omitted)), list(dict.fromkeys(whole.notes)))
-
-
-def _empty(label: Name) -> Omission:
-    return Omission(label, "holds no timings")
 
 
 def _mark(reading: Reading) -> bytes | None:
@@ -96,7 +94,9 @@ def _mark(reading: Reading) -> bytes | None:
         digest.update(repr(series.name).encode())
         digest.update(np.ascontiguousarray(series.values).data)
         distinct.update(series.values[:100].tolist())
-    return digest.digest() if len(distinct) >= _TELLING_VALUES else None
+    digits = sum(len(Decimal(f"{value:.12g}").normalize().as_tuple().digits) for value in distinct)
+    telling = len(distinct) >= _TELLING_VALUES or digits >= _TELLING_DIGITS
+    return digest.digest() if telling else None
 
 
 def _nested(folder: Path, levels: int) -> Iterator[Path]:

@@ -16,9 +16,9 @@ FORMAT = Format("pqbench", "Measure with 5 processes or more, as every profile d
 
 
 def is_run(folder: Path) -> bool:
-    """Or what is left of one."""
+    """Or what is left of one. Its experiments must not pass for repeats of each other."""
     indexed = files.is_finished(folder) and (folder / files.SETUP).is_file()
-    return indexed or bool(files.process_files(folder))
+    return indexed or bool(files.process_files(folder) or files.finished_experiments(folder))
 
 
 def read(folder: Path) -> Reading:
@@ -33,7 +33,7 @@ def read(folder: Path) -> Reading:
     builds = {(build.scheme, build.variant): build for build in setup.builds}
     refused = {skip.variant: skip for skip in run.skipped}
     rate = setup.timer.rate_hz if run.unit == "ticks" else None
-    series = []
+    series, cpu = [], setup.host.cpu
     for key, at in raw.groupby(list(NAME_COLUMNS), observed=True, sort=False).indices.items():
         name, rows = Name(*cast(tuple[str, str, str], key)), np.asarray(at)
         rows = rows[~single[rows]]
@@ -44,7 +44,7 @@ def read(folder: Path) -> Reading:
         notes = _notes(builds.get((name.scheme, name.variant)), name.operation)
         values = elapsed[rows] / batch[rows]
         series.append(
-            Series(name, FORMAT, run.unit, values, sizes, False, notes, "", rate, setup.host.cpu)
+            Series(name, FORMAT, run.unit, values, sizes, notes=notes, rate_hz=rate, machine=cpu)
         )
     # Cells are stored in a shuffled order.
     order = {

@@ -8,7 +8,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pqbench.timings.series import Format, Name, Reading, Series, bad_time, merged, one_process
+from pqbench.timings.series import (
+    Format,
+    Name,
+    Reading,
+    Series,
+    Summary,
+    bad_time,
+    merged,
+    one_process,
+)
 from pqbench.timings.units import SOME_COUNTER
 
 FORMAT = Format(
@@ -102,5 +111,5 @@ def _of(process: _Process, name: Name) -> Iterable[Series]:
     unit = SOME_COUNTER if not counter else "cycles" if _CORE_COUNTER.search(counter) else "ticks"
     for operation, values in process.samples.items():
         series = one_process(name._replace(operation=operation), FORMAT, unit, np.array(values))
-        summary = operation in process.summaries
+        summary: Summary = "median" if operation in process.summaries else ""
         yield replace(series, summary=summary, machine=process.facts.get("cpuid", ""))

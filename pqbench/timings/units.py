@@ -1,5 +1,7 @@
 """Units. Times convert into each other; counts of a counter convert into nothing."""
 
+import re
+
 from pqbench.errors import unknown_name
 
 NANOSECONDS = {"s": 1e9, "ms": 1e6, "us": 1e3, "ns": 1.0, "ps": 1e-3}
@@ -21,10 +23,29 @@ _WORDS = {
 _SPELLINGS = {unit: unit for unit in _WORDS} | {
     word + plural: unit for unit, words in _WORDS.items() for word in words for plural in ("", "s")
 }
+_RATES = {"throughput", "bandwidth", "rate", "qps", "fps", "ipc", "hz"}
 
 
 def unit_named(word: str) -> str | None:
     return _SPELLINGS.get(word.strip().casefold())
+
+
+def words_of(heading: str) -> list[str]:
+    parted = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", heading).replace("/", " per ")
+    return re.findall(r"[^\W_]+", parted.casefold())
+
+
+def unit_in(heading: str) -> str:
+    """As in `Time (ms)` and `ns/op`, but not in `calls/s`."""
+    words = words_of(heading)
+    before_rate = words[: words.index("per")] if "per" in words else words
+    return unit_named(heading) or next(filter(None, map(unit_named, before_rate)), UNNAMED)
+
+
+def is_rate(heading: str) -> bool:
+    """As `items_per_second` and `throughput` are, where more is faster."""
+    words = words_of(heading)
+    return not unit_in(heading) and any(word in _RATES or unit_named(word) for word in words)
 
 
 def require_unit(word: str) -> str:

@@ -21,7 +21,7 @@ from timing_files import (
 
 from pqbench.errors import InputError
 from pqbench.timings import source
-from pqbench.timings.hints import Hints
+from pqbench.timings.hints import Hints, make_hints
 from pqbench.timings.sides import read_side
 
 GOOGLE = google(
@@ -40,37 +40,37 @@ OLD_GOOGLE = google(
     {"name": "running_mean", "real_time": 5},
 )
 IN_NS = LIBOQS.replace("CPU cycles", "High-prec time (ns)")
-# For each name: the unit, the values, the size of each process, and whether they are summaries.
+# For each name: the unit, the values, the size of each process, and what summary they are.
 CASES = {
-    "google": (GOOGLE, {"f": ("ns", [10, 12], [2], False), "g": ("ns", [6], [1], True)}),
+    "google": (GOOGLE, {"f": ("ns", [10, 12], [2], ""), "g": ("ns", [6], [1], "median")}),
     "old google": (
         OLD_GOOGLE,
-        {"f": ("ns", [1, 3], [2], False), "running_mean": ("ns", [5], [1], False)},
+        {"f": ("ns", [1, 3], [2], ""), "running_mean": ("ns", [5], [1], "")},
     ),
-    "hyperfine": (hyperfine(a=[0.0, 2.0]), {"a": ("s", [0, 2], [1, 1], False)}),
-    "brief hyperfine": ({"results": [{"command": "a", "mean": 2}]}, {"a": ("s", [2], [1], True)}),
-    "criterion": (CRITERION, {"the unnamed values": ("ns", [10, 11, 12], [3], False)}),
-    "old criterion": ([[1, 2], [5, 12]], {"the unnamed values": ("ns", [5, 6], [2], False)}),
-    "pyperf": (PYPERF, {"outer": ("s", [1, 2, 3], [2, 1], False), "inner": ("s", [4], [1], False)}),
+    "hyperfine": (hyperfine(a=[0.0, 2.0]), {"a": ("s", [0, 2], [1, 1], "")}),
+    "brief hyperfine": ({"results": [{"command": "a", "mean": 2}]}, {"a": ("s", [2], [1], "mean")}),
+    "criterion": (CRITERION, {"the unnamed values": ("ns", [10, 11, 12], [3], "")}),
+    "old criterion": ([[1, 2], [5, 12]], {"the unnamed values": ("ns", [5, 6], [2], "")}),
+    "pyperf": (PYPERF, {"outer": ("s", [1, 2, 3], [2, 1], ""), "inner": ("s", [4], [1], "")}),
     "supercop": (
         SUPERCOP,
-        {"toy enc ref": ("ticks", [101, 102, 140, 105, 99, 100, 103, 104], [6, 2], False)},
+        {"toy enc ref": ("ticks", [101, 102, 140, 105, 99, 100, 103, 104], [6, 2], "")},
     ),
     "bare supercop": (
         "open_cycles 59 700\nopen_cycles 59 710\n",
-        {"open (59 bytes)": ("cycles/ticks", [700, 710], [2], True)},
+        {"open (59 bytes)": ("cycles/ticks", [700, 710], [2], "median")},
     ),
     "pq-crystals": (
         PQ_CRYSTALS,
         {
-            name: ("cycles/ticks", [median], [1], True)
+            name: ("cycles/ticks", [median], [1], "median")
             for name, median in (("NTT", 150), ("keypair", 9000), ("NTT #2", 300))
         },
     ),
     **{
         f"liboqs in {unit}": (
             text,
-            {f"Toy-{n} keypair": (unit, [mean], [1], True) for n, mean in ((1, 5000), (2, 9000))},
+            {f"Toy-{n} keypair": (unit, [mean], [1], "mean") for n, mean in ((1, 5000), (2, 9000))},
         )
         for unit, text in (("cycles", LIBOQS), ("ns", IN_NS))
     },
@@ -108,6 +108,17 @@ def test_another_of_googles_fields_can_be_chosen(tmp_path):
     assert (counted.unit, counted.values) == ("cycles", [33])
 
 
+@pytest.mark.parametrize("rate", ["items_per_second", "MB/s", "bytes per cycle", "Throughput"])
+def test_a_rate_is_no_time(rate):
+    with pytest.raises(InputError, match="verdict would be reversed"):
+        make_hints(rate, "", "", "", "")
+
+
+@pytest.mark.parametrize("time", ["ns/op", "cycles per byte", "cycles/ticks", "upper_ns", "Dauer"])
+def test_a_time_is_no_rate(time):
+    assert make_hints(time, "", "", "", "").value_column == time
+
+
 def test_supercops_compilers_are_not_pooled(tmp_path):
     lines = ["implementation crypto_kem/toy/ref -", "compiler {} 1.0", "enc_cycles - 5 5 6"]
     text = "".join(f"{PREFIX}{line}\n".format(cc) for cc in ("gcc", "clang") for line in lines)
@@ -119,6 +130,8 @@ def test_supercops_compilers_are_not_pooled(tmp_path):
     [
         (google(repetition("f", float("nan"))), r"benchmarks\[0\]\.real_time: nan is no time"),
         (hyperfine(a=[1, -2]), r"results\[0\]\.times\[1\]: -2 is no time"),
+        (hyperfine(a=["1.5"]), "a number has no quotes"),
+        ("Running ./bench\n\n" + json.dumps(GOOGLE, indent=1), "line 3: JSON begins here"),
         (hyperfine(a=[1, True]), r"times\[1\]: True is no time"),
         (hyperfine(a=[10**400]), r"times\[0\]: .* is no time"),
         (
@@ -186,3 +199,11 @@ def test_deep_folders_are_refused(tmp_path):
     tmp_path.joinpath(*"abcdefghij").mkdir(parents=True)
     with pytest.raises(InputError, match="nested past the limit of 8"):
         read(tmp_path)
+
+
+@pytest.mark.parametrize(("medians", "count"), [((24654, 25871, 30112), 1), ((150, 152), 5)])
+def test_equal_summaries_are_copies_unless_chance_explains_them(tmp_path, medians, count):
+    text = "".join(f"f{at}:\nmedian: {each} cycles/ticks\n" for at, each in enumerate(medians))
+    for run in range(5):
+        save(tmp_path / f"{run}", text)
+    assert read(tmp_path)["f0"].sizes.size == count

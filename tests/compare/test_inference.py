@@ -71,16 +71,6 @@ def test_samples_of_one_process_decide_nothing(tmp_path):
     assert not found.gate.passed and not found.gate.regressions
 
 
-def test_a_folder_of_medians_has_a_centre_for_each_process(tmp_path):
-    for side, time in (("old", 200), ("new", 100)):
-        for run in range(5):
-            save(tmp_path / side / f"{run}", f"NTT:\nmedian: {time + run} cycles/ticks\n")
-    row = only(pqbench.compare(tmp_path / "old", tmp_path / "new"))
-    assert (row.verdict, row.processes) == ("faster", 5) and math.isnan(row.cliffs_delta)
-    (tmp_path / "new/0").unlink()
-    assert only(pqbench.compare(tmp_path / "old", tmp_path / "new")).verdict == "untestable"
-
-
 def test_times_are_converted_and_counters_are_not(tmp_path):
     def compare(first, second):
         old = table(tmp_path / "old", {"f": 2}, unit=first)
@@ -164,6 +154,22 @@ def test_runs_of_two_machines_meet_variant_by_variant_in_time(tmp_path):
     assert list(rows.baseline) == list(rows.candidate) and len(set(rows.baseline)) == 3
     assert np.allclose(rows.speedup, 2) and set(rows.unit) == {"ns"} and not found.skipped
     assert says(rows.iloc[0], "converted") and says(found, "different machines")
+
+
+def test_the_experiments_of_a_run_are_not_repeats_of_each_other():
+    parts = ROOT / "tests/fixtures/format-1-experiments"
+    with pytest.raises(InputError, match="holds only experiments"):
+        pqbench.compare(parts, parts)
+    found = pqbench.compare(parts / "threads", parts / "threads")
+    assert set(found.comparisons.processes) == {5}
+
+
+def test_what_the_candidate_lacks_is_named(tmp_path):
+    sides = tables(tmp_path, {"a": 100, "b": 100}, {"a": 100})
+    found = pqbench.compare(*sides, fail_if_slower=5)
+    assert found.gate.passed and "lacks 1 that the baseline has" in " ".join(found.render().split())
+    with pytest.raises(InputError, match=r"new has no b\. It has a\."):
+        pqbench.compare(*sides, operations="b")
 
 
 def test_a_table_meets_a_run_once_a_variant_is_chosen(tmp_path):

@@ -55,6 +55,8 @@ def test_a_saved_table_reads_as_a_clean_one(tmp_path, form):
     [
         ("1.250\n2.500\n", {}, [1.25, 2.5], None),
         ("1,25\n2,5\n", {}, [1.25, 2.5], "If it has two columns"),
+        ("1 100\n2 101\n", {}, [1100, 2101], "If it has two columns"),
+        ("ns\n----\n12\n13\n", {}, [12, 13], None),
         ("My run\n\n12\n13\n", {}, [12, 13], "line 1 ('My run')"),
         ("1,250\n2,500\n", {"decimal": "comma"}, [1.25, 2.5], None),
         ("1,250\n2,500\n", {"decimal": "point"}, [1250, 2500], None),
@@ -94,6 +96,8 @@ def test_a_convention_comes_with_a_note(tmp_path, text, hints, values, note):
         ("op,ns\nf,1\n\nop,process,ns\nf,1,2\n", "line 4: the row has 3 fields"),
         ("NaN\n1\n2\n", "line 1: 'NaN'"),
         ("-1\n1\n2\n", "line 1: '-1'"),
+        ("1\n#n/a\n2\n", "line 2: '#n/a'"),
+        ("1\n2\n---\n3\n", "line 3: '---'"),
         ("1\n#N/A\n2\n", "line 2: '#N/A'"),
         ("1,250\n2,500\n", "'1,250' in line 1 is ambiguous.*--decimal"),
         ("op;cycles\nf;980\nf;1.250\n", "'1.250' in line 3 is ambiguous"),

@@ -1,7 +1,7 @@
 """Comparing two sides that were saved: `pqbench compare`."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
@@ -82,6 +82,7 @@ def compare_saved(request: Request) -> Comparison:
     gate = None
     if request.fail_if_slower is not None:
         gate = judge(rows, request.fail_if_slower, _failures(baseline, candidate, pairs))
+        gate = replace(gate, missing=sum(skip.side == baseline.role for skip in lonely))
     centres = tuple(each for _, each in found)
     return Comparison(*labels, rows, (*lonely, *skipped), tuple(warnings), gate, centres)
 

@@ -45,8 +45,17 @@ def choose(
     for part, wanted in (("scheme", schemes), ("operation", operations)):
         valid = [name for side in sides for name in side.names(part) if name]
         if names := [_spelt(part, name, valid) for name in wanted]:
-            sides = [side.only(part, names) for side in sides]
+            sides = [_narrowed(side, part, names) for side in sides]
     return sides[0], sides[1]
+
+
+def _narrowed(side: Side, part: str, names: list[str]) -> Side:
+    if not (narrow := side.only(part, names)).reading.series:
+        raise InputError(
+            f"{side.label} has no {' or '.join(names)}. It has {_holding(side, part)}. "
+            f"Choose {part}s that both sides have."
+        )
+    return narrow
 
 
 def _chosen(side: Side) -> Side:

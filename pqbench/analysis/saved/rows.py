@@ -20,7 +20,7 @@ from pqbench.stats.verdicts import MIN_PROCESSES
 from pqbench.timings.series import Series
 
 _MOST_DRAWN = 200
-_SUMMARY = "The files hold medians or means, not samples."
+_HELD = {"": "samples", "median": "medians", "mean": "means", "mixed": "a mixture"}
 _ZERO = (
     "A process centres on zero, which has no logarithm, so these are plain means: "
     "time more work in each sample."
@@ -37,7 +37,7 @@ def compare_series(
     sides = [baseline, candidate]
     scheme = baseline.name.scheme or candidate.name.scheme
     operation = baseline.name.operation or candidate.name.operation
-    centre = centre or describe(scheme, operation).centre
+    centre = centre or _like_summaries(sides) or describe(scheme, operation).centre
     first, second = (ragged_replicates(side.values, side.sizes, centre) for side in sides)
     processes = min(side.sizes.size for side in sides)
     if first is None or second is None:
@@ -73,14 +73,30 @@ def does_other_work(pair: Pair) -> bool:
     return first.variant != second.variant and not describe(*first[:2]).comparable
 
 
+def _like_summaries(sides: list[Series]) -> Centre | None:
+    """Samples that meet summaries are summed up in the nearest way, for a fair ratio."""
+    held = {side.summary for side in sides}
+    return "mean" if "mean" in held else "middle" if "median" in held else None
+
+
 def _with_advice(found: Speedup, sides: list[Series]) -> Speedup:
     warnings = [note for note in found.warnings if note != too_few_warning(found.processes)]
     if short := [side for side in sides if side.sizes.size < MIN_PROCESSES]:
         count = f"{found.processes} process{'es' * (found.processes > 1)}"
         advice = " ".join(dict.fromkeys(side.format.advice for side in short))
         warnings.append(f"Only {count}: a verdict needs at least {MIN_PROCESSES} a side. {advice}")
-    warnings += [_SUMMARY] * any(side.summary for side in sides)
-    if faults := list(dict.fromkeys(side.fault for side in sides if side.fault)):
+    faults = list(dict.fromkeys(side.fault for side in sides if side.fault))
+    first, second = (side.summary for side in sides)
+    if first != second or first == "mixed":
+        faults.append(
+            f"The baseline holds {_HELD[first]} and the candidate {_HELD[second]}. Medians and "
+            "means differ even for the same code. Record every file in one way."
+        )
+    elif first:
+        warnings.append(f"The files hold {_HELD[first]}, not samples.")
+    if faults:
+        # More processes or an idle machine would not help.
+        warnings = [note for note in warnings if note == _ZERO or note not in found.warnings]
         return replace(found, verdict="untestable", p=math.nan, warnings=(*faults, *warnings))
     return replace(found, warnings=tuple(warnings))
 

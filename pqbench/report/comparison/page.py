@@ -13,6 +13,11 @@ from pqbench.resources import PAPER_TEMPLATES
 
 _ROWS_IN_A_PLOT = 30
 _MOST_PLOTS = 12
+# A command line or a template's name must not push the verdicts out of sight.
+_LONG_NAMES = (
+    "td code { display: inline-block; width: max-content; max-width: 16em; "
+    "white-space: pre-wrap; overflow-wrap: anywhere; }"
+)
 _KEY = (
     "Each speedup has its 95% interval, unless it is untestable. "
     "A marker is filled if the verdict is faster or slower."
@@ -28,7 +33,8 @@ def to_page(comparison: Comparison) -> str:
         '<head><meta charset="utf-8"><link rel="icon" href="data:,">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         "<title>Comparison of timings</title>",
-        f"<style>\n{(PAPER_TEMPLATES / 'report.css').read_text(encoding='utf-8')}</style></head>",
+        f"<style>\n{(PAPER_TEMPLATES / 'report.css').read_text(encoding='utf-8')}",
+        f"{_LONG_NAMES}</style></head>",
         "<body><header><h1>Comparison of timings</h1></header><main>",
         *([f"<p><strong>{to_html(gate_sentence(gate))}</strong></p>"] if gate else []),
         f"<figure><figcaption>{to_html(table.caption)}</figcaption>",

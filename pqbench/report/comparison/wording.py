@@ -58,6 +58,8 @@ def gate_sentence(gate: Gate) -> str:
         parts.append(f"For {gate.undecided:,}, the interval does not rule out {limit}.")
     if gate.untestable and gate.tested:
         parts.append(f"Another {gate.untestable:,} could not be tested.")
+    if gate.missing:
+        parts.append(f"The candidate lacks {gate.missing:,} that the baseline has.")
     return " ".join(parts)
 
 

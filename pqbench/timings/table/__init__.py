@@ -11,7 +11,7 @@ from pqbench.errors import InputError
 from pqbench.timings.hints import Hints
 from pqbench.timings.series import Floats, Format, Name, Reading, Series
 from pqbench.timings.source import Source
-from pqbench.timings.table.header import NO_DELIMITER, find_header
+from pqbench.timings.table.header import find_header
 from pqbench.timings.table.numbers import read_numbers
 from pqbench.timings.table.rows import Rows, read_rows
 from pqbench.timings.units import factor, unit_named
@@ -35,7 +35,7 @@ def read(source: Source, hints: Hints) -> Reading:
         raise InputError(f"there are no rows under the header in line {header.lines}. Add some.")
     texts = rows.columns.pop("value")
     values, notes = read_numbers(texts, rows.lines, header.delimiter, hints.decimal)
-    if header.delimiter == NO_DELIMITER and not header.cells[0] and "," in texts[0].as_py():
+    if header.cells == [""] and set(texts[0].as_py()) & set(", "):
         notes.append("Each line was read as one number. If it has two columns, add a header.")
     del texts
     process = _processes(rows)

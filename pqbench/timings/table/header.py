@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pqbench.errors import InputError
 from pqbench.timings.hints import Hints
 from pqbench.timings.series import NotTimings
-from pqbench.timings.units import UNNAMED, unit_named
+from pqbench.timings.units import UNNAMED, unit_in, unit_named, words_of
 
 # Stands for the delimiter of a table of one column.
 NO_DELIMITER = "\x1f"
@@ -83,7 +83,7 @@ def _header(line: int, delimiter: str, cells: list[str], hints: Hints) -> Header
     columns = {role: indices[0] for role, indices in found.items()}
     unread = [cell for at, cell in enumerate(cells) if cell and at not in columns.values()]
     notes = (f"Columns that were not read: {_listed(unread)}.",) if unread else ()
-    return Header(line, delimiter, cells, columns, _unit(cells[columns["value"]]), notes)
+    return Header(line, delimiter, cells, columns, unit_in(cells[columns["value"]]), notes)
 
 
 def _without_header(lines: list[tuple[int, str]], hints: Hints) -> Header:
@@ -117,15 +117,10 @@ def _split(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _words(heading: str) -> list[str]:
-    parted = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", heading).replace("/", " per ")
-    return re.findall(r"[^\W_]+", parted.casefold())
-
-
 def _named(cells: list[str], heading: str) -> list[int]:
     exact = [at for at, cell in enumerate(cells) if cell == heading]
-    wanted = _words(heading)
-    return exact or [at for at, cell in enumerate(cells) if wanted and _words(cell) == wanted]
+    wanted = words_of(heading)
+    return exact or [at for at, cell in enumerate(cells) if wanted and words_of(cell) == wanted]
 
 
 def _value_columns(cells: list[str], hints: Hints) -> list[int]:
@@ -136,22 +131,16 @@ def _value_columns(cells: list[str], hints: Hints) -> list[int]:
 
 def _holds_times(heading: str) -> bool:
     """As `cycles` and `Time (ms)` do, but not `calls/s` or `stddev (ns)`."""
-    words, unit = _words(heading), _unit(heading)
+    words, unit = words_of(heading), unit_in(heading)
     others = {word.removesuffix("s") for word in words if not (unit and unit_named(word))}
     return bool(unit or others & _TIME_WORDS) and others <= _TIME_WORDS | _FILLERS
-
-
-def _unit(heading: str) -> str:
-    words = _words(heading)
-    before_rate = words[: words.index("per")] if "per" in words else words
-    return unit_named(heading) or next(filter(None, map(unit_named, before_rate)), UNNAMED)
 
 
 def _other_columns(cells: list[str], hints: Hints) -> dict[str, list[int]]:
     named = {"operation": hints.operation_column, "process": hints.process_column}
     chosen = {role: _named(cells, heading) for role, heading in named.items() if heading}
     taken = {at for indices in chosen.values() for at in indices}
-    words = [" ".join(_words(cell)) for cell in cells]
+    words = [" ".join(words_of(cell)) for cell in cells]
     for role in _HEADINGS.keys() - chosen.keys():
         matches = (
             [at for at, cell in enumerate(words) if cell in (h, f"{h}s") and at not in taken]

@@ -117,6 +117,8 @@ def _tidied(rows: list[list[str]], lines: Lines, header: Header) -> tuple[list[l
         cells = [cell.strip().lstrip("\ufeff") for cell in row]
         # A rule under the header is as empty as a row of delimiters.
         is_rule = set(joined := "".join(cells)) <= set("-=:`") and len(joined) > 2
+        # Further down a lone column, dashes stand for a value that is missing.
+        is_rule &= width > 1 or lines[at] == header.lines + 1 or "-" not in joined
         if not joined or is_rule or cells == header.cells or _is_comment(cells, width):
             continue
         if any(cells[width:]):
@@ -133,5 +135,5 @@ def _is_comment(cells: list[str], width: int) -> bool:
     """#N/A and #DIV/0! are a spreadsheet's errors, and must be reported."""
     first = cells[0]
     if width == 1:
-        return first.startswith("#") and not first[1:2].isupper()
+        return first.startswith("#") and not (first[1:2].isupper() or first == "#n/a")
     return first.startswith("#") and (len(cells) < width or first[1:2] in ("", " "))
