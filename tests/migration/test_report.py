@@ -98,12 +98,15 @@ def test_slowdown_and_throughput_from_known_rates(runs):
     def uneven(trials):
         """With two threads, the first works at a half of the rate of one, the second a quarter."""
         rate = np.where(trials["threads"] == 2, 0.5 / (1 + trials["thread"]), 1)
-        return trials.assign(units=rate * trials["window_ns"] / 1e6, quickest_ns=1e6 * 1.5**rate)
+        trials = trials.assign(units=rate * trials["window_ns"] / 1e6, quickest_ns=1e6 * 1.5**rate)
+        alone = trials[(trials["threads"] == 1) & ~trials["control"]]
+        return pd.concat([trials, *(alone.assign(units=alone["units"] * f) for f in (0.5, 1.5))])
 
     crowds = analyse_experiment("threads", with_trials(runs["threads"], uneven)).table("crowds")
     row = crowds[crowds["threads"] == 2].iloc[0]
     figures = ["mean_slowdown", "worst_slowdown", "throughput", "throughput_per_core", "per_second"]
     assert list(row[figures]) == pytest.approx([3, 4, 0.75, 0.375, 750])
+    assert crowds.query("threads == 1")["throughput"].to_numpy() == pytest.approx(1)
     assert row["min_of_means_worst"] == pytest.approx(1.5**-0.5)
 
 

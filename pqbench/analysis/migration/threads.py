@@ -58,11 +58,13 @@ def tables(run: Run) -> tuple[Tables, list[Missing]]:
 
 
 def _by_process(threads: pd.DataFrame) -> pd.DataFrame:
-    """One row for each trial of each process, over that process's one thread alone."""
+    """One row for each trial of each process, over the mean of its threads that ran alone."""
     threads = threads.assign(rate=threads["units"] / threads["window_ns"] * 1e9)
-    alone = threads[(threads["threads"] == 1) & ~threads["control"]]
-    key = ["process", *_SUBJECT]
-    threads = threads.merge(alone[[*key, "rate", "quickest_ns"]], on=key, suffixes=("", "_alone"))
+    is_alone = (threads["threads"] == 1) & ~threads["control"]
+    key, speeds = ["process", *_SUBJECT], ["rate", "quickest_ns"]
+    alone = threads[is_alone].groupby(key, as_index=False)[speeds].mean()
+    once = threads[is_alone].drop_duplicates(key).drop(columns=speeds).merge(alone, on=key)
+    threads = pd.concat([once, threads[~is_alone]]).merge(alone, on=key, suffixes=("", "_alone"))
     threads = threads.assign(
         placement=threads["placement"].mask(threads["control"], CONTROL),
         slowdown=threads["rate_alone"] / threads["rate"],

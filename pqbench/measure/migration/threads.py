@@ -97,7 +97,7 @@ def run_threads(
 @dataclass(frozen=True)
 class Threads(Trial):
     subjects: tuple[Exchange, ...]
-    # The first is one thread alone. It runs twice, and the second time is the control.
+    # The first is one thread alone.
     placements: tuple[Placement, ...]
     allowed_cpus: tuple[int, ...]
 
@@ -127,7 +127,10 @@ class Threads(Trial):
     ) -> list[Row]:
         most = max(len(placement.cpus) for placement in self.placements)
         desks = [Desk(shop, e, MIXED in seconds) for e in announced(station, [exchange] * most)]
-        trials = [(self.placements[0], True), *((each, False) for each in self.placements)]
+        # Every figure is over the thread alone, so that runs several times among the rest.
+        alone, *crowds = self.placements
+        controls = [False] * 5 + [True] if exchange.kind == "mlkem" else [False] * 2
+        trials = [*((alone, each) for each in controls), *((each, False) for each in crowds)]
         rows = []
         for workload in station.shuffled(list(seconds)):
             for placement, control in station.shuffled(trials):
