@@ -42,7 +42,7 @@ def with_findings(
     for index, row in enumerate(comparisons.to_dict("records")):
         pair = [by_name[row[side], row["scheme"]] for side in ("baseline", "candidate")]
         found = list(_cautions(pair, row["operation"]))
-        if instruction_sets and any(b.origin != "own" or _is_rebuilt(b) for b in pair):
+        if instruction_sets and any(b.origin != "own" or b.rebuilt for b in pair):
             found += [f"{b.variant} uses {_sets(b)}." for b in pair if b.instruction_sets]
         warnings[index] = [*row["warnings"], *found]
     return comparisons.assign(warnings=warnings)
@@ -58,19 +58,15 @@ def _cautions(pair: Sequence[Build], operation: str) -> Iterator[str]:
 
 
 def _facts(build: Build) -> Iterator[str]:
-    if _is_rebuilt(build):
+    if build.rebuilt:
         yield f"compiler: {build.compiler}"
-    if (build.origin != "own" or _is_rebuilt(build)) and build.flags:
+    if (build.origin != "own" or build.rebuilt) and build.flags:
         yield f"flags: {' '.join(build.flags)}"
     yield f"instruction sets: {_sets(build)}"
     if any(name.startswith(_MAY_CHECK_KEYS) for name in build.operations if build.scheme != CUSTOM):
         yield f"key checks: {', '.join(build.key_checks) or 'none'}"
     if build.unchecked:
         yield f"unchecked: {', '.join(build.unchecked)}"
-
-
-def _is_rebuilt(build: Build) -> bool:
-    return "@" in build.variant or "+" in build.variant
 
 
 def _notes(build: Build) -> Iterator[str]:

@@ -95,7 +95,9 @@ class Bench:
                 builds = [build(self.recipe(variant, scheme)) for scheme in had]
                 targets = tuple(built.target() for built in builds)
                 found = run_job(Job(self.harness.path, targets, GATE_SEED)).findings
-                records = (_record(b, found[entrant.name, b.recipe.scheme]) for b in builds)
+                records = (
+                    _record(entrant, b, found[entrant.name, b.recipe.scheme]) for b in builds
+                )
                 return Admission(builds=tuple(records))
         except VariantError as error:
             reason = error.reason if isinstance(error, VariantFailed) else str(error)
@@ -109,7 +111,7 @@ def _lacking(entrant: Entrant, schemes: Sequence[str]) -> str:
     return f"it has no {' or '.join(schemes)}{elsewhere}"
 
 
-def _record(built: Built, findings: dict[str, Finding]) -> Build:
+def _record(entrant: Entrant, built: Built, findings: dict[str, Finding]) -> Build:
     recipe = built.recipe
     notes = {
         operation: "; ".join(filter(None, [recipe.notes.get(operation), finding.note]))
@@ -128,6 +130,7 @@ def _record(built: Built, findings: dict[str, Finding]) -> Build:
         reused=dict(recipe.reused),
         layout=finest_layout(built),
         origin=recipe.origin,
+        rebuilt=entrant.rebuild is not None,
         version=recipe.version,
         native=recipe.native,
         instruction_sets=tuple(built.instruction_sets),

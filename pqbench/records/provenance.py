@@ -72,6 +72,8 @@ class Build(Record):
     # What changes from one process to the next.
     layout: str = ""
     origin: Literal["own", "manifest", "peer"] = "own"
+    # By another compiler, or with more flags. Older runs say so only in `Plan.rebuilds`.
+    rebuilt: bool = False
     # Of a peer: its package and version.
     version: str = ""
     # Built for this very CPU, not for a fixed level such as x86-64-v3.

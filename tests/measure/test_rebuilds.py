@@ -9,6 +9,7 @@ import pytest
 from commands import measure
 from manifests import SCHEME, caller, shell, stored, storing, write
 
+from pqbench.cli.findings import describe_builds
 from pqbench.cli.study import resolve
 from pqbench.config import read_config
 from pqbench.errors import InputError
@@ -147,6 +148,13 @@ def test_added_flags_show_in_the_instruction_sets(tmp_path, bench):
     manifest = write(tmp_path, {"f.c": source}, cflags=["-O3", "-mavx2"])
     built = [build(bench.recipe(manifest + end, "custom")) for end in ("", "+-mavx512f")]
     assert ["AVX-512" in each.instruction_sets for each in built] == [False, True]
+
+
+def test_a_plus_in_a_name_does_not_make_a_rebuild(tmp_path, bench):
+    manifest = write(tmp_path, {"f.c": storing(1)}, name="c++")
+    for end, is_rebuild in (("", False), ("+-Os", True)):
+        lines = describe_builds(bench.admit(manifest + end, ["custom"]).builds)
+        assert any(line.startswith("compiler:") for line in lines) == is_rebuild
 
 
 def test_a_native_build_is_bound_to_its_cpu(bench):
