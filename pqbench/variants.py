@@ -148,9 +148,6 @@ def _steps(simd: str, linking: str) -> tuple[Step, ...]:
 
 # This machine's. Code that reads a stored run asks `platform_of` for that run's host instead.
 VARIANTS = platform_of().variants
-LADDER = platform_of().ladder
-LADDER_WITH_TWINS = platform_of().default_study
-STEPS = platform_of().steps
 # Every name of ours. Its back end, lanes and scheduling are the same on every CPU.
 KNOWN = _x86().variants | _arm(True).variants | VARIANTS
 # Where the compiler matters most. Only `full` rebuilds the rest, and every parameter set.

@@ -49,12 +49,6 @@ class Trace:
             rounds = np.sum(np.diff(steps) == 1) if instruction.is_string_instruction else 0
             yield instruction, len(steps) - int(rounds)
 
-    @property
-    def stack_pointers(self) -> tuple[int, int]:
-        """At the first instruction, and the lowest."""
-        values = self._history(RegisterExt.number(Register.RSP))[1]
-        return int(values[1]), int(values[1:].min())
-
     def register(self, register: Register_, steps: Steps) -> Words:
         """Its words before each step, one row a step. A vector register needs `vectors`."""
         number, size = RegisterExt.number(register), RegisterExt.size(register)

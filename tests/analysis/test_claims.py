@@ -6,15 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from synthetic import HAND_WRITTEN, make_run
+from synthetic import HAND_WRITTEN, X86, make_run
 
 from pqbench.analysis import published
 from pqbench.analysis.claims import CLAIMS
 from pqbench.analysis.study import analyse
-from pqbench.variants import LADDER
 
 OPERATIONS = (*published.SPEEDUPS, "noise_batch", "keccak")
-VARIANTS = tuple(variant.name for variant in LADDER if variant.lanes <= 4)
+VARIANTS = tuple(variant.name for variant in X86.ladder if variant.lanes <= 4)
 KEYS = [claim.key for claim in CLAIMS]
 SOURCE = Path(__file__).parents[3] / "shared" / "papers" / "simd-study-results.tex"
 

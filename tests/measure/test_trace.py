@@ -36,8 +36,8 @@ def test_a_trace_runs_from_the_first_instruction_through_the_return(bench, tmp_p
         loop = ["call", "ret", "dec", "jne"] * rounds
         assert [n for n in names if n != "rep"] == ["sub", "movzx", *loop, "mov", "add", "ret"]
         assert sum(count for _, count in trace.executed()) == 6 + 4 * rounds
-        entry, lowest = trace.stack_pointers
-        assert entry - lowest == 208
+        stack = trace.register(Register.RSP, np.arange(len(trace.addresses)))[:, 0]
+        assert stack[0] - stack.min() == 208
         assert trace.register(Register.DL, np.array([2])).tolist() == [[rounds]]
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_hex
-from synthetic import KEM_SETS, make_run, plausible_cost
+from synthetic import KEM_SETS, X86, make_run, plausible_cost
 
 from pqbench.analysis.study import analyse
 from pqbench.report.exhibits.catalogue import FIGURES, TABLES
@@ -17,7 +17,6 @@ from pqbench.report.exhibits.latex import table_float
 from pqbench.report.exhibits.spreadsheet import to_csv
 from pqbench.report.exhibits.table import Cell, Column, Table
 from pqbench.schemes import SCHEMES
-from pqbench.variants import LADDER, VARIANTS
 
 SCHEME = "ML-KEM-768"
 
@@ -105,10 +104,10 @@ def test_a_negative_remainder_is_drawn_and_stated():
 
 
 def test_the_decomposition_keeps_to_the_ladder():
-    costs = {variant.name: 90_000 / 2**step for step, variant in enumerate(LADDER)}
-    results = results_of(dict.fromkeys(VARIANTS, 500) | costs)
+    costs = {variant.name: 90_000 / 2**step for step, variant in enumerate(X86.ladder)}
+    results = results_of(dict.fromkeys(X86.variants, 500) | costs)
     ends = [1 + bars[0].get_width() for bars in panel("decomposition", results).containers]
-    assert ends == pytest.approx([2**step for step in range(1, len(LADDER))], rel=0.02)
+    assert ends == pytest.approx([2**step for step in range(1, len(X86.ladder))], rel=0.02)
 
 
 def test_a_crowded_heat_map_keeps_one_parameter_set_and_says_so(monkeypatch):

@@ -82,8 +82,7 @@ def standings(results: Results) -> Table:
     columns.append(Column("Which", left=True, group="Worst cell"))
     caption = (
         f"Speedup over the fastest peer in each cell of {calls}. {_field_rule(results)} "
-        "Intervals (CI) "
-        "resample whole processes. “Ahead” counts the cells whose verdict is faster."
+        "Intervals (CI) resample whole processes. “Ahead” counts the cells whose verdict is faster."
     )
     return Table(caption, columns, rows, data)
 
@@ -119,8 +118,7 @@ def standings_by_cell(results: Results) -> Table:
     caption = (
         "Speedup over the fastest peer, cell by cell, with its paired 95% interval (CI); a "
         f"footnote names the rival. {_field_rule(results)} "
-        "A speedup that is not established as a "
-        "difference is in parentheses."
+        "A speedup that is not established as a difference is in parentheses."
     )
     return Table(caption, columns, rows, data)
 
