@@ -7,8 +7,9 @@ from pqbench.cli.measure import make_plan, measure_in_memory
 from pqbench.errors import MachineError
 from pqbench.measure.bench import Bench
 from pqbench.measure.build import cache_folder
-from pqbench.measure.experiments import survey_counters, survey_energy
 from pqbench.measure.peers import default_peers
+from pqbench.measure.supplements.counters import survey_counters
+from pqbench.measure.supplements.energy import survey_energy
 from pqbench.measure.system import can_pin, require_real_cpu
 from pqbench.records.provenance import Host
 from pqbench.records.run import Run

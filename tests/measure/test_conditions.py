@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from commands import pqbench
 
-from pqbench.measure import experiments
 from pqbench.measure.build import build
 from pqbench.measure.calls import Calls, In, InOut, Placed
 from pqbench.measure.campaign import make_setup
 from pqbench.measure.instruments.conditions import CONDITIONS, under
 from pqbench.measure.sampler import Contest
+from pqbench.measure.supplements import conditions
 from pqbench.records.provenance import Plan
 
 SCHEME = "ML-KEM-768"
@@ -73,7 +73,7 @@ def test_the_supplement_has_every_condition_in_every_process(bench):
     plan = {"variants": ("o3",), "rounds": 1, "samples_per_round": 1, "seed": 0, "processes": 2}
     plan = Plan(profile="paper", schemes=schemes, operations=operations, **plan)
     setup = make_setup(bench, plan, [bench.admit("o3", schemes)])
-    table = experiments.conditions(bench, setup).table
+    table = conditions.conditions(bench, setup).table
     assert table.groupby(["scheme", "operation"]).size().to_dict() == {
         ("", "read_memory"): 2,
         ("ML-KEM-512", "ntt"): 12,
@@ -82,7 +82,7 @@ def test_the_supplement_has_every_condition_in_every_process(bench):
     }
     assert set(table[~table["condition"].isin(["warm", "fixed"])]["batch"]) == {1}
     quick = setup.model_copy(update={"plan": plan.model_copy(update={"profile": "quick"})})
-    assert "paper or full" in experiments.conditions(bench, quick).missing[0].cure
+    assert "paper or full" in conditions.conditions(bench, quick).missing[0].cure
 
 
 def test_measure_says_under_which_conditions_it_timed():

@@ -11,13 +11,14 @@ import pytest
 from workers import in_this_process
 
 from pqbench.errors import MachineError
-from pqbench.measure import experiments, timer
+from pqbench.measure import timer
 from pqbench.measure.bench import Bench
 from pqbench.measure.calls import Calls, Out, Placed
 from pqbench.measure.campaign import make_setup
 from pqbench.measure.instruments import events
 from pqbench.measure.instruments.events import SOFTWARE, Event, hardware_groups, opened, survey
 from pqbench.measure.lineup import line_up
+from pqbench.measure.supplements import counters, replicas
 from pqbench.records.provenance import Plan
 
 TASK_CLOCK, FAULTS = Event("task_clock", SOFTWARE, 1), Event("faults", SOFTWARE, 2)
@@ -44,7 +45,7 @@ def counted(manifest):
     bench = Bench(entrants=line_up([manifest]))
     plan = {"schemes": ("custom",), "variants": ("mine",), "rounds": 1, "samples_per_round": 1}
     plan = Plan(profile="paper", processes=2, seed=0, **plan)
-    found = experiments.counters(bench, make_setup(bench, plan, [bench.admit("mine", ["custom"])]))
+    found = counters.counters(bench, make_setup(bench, plan, [bench.admit("mine", ["custom"])]))
     table = found.table.set_index("event")
     return (table["count"] - table["control"]) / table["calls"], found
 
@@ -58,7 +59,7 @@ def test_the_kernel_counts_a_group_of_software_events_exactly(perf, tmp_path, mo
 
 
 def test_a_real_pmu_counts_a_known_loop(bench, tmp_path):
-    groups, missing = experiments.survey_counters(bench)
+    groups, missing = counters.survey_counters(bench)
     if not {"cycles", "instructions", "branches"} <= {e.name for group in groups for e in group}:
         pytest.skip(str(missing[0]))
     each, _ = counted(manifests.write(tmp_path, {"f.S": LOOP}))
@@ -88,7 +89,7 @@ def test_the_kernels_refusal_or_silence_costs_only_that_event(perf, bench):
 )
 def test_a_refusal_gives_a_reason_and_no_rows(bench, monkeypatch, code, said):
     monkeypatch.setattr(bench.harness, "open_counter", lambda *_: -code)
-    found = experiments.counters(bench, SimpleNamespace(plan=SimpleNamespace(cpu=None)))
+    found = counters.counters(bench, SimpleNamespace(plan=SimpleNamespace(cpu=None)))
     assert found.table.empty
     assert [said in str(missing) for missing in found.missing] == [True]
 
@@ -116,10 +117,10 @@ def fail_to_read(readings):
 @pytest.mark.parametrize("change", [multiplex, fail_to_read])
 def test_a_window_that_was_not_counted_whole_is_rejected(perf, bench, monkeypatch, change):
     cell = Placed(Calls((Out(1),)), random.Random(0)).cell(bench.harness.nothing, 1, 0)
-    with opened(bench.harness, (TASK_CLOCK,)) as counters:
-        assert counters.count(cell, 0, 1, 0, 100)[1][0] > 0
+    with opened(bench.harness, (TASK_CLOCK,)) as group:
+        assert group.count(cell, 0, 1, 0, 100)[1][0] > 0
         tamper(monkeypatch, bench.harness, change)
-        assert counters.count(cell, 0, 1, 0, 100)[1] is None
+        assert group.count(cell, 0, 1, 0, 100)[1] is None
     assert "nmi_watchdog" in survey(bench.harness, [(TASK_CLOCK,)])[1]["task_clock"].cure
 
 
@@ -132,7 +133,7 @@ def test_a_group_that_does_not_fit_is_split(perf, bench, monkeypatch):
 
 def test_rejected_windows_are_reported_and_never_scaled(perf, tmp_path, monkeypatch):
     monkeypatch.setattr(events, "survey", lambda *_: ([(FAULTS,), (TASK_CLOCK,)], {}))
-    monkeypatch.setattr(experiments, "run_job", in_this_process)
+    monkeypatch.setattr(replicas, "run_job", in_this_process)
     real = events.Counters.count
 
     def count(self, *arguments):

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import pytest
 from workers import in_this_process
 
-from pqbench.measure import experiments
 from pqbench.measure.campaign import make_setup
 from pqbench.measure.instruments import metering, rapl
+from pqbench.measure.supplements import energy, replicas
 from pqbench.records.provenance import Plan
 
 WRAP = 5_000_000
@@ -60,13 +60,13 @@ def test_dies_add_up_and_each_wraps_alone(powercap):
 
 def test_a_missing_dram_zone_is_named_and_the_package_remains(powercap):
     powercap({"0": "package-0", "0:0": "core"})
-    zones, missing = experiments.survey_energy()
+    zones, missing = energy.survey_energy()
     assert (folders(zones), [gap.what for gap in missing]) == ({"package": ["0"]}, ["dram energy"])
 
 
 def test_without_rapl_or_rights_or_movement_there_is_a_reason_and_no_row(powercap, monkeypatch):
     def reason():
-        found = experiments.energy(None, SimpleNamespace(plan=SimpleNamespace(cpu=None)))
+        found = energy.energy(None, SimpleNamespace(plan=SimpleNamespace(cpu=None)))
         assert found.table.empty
         return " ".join(map(str, found.missing))
 
@@ -98,8 +98,8 @@ def test_each_window_has_its_joules_across_wraps_and_the_idle_power(bench, power
     clock = SimpleNamespace(sleep=lambda _: None, perf_counter=lambda: next(ticks) / 2)
     monkeypatch.setattr(metering, "time", clock)
     monkeypatch.setattr(metering.Metering, "_meter", meter)
-    monkeypatch.setattr(experiments, "run_job", in_this_process)
-    found = experiments.energy(bench, setup_of(bench, ("ntt", "gen_a", "keygen", "encaps"), "full"))
+    monkeypatch.setattr(replicas, "run_job", in_this_process)
+    found = energy.energy(bench, setup_of(bench, ("ntt", "gen_a", "keygen", "encaps"), "full"))
     assert int(Path(sysfs, "class/powercap/intel-rapl:0/energy_uj").read_text()) < WRAP - 1
     assert set(found.table["operation"]) == {"gen_a", "keygen", "encaps"}
     assert set(found.table["zone"]) == {"package", "dram"}
@@ -108,8 +108,8 @@ def test_each_window_has_its_joules_across_wraps_and_the_idle_power(bench, power
 
 
 def test_real_rapl_gives_a_plausible_power(bench):
-    zones, missing = experiments.survey_energy()
+    zones, missing = energy.survey_energy()
     if not zones:
         pytest.skip(str(missing[0]))
-    table = experiments.energy(bench, setup_of(bench, ("keygen",))).table
+    table = energy.energy(bench, setup_of(bench, ("keygen",))).table
     assert (table["joules"] / table["seconds"]).between(0, 2000, inclusive="neither").all()

@@ -10,11 +10,12 @@ from dataclasses import replace
 import pytest
 
 from pqbench.errors import InputError
-from pqbench.measure import experiments, host, system
+from pqbench.measure import host, system
 from pqbench.measure.build import build
 from pqbench.measure.layout import ORDERED_FUNCTIONS, finest_layout, link_layout
 from pqbench.measure.mach_o import read_mach_o
 from pqbench.measure.recipe import harness_recipe, own_recipe
+from pqbench.measure.supplements import counters
 from pqbench.measure.toolchain import compilers_on_path, find_compiler
 from pqbench.schemes import SCHEMES
 from pqbench.variants import NEON_SHA3, find_variant
@@ -110,8 +111,8 @@ def test_a_mac_is_described_by_sysctl(bench, tmp_path, monkeypatch):
 
 
 def test_instruments_that_need_linux_say_so(bench, tmp_path, monkeypatch):
-    monkeypatch.setattr(experiments, "MAPS", tmp_path / "absent")
-    groups, (missing,) = experiments.survey_counters(bench)
+    monkeypatch.setattr(counters, "MAPS", tmp_path / "absent")
+    groups, (missing,) = counters.survey_counters(bench)
     assert not groups
     assert "Linux" in missing.reason
 
@@ -129,9 +130,9 @@ def test_measuring_needs_no_call_that_only_linux_has(tmp_path):
     code = (
         "from pqbench.cli.measure import make_plan, measure_in_memory;"
         "run = measure_in_memory(make_plan(['o3', 'o3-twin'], [], ['ntt'], 1));"
-        "print(len(run.samples) > 0, len(run.skipped))"
+        "print(run.processes[0].cpu, len(run.samples) > 0, len(run.skipped))"
     )
     path = os.pathsep.join([str(tmp_path), *filter(None, [os.environ.get("PYTHONPATH")])])
     environment = os.environ | {"PYTHONPATH": path}
     said = subprocess.check_output([sys.executable, "-c", code], text=True, env=environment)
-    assert said == "True 0\n"
+    assert said == "None True 0\n"

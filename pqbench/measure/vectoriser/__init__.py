@@ -10,11 +10,10 @@ from pqbench.errors import VariantError
 from pqbench.measure.bench import Bench
 from pqbench.measure.cache import mask_text
 from pqbench.measure.recipe import Recipe
+from pqbench.measure.scope import examined_builds
 from pqbench.measure.vectoriser.loops import find_loops, has_c_sources
 from pqbench.records.provenance import Setup
 from pqbench.records.supplements import Missing, Supplement
-from pqbench.schemes import middle_sets
-from pqbench.variants import twin_of
 
 _EXPLAINED = ("o3", "lto")
 _SUBJECT = "the vectoriser's decisions"
@@ -26,11 +25,9 @@ def vectoriser(bench: Bench, setup: Setup) -> Supplement:
         cure = "Use another profile, or pqbench check --loops."
         left_out = Missing(what=_SUBJECT, reason="the quick profile leaves them out", cure=cure)
         return Supplement(missing=(left_out,))
-    schemes = plan.schemes if plan.profile == "full" else middle_sets(plan.schemes)
     recipes = [
         bench.recipe(build.variant, build.scheme)
-        for build in setup.builds
-        if build.scheme in schemes and not twin_of(build.variant)
+        for build in examined_builds(setup)
         if build.origin == "manifest" or bench.entrant(build.variant).base.name in _EXPLAINED
     ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from pqbench.errors import PqbenchError
-from pqbench.measure import experiments
 from pqbench.measure.bench import Bench
 from pqbench.measure.cache import mask_text
 from pqbench.measure.counts.study import count_study
+from pqbench.measure.supplements import conditions, counters, energy
 from pqbench.measure.vectoriser import vectoriser
 from pqbench.records.provenance import Setup
 from pqbench.records.supplements import Missing, Supplement, encode
@@ -15,9 +15,9 @@ Producer = Callable[[Bench, Setup], Supplement]
 # By the supplement's name, in the order in which they run. A producer is given only the builds
 # that were timed to the end.
 PRODUCERS: dict[str, Producer] = {
-    "conditions": experiments.conditions,
-    "counters": experiments.counters,
-    "energy": experiments.energy,
+    "conditions": conditions.conditions,
+    "counters": counters.counters,
+    "energy": energy.energy,
     "counts": count_study,
     "vectoriser": vectoriser,
 }
