@@ -74,6 +74,11 @@ def test_each_loop_has_its_outcome_and_its_operation(tmp_path, bench, compiler, 
         assert "twice()" in reason or "call instruction" in reason
 
 
+def test_a_copy_in_another_folder_has_the_same_loops(tmp_path, bench):
+    first, copy = (find_loops(bench.recipe(manifest(tmp_path / name), "custom")) for name in "ab")
+    assert len(first) and copy.equals(first)
+
+
 def test_a_report_on_other_machine_code_says_so(tmp_path, bench):
     compiler = tmp_path / "cc1"
     choose = 'case "$*" in *-gdwarf*) n=3;; *) n=2;; esac'

@@ -36,13 +36,14 @@ def has_c_sources(recipe: Recipe) -> bool:
 
 
 def find_loops(recipe: Recipe) -> pd.DataFrame:
+    """Builds the recipe again, with reports on. Raises VariantError if that fails."""
     if recipe.compiler.is_for_macos:
         raise VariantError("loops are traced to their operations in ELF libraries only")
-    """Builds the recipe again, with reports on. Raises VariantError if that fails."""
     if not has_c_sources(recipe):
         raise VariantError("it came built, so its compiler cannot be asked")
     flags = (*recipe.flags, LINES_FLAG, *reporting_flags(recipe.compiler))
-    built = build(replace(recipe, flags=flags))
+    # Its line table names the folder, so the build of a copy elsewhere will not do.
+    built = build(replace(recipe, flags=flags, bound_to=f"{recipe.bound_to}{recipe.root}"))
     same_code = _machine_code(built.library) == _machine_code(build(recipe).library)
     rows = [(recipe.scheme, recipe.variant, *row, same_code) for row in _rows(built)]
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
