@@ -156,7 +156,8 @@ def build_program(
 ) -> Path:
     """Into the cache, once. `sources` are patterns in csrc/."""
     files = sorted(path.relative_to(CSRC).as_posix() for s in sources for path in CSRC.glob(s))
-    content = hash_files(CSRC, [*files, "probe/probe.h", "declassify.h", "harness/timer.h"])
+    timers = (f"harness/timer{part}.h" for part in ("", "_x86", "_arm"))
+    content = hash_files(CSRC, [*files, "probe/probe.h", "declassify.h", *timers])
     key = hashlib.sha256(repr((content, compiler.identity, flags)).encode()).hexdigest()[:24]
     program = cache_folder() / "probes" / key
     with hold_file(program.with_suffix(".lock")):

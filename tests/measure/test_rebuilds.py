@@ -58,7 +58,7 @@ def test_each_profile_adds_its_share_of_the_other_family(plan):
     assert plan(profile="quick")[0].rebuilds == plan(compilers="none")[0].rebuilds == {}
     assert plan(compilers="gcc")[0].rebuilds == plan(variants="o3,lto")[0].rebuilds == {}
     for profile, bases, schemes in (
-        ("paper", REBUILT, middle_sets(list(SCHEMES))),
+        ("paper", [name for name in REBUILT if name in VARIANTS], middle_sets(list(SCHEMES))),
         ("full", VARIANTS, list(SCHEMES)),
     ):
         planned, entrants = plan(profile=profile)
