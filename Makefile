@@ -21,7 +21,11 @@ lint: setup
 
 # A study starts hundreds of Python processes. With PYTHONDONTWRITEBYTECODE, which containers often
 # set, each would compile NumPy again.
+# Every Snakemake imports the plugins that it sees, and Slurm's then fails unless `which` is on PATH.
+# So it goes into a folder of its own, where only `pqbench cluster` looks.
 setup:
 	@command -v "$(UV)" >/dev/null || $(PYTHON) scripts/get_uv.py .tools
 	"$(UV)" sync --frozen --inexact --quiet --compile-bytecode
+	@"$(UV)" export --frozen --extra slurm --no-hashes | grep ^snakemake-executor-plugin | \
+		"$(UV)" pip install --quiet --no-deps --python $(BIN)/python --target .venv/slurm -r -
 	@$(BIN)/python -m compileall -q pqbench

@@ -45,6 +45,8 @@ def fake(tmp_path, monkeypatch):
         (folder / name).chmod(0o755)
     (folder / "queue").touch()
     monkeypatch.setenv("FAKE", str(folder))
+    # The command may add the plugin's folder, which other tests must not inherit.
+    monkeypatch.setenv("PYTHONPATH", os.environ.get("PYTHONPATH", ""))
     monkeypatch.setenv("SLURM_CONF", "my conf")
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setattr(command, "POLL_SECONDS", 0.2)

@@ -1,9 +1,11 @@
 """Submitting a job for each kind of node, waiting for them, and writing the paper."""
 
 import importlib.util
+import os
 import shlex
 import shutil
 import signal
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -23,6 +25,7 @@ from pqbench.records import folder as stored
 
 POLL_SECONDS = 10
 SILENCE_SECONDS = 900
+_PLUGIN = "snakemake_executor_plugin_slurm"
 
 
 def run_cluster(folder: Path, name: str, profile: str | None) -> int:
@@ -83,11 +86,21 @@ def _measure(wanted: Sequence[Submission], settings: Mapping[str, str]) -> dict[
             signal.signal(number, signal.SIG_DFL)
 
 
-def _earlier_jobs(wanted: Sequence[Submission]) -> set[str]:
-    if not importlib.util.find_spec("snakemake_executor_plugin_slurm"):
+def _require_plugin() -> None:
+    """`make setup` keeps it apart, where only the programs that we start here will find it."""
+    if importlib.util.find_spec(_PLUGIN):
+        return
+    apart = Path(sys.prefix, "slurm")
+    if not (apart / _PLUGIN).is_dir():
         raise MachineError(
             "Snakemake's Slurm plugin is missing. Install it: pip install '.[slurm]'"
         )
+    paths = [os.environ.get("PYTHONPATH"), str(apart)]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+
+
+def _earlier_jobs(wanted: Sequence[Submission]) -> set[str]:
+    _require_plugin()
     for program in ("sbatch", "squeue", "scancel"):
         if not shutil.which(program):
             raise MachineError(
