@@ -40,6 +40,6 @@ def _require_same_machine(data: Path, host: Host) -> None:
         its = stored.read_setup(part).host
         if (its.cpu, its.features) != (host.cpu, host.features):
             raise InputError(
-                f"{part} was measured on another kind of CPU ({its.cpu}), and a run describes "
-                "one machine. Choose a new name for what you measure here."
+                f"{part} was measured on a CPU of another name or features ({its.cpu}), and a run "
+                "describes one machine. Choose a new name for what you measure here."
             )

@@ -81,7 +81,7 @@ def test_another_machines_run_gains_nothing(tmp_path):
     folder.write_setup(data, setup.model_copy(update={"host": host}))
     folder.finish(data)
     said = run(SNAKEMAKE, "threads", "--config", "run=old", cwd=tmp_path, status=2).stderr
-    assert "another kind of CPU (Zilog Z80)" in said
+    assert "another name or features (Zilog Z80)" in said
     assert not (data / "threads").exists()
 
 
