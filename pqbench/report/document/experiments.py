@@ -5,33 +5,25 @@ from pathlib import Path
 
 from pqbench.analysis.migration import Findings
 from pqbench.records import migration
-from pqbench.report.document.facts import Row
+from pqbench.report.document.rows import Row, Tables
 from pqbench.report.exhibits.exhibit import Exhibit, read_exhibits
 from pqbench.report.text import interval, literal, times
 from pqbench.variants import twin_of
 
 
-class ExperimentFacts:
+class ExperimentFacts(Tables):
     """`classical`, `handshake` or `threads` in a template."""
 
     limits = migration
 
     def __init__(self, findings: Findings) -> None:
-        self._findings = findings
+        super().__init__(findings.table)
         self.setup, self.missing, self.facts = findings.setup, findings.missing, findings.facts
         self.processes = len(findings.processes)
         self.cpu = literal(findings.setup.host.cpu)
         self.date = min((process.started[:10] for process in findings.processes), default="")
         # Our fastest code.
         self.leader = next((b.variant for b in self.setup.builds if b.origin == "own"), "")
-
-    def rows(self, table: str, **wanted: object) -> list[Row]:
-        records = self._findings.table(table).to_dict("records")
-        rows = (Row(**{str(key): value for key, value in each.items()}) for each in records)
-        return [row for row in rows if wanted.items() <= vars(row).items()]
-
-    def row(self, table: str, **wanted: object) -> Row | None:
-        return next(iter(self.rows(table, **wanted)), None)
 
     def twins(self, table: str) -> list[Row]:
         """The comparisons of identical code that have a verdict."""

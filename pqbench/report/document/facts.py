@@ -1,10 +1,7 @@
 """What the templates may ask of the results. It looks rows up, and estimates nothing."""
 
 from collections.abc import Iterable
-from functools import cached_property
-from types import SimpleNamespace
-
-import pandas as pd
+from functools import cached_property, partial
 
 from pqbench.analysis.families import FAMILIES, family_of, leading
 from pqbench.analysis.overview import groups_of
@@ -12,12 +9,12 @@ from pqbench.analysis.pairs import yardstick_operations
 from pqbench.analysis.results import Results
 from pqbench.analysis.roster import Pair
 from pqbench.records.provenance import Build
+from pqbench.report.document.rows import Row, Tables
 from pqbench.report.exhibits.counted import shown_schemes
 from pqbench.report.text import literal
 from pqbench.schemes import SCHEMES, Operation, describe
 from pqbench.variants import AARCH64, twin_of
 
-Row = SimpleNamespace
 KERNEL_GROUPS = ("arithmetic", "coding", "sampling", "hashing")
 # A 95th percentile of fewer twins says little.
 _FEWEST_FOR_FLOOR = 5
@@ -25,7 +22,7 @@ _DISTURBED = 1.1
 _COARSE_STEP_SECONDS = 20e-9
 
 
-class Facts:
+class Facts(Tables):
     """`data` in a template. What the run lacks comes back as None or as an empty list.
 
     `rows` gives the rows of every scheme in the results. Groups, cells and standings are those of
@@ -33,8 +30,8 @@ class Facts:
     """
 
     def __init__(self, results: Results, *, may_have_ladder: bool = True) -> None:
+        super().__init__(partial(getattr, results))
         self._results = results
-        self._rows: dict[str, list[Row]] = {}
         self.name = results.name
         self.setup = results.setup
         self.unit = results.unit
@@ -187,17 +184,6 @@ class Facts:
 
     def _headlines(self, pairs: Iterable[Pair]) -> list[Row]:
         return list(filter(None, (self.headline(*pair) for pair in pairs)))
-
-    def rows(self, table: str, **wanted: object) -> list[Row]:
-        """The rows of one table of Results whose columns have the given values."""
-        if table not in self._rows:
-            frame: pd.DataFrame = getattr(self._results, table)
-            records = frame.to_dict("records")
-            self._rows[table] = [Row(**{str(k): v for k, v in r.items()}) for r in records]
-        return [row for row in self._rows[table] if wanted.items() <= vars(row).items()]
-
-    def row(self, table: str, **wanted: object) -> Row | None:
-        return next(iter(self.rows(table, **wanted)), None)
 
     def group(self, baseline: str, candidate: str, group: str) -> Row | None:
         pair = {"baseline": baseline, "candidate": candidate}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pqbench.analysis.families import FAMILIES
 from pqbench.analysis.standings import FIXED, NATIVE
-from pqbench.report.document.facts import Row
+from pqbench.report.document.rows import Row
 from pqbench.report.exhibits.selection import league_title
 from pqbench.report.text import code, interval, percent, significant, span, times
 

@@ -1,18 +1,20 @@
 """What the templates see as `data`."""
 
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pqbench.analysis.families import FAMILIES, Family, family_of
 from pqbench.analysis.machines import Survey
 from pqbench.analysis.machines.machine import Machine
 from pqbench.report.document import phrases
+from pqbench.report.document.rows import Tables
 from pqbench.report.text import literal
 
 
-@dataclass(frozen=True)
-class SurveyFacts:
-    survey: Survey
+class SurveyFacts(Tables):
+    def __init__(self, survey: Survey) -> None:
+        super().__init__(partial(getattr, survey))
+        self.survey = survey
 
     @property
     def machines(self) -> tuple[Machine, ...]:
@@ -58,10 +60,6 @@ class SurveyFacts:
             meanings = found.setdefault((row.baseline, row.candidate), {})
             meanings.setdefault(row.isolates, []).append(row.machine)
         return {pair: _by_machine(meanings) for pair, meanings in found.items()}
-
-    def rows(self, table: str, **wanted: object) -> list[Any]:
-        rows = getattr(self.survey, table).itertuples(index=False)
-        return [row for row in rows if all(getattr(row, k) == v for k, v in wanted.items())]
 
     def ratio(self, row: Any) -> str:
         """A clause on a row of `best_means` or `same_means`."""
