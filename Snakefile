@@ -1,7 +1,7 @@
 """The study: build, verify, measure, analyse, figures, paper. See docs/configuration.md."""
 
-from pqbench.cli.workflow import STAGE, claim, code, open_agenda, open_study, papers
-from pqbench.cli.workflow import templates, unmeasured
+from pqbench.workflow.snakefile import STAGE, claim, code, open_agenda, open_study, papers
+from pqbench.workflow.snakefile import templates, unmeasured
 from pqbench.records.migration import EXPERIMENTS
 
 study = open_study(config)
@@ -30,7 +30,7 @@ onstart:
 
 
 onsuccess:
-    from pqbench.cli.summary import summarise
+    from pqbench.workflow.summary import summarise
 
     summarise(study, agenda())
 
@@ -116,7 +116,7 @@ if study.request:
 rule analyse:
     input:
         samples=SAMPLES,
-        code=code("stats", "analysis", "records", "schemes", "variants.py"),
+        code=code("stats", "analysis", "experiments", "records", "schemes", "variants.py"),
     output:
         RESULTS,
     log:
@@ -128,7 +128,7 @@ rule analyse:
 rule figures:
     input:
         results=RESULTS,
-        code=code("report/exhibits", "report/text.py"),
+        code=code("report", "experiments"),
     output:
         EXHIBITS,
     params:
@@ -159,7 +159,7 @@ rule paper:
         exhibits=EXHIBITS,
         experiments=experiment_samples,
         more_exhibits=experiment_exhibits,
-        code=code("report/document") + templates(),
+        code=code("report") + templates(),
     output:
         source=study.paper / "paper.tex",
         report=study.paper / "report.html",
@@ -174,7 +174,7 @@ rule short_paper:
     input:
         experiments=experiment_samples,
         exhibits=experiment_exhibits,
-        code=code("report/document") + templates(),
+        code=code("report") + templates(),
     output:
         source=study.short_paper / "paper.tex",
         report=study.short_paper / "report.html",

@@ -8,31 +8,31 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from pqbench.measure.dsa import Dsa
-    from pqbench.measure.kem import Kem
+    from pqbench.comparison.output import Report
     from pqbench.records.run import Run
-    from pqbench.report.comparison import Report
+    from pqbench.schemes.mldsa.api import Dsa
+    from pqbench.schemes.mlkem.api import Kem
 
 __all__ = ["available_variants", "compare", "dsa", "kem", "load"]
 
 
 def kem(scheme: str = "ML-KEM-768", variant: str | Path | None = None) -> "Kem":
     """One variant or manifest, built on first use; by default, our last that this CPU can run."""
-    from pqbench.measure.kem import Kem
+    from pqbench.schemes.mlkem.api import Kem
 
     return Kem(scheme, str(variant or available_variants()[-1]))
 
 
 def dsa(scheme: str = "ML-DSA-65", variant: str | Path | None = None) -> "Dsa":
     """Likewise, of ML-DSA."""
-    from pqbench.measure.dsa import Dsa
+    from pqbench.schemes.mldsa.api import Dsa
 
     return Dsa(scheme, str(variant or available_variants()[-1]))
 
 
 def available_variants() -> list[str]:
     """The names of our own variants that this CPU can run."""
-    from pqbench.measure.bench import Bench
+    from pqbench.timing.toolchain import Bench
     from pqbench.variants import VARIANTS
 
     bench = Bench()
@@ -63,9 +63,9 @@ def compare(
     decimal: str = "",
 ) -> "Report":
     """Two files, folders or stored runs, as `pqbench compare` takes them: see docs/compare.md."""
-    from pqbench.analysis.saved import Request, as_path, compare_saved
-    from pqbench.report.comparison import Report
-    from pqbench.timings.hints import make_hints
+    from pqbench.comparison.output import Report
+    from pqbench.comparison.readers.hints import make_hints
+    from pqbench.comparison.saved import Request, as_path, compare_saved
 
     request = Request(
         as_path(baseline, "baseline"),

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
+from pqbench.builds.manifests.schema import Flags
 from pqbench.errors import InputError, unknown_name
-from pqbench.manifest import Flags
 from pqbench.records.migration import EXPERIMENTS
 from pqbench.schemes import DEFAULT_SCHEME, SCHEMES
 from pqbench.variants import twin_of

@@ -10,18 +10,18 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from pqbench.cli.messages import clear_errors
+from pqbench.builds.build import build
+from pqbench.builds.selection import known_schemes
 from pqbench.errors import VariantError
-from pqbench.measure.bench import Bench
-from pqbench.measure.build import build
-from pqbench.measure.calls import Array, Caller
-from pqbench.measure.digest import chunks, digest_calls
-from pqbench.measure.emulation.emulator import REFERENCE, Emulator, arm_variants, cpus_for
-from pqbench.measure.emulation.tools import Cpu
-from pqbench.measure.planning import known_schemes
-from pqbench.measure.workloads.mlkem_model import hash_g
-from pqbench.measure.workloads.mlkem_secrets import needs_extra_block
+from pqbench.inspection.digest import chunks, digest_calls
+from pqbench.inspection.emulation.emulator import REFERENCE, Emulator, arm_variants, cpus_for
+from pqbench.inspection.emulation.tools import Cpu
 from pqbench.schemes.mlkem import PARAMETERS
+from pqbench.schemes.mlkem.model import hash_g
+from pqbench.schemes.mlkem.secrets import needs_extra_block
+from pqbench.terminal import clear_errors
+from pqbench.timing.calls import Array, Caller
+from pqbench.timing.toolchain import Bench
 from pqbench.variants import VARIANTS
 
 

@@ -8,18 +8,18 @@ import time
 
 import numpy as np
 
-from pqbench.cli.messages import clear_errors, print_table
 from pqbench.errors import MachineError
+from pqbench.experiments.classical.measuring import Rig
+from pqbench.experiments.migration.algorithms import CLASSICAL, Exchange
+from pqbench.experiments.migration.bridge import Bridge, bridge_target, build_bridge
+from pqbench.experiments.migration.parties import Workshop
 from pqbench.locks import own_machine
-from pqbench.measure.bench import Bench
-from pqbench.measure.host import choose_cpu, pinned
-from pqbench.measure.library import Cell, Harness
-from pqbench.measure.migration.algorithms import CLASSICAL, Exchange
-from pqbench.measure.migration.bridge import Bridge, bridge_target, build_bridge
-from pqbench.measure.migration.classical import Rig
-from pqbench.measure.migration.parties import Workshop
-from pqbench.measure.timer import start_timer
 from pqbench.stats.centres import middle_mean
+from pqbench.terminal import clear_errors, print_table
+from pqbench.timing.host import choose_cpu, pinned
+from pqbench.timing.library import Cell, Harness
+from pqbench.timing.timer import start_timer
+from pqbench.timing.toolchain import Bench
 
 TOLERANCE = 0.15
 # The line of `openssl speed -mr` that holds the rates, and our operation for each of them.

@@ -18,7 +18,7 @@ import typer
 
 import pqbench
 from pqbench import stats
-from pqbench.analysis.study import analyse
+from pqbench.experiments.study.analysis import analyse
 from pqbench.records.run import Run
 from pqbench.stats.centres import middle_mean, replicates
 from pqbench.stats.inputs import Floats

@@ -7,10 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pqbench.cli.messages import clear_errors
-from pqbench.measure.bench import Bench
-from pqbench.measure.recipe import Recipe
+from pqbench.builds.recipe import Recipe
 from pqbench.schemes.mldsa import PARAMETERS
+from pqbench.terminal import clear_errors
+from pqbench.timing.toolchain import Bench
 
 TARGET = Path(__file__).resolve().parents[1] / "tests" / "fuzz" / "verify.c"
 # One for each back end.

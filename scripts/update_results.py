@@ -4,13 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
-from pqbench.analysis.migration import analyse_experiment
-from pqbench.analysis.study import analyse
-from pqbench.cli.messages import clear_errors
 from pqbench.errors import InputError
+from pqbench.experiments.migration.analysis import analyse_experiment
+from pqbench.experiments.study.analysis import analyse
 from pqbench.files import write_atomically
 from pqbench.records.store import load
 from pqbench.report.markdown import fill, has_markers
+from pqbench.terminal import clear_errors
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -20,7 +20,7 @@ def private_cache_and_lock(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def bench(private_cache_and_lock):
-    from pqbench.measure.bench import Bench
+    from pqbench.timing.toolchain import Bench
 
     return Bench()
 

@@ -4,8 +4,8 @@ import functools
 
 import pytest
 
-from pqbench.measure.emulation.emulator import Emulator
-from pqbench.measure.emulation.tools import MissingTool
+from pqbench.inspection.emulation.emulator import Emulator
+from pqbench.inspection.emulation.tools import MissingTool
 
 
 @functools.cache

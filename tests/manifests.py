@@ -4,9 +4,9 @@ import subprocess
 
 import yaml
 
-from pqbench.measure.bench import Bench
-from pqbench.measure.build import build
-from pqbench.measure.calls import Caller, Calls, Out
+from pqbench.builds.build import build
+from pqbench.timing.calls import Caller, Calls, Out
+from pqbench.timing.toolchain import Bench
 
 SCHEME = "ML-KEM-768"
 

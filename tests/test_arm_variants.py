@@ -9,11 +9,11 @@ from elftools.elf.elffile import ELFFile
 from emulated import find_emulator
 
 import pqbench
-from pqbench.measure.counts.arm_tally import decode
-from pqbench.measure.counts.emulated import count_emulated
-from pqbench.measure.emulation.emulator import cpus_for
-from pqbench.measure.emulation.guest import start_guest
-from pqbench.measure.emulation.tools import WITH_SHA3
+from pqbench.inspection.counts.arm_tally import decode
+from pqbench.inspection.counts.emulated import count_emulated
+from pqbench.inspection.emulation.emulator import cpus_for
+from pqbench.inspection.emulation.guest import start_guest
+from pqbench.inspection.emulation.tools import WITH_SHA3
 from pqbench.schemes import mlkem
 
 KEM, DSA = "ML-KEM-768", "ML-DSA-65"

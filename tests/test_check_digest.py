@@ -5,8 +5,8 @@ import sys
 import numpy as np
 from commands import ROOT, run
 
-from pqbench.measure.workloads.mlkem_model import N, Q, decode
-from pqbench.measure.workloads.mlkem_secrets import needs_extra_block
+from pqbench.schemes.mlkem.model import N, Q, decode
+from pqbench.schemes.mlkem.secrets import needs_extra_block
 from pqbench.variants import VARIANTS
 
 SCRIPT = ROOT / "scripts" / "check_digest.py"

@@ -5,7 +5,7 @@ import sys
 import pytest
 from commands import PQBENCH, measure, pqbench, run
 
-from pqbench.cli.messages import clear_errors, with_progress
+from pqbench.terminal import clear_errors, with_progress
 
 
 def test_measure_prints_the_fixed_json():

@@ -6,11 +6,11 @@ import sys
 import pytest
 from synthetic_machines import machine_run, save
 
-from pqbench.cli.cluster import command, watch
-from pqbench.cli.cluster.settings import Kind, read_kinds
-from pqbench.cli.cluster.slurm import Job
-from pqbench.cli.cluster.submission import Submission
 from pqbench.errors import InputError, MachineError
+from pqbench.workflow.cluster import command, watch
+from pqbench.workflow.cluster.settings import Kind, read_kinds
+from pqbench.workflow.cluster.slurm import Job
+from pqbench.workflow.cluster.submission import Submission
 
 # A job's partition says what becomes of it. One in `real` runs; its srun checks SLURM_CONF.
 FAKES = {

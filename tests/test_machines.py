@@ -18,7 +18,7 @@ from pqbench.cli.machines import compare_machines
 from pqbench.errors import InputError
 from pqbench.records.provenance import Skipped
 from pqbench.report import machines as report
-from pqbench.report.exhibits.exhibit import NothingToShow
+from pqbench.report.index import NothingToShow
 from pqbench.report.tex import missing_tex
 
 

@@ -3,12 +3,12 @@
 import pytest
 from manifests import SCHEME, write
 
+from pqbench.builds import peers
+from pqbench.builds.implementations import line_up
+from pqbench.builds.manifests.schema import read_manifest
+from pqbench.builds.selection import choose_race, plan_study
 from pqbench.config import read_config
 from pqbench.errors import InputError, PqbenchError
-from pqbench.manifest import read_manifest
-from pqbench.measure import peers
-from pqbench.measure.lineup import line_up
-from pqbench.measure.planning import choose_race, plan_study
 
 SAVED = """\
 Name: 007

@@ -4,13 +4,13 @@ import pytest
 from commands import ROOT, measure, pqbench
 from manifests import SCHEME, caller, stored, storing, write
 
+from pqbench.builds.build import build
+from pqbench.builds.manifests.schema import read_manifest
 from pqbench.cli.init import init
-from pqbench.cli.study import resolve
 from pqbench.errors import InputError
-from pqbench.manifest import read_manifest
-from pqbench.measure import supervisor
-from pqbench.measure.bench import Bench
-from pqbench.measure.build import build
+from pqbench.timing import supervisor
+from pqbench.timing.toolchain import Bench
+from pqbench.workflow.study import resolve
 
 CHAINS = ROOT / "examples/chains"
 NAMESPACED = {

@@ -8,9 +8,9 @@ from cryptography.hazmat.primitives.asymmetric import mldsa
 from dilithium_py import ml_dsa
 
 import pqbench
-from pqbench.measure.workloads.mldsa_gate import KNOWN_ANSWERS, known_answer_digest
-from pqbench.measure.workloads.mldsa_model import Model, with_context
 from pqbench.schemes.mldsa import PARAMETERS
+from pqbench.schemes.mldsa.checks import KNOWN_ANSWERS, known_answer_digest
+from pqbench.schemes.mldsa.model import Model, with_context
 
 each_set = pytest.mark.parametrize("scheme", PARAMETERS)
 

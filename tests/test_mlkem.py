@@ -7,9 +7,9 @@ from acvp import accepts, check_kem
 from kyber_py import ml_kem
 
 import pqbench
-from pqbench.measure.workloads.mlkem import KNOWN_ANSWERS, known_answer_digest
-from pqbench.measure.workloads.mlkem_model import Model
 from pqbench.schemes.mlkem import PARAMETERS
+from pqbench.schemes.mlkem.answers import KNOWN_ANSWERS, known_answer_digest
+from pqbench.schemes.mlkem.model import Model
 
 
 class KyberPy:

@@ -8,8 +8,8 @@ import pytest
 from commands import ROOT
 
 import pqbench
-from pqbench.analysis.study import analyse
 from pqbench.errors import DataError
+from pqbench.experiments.study.analysis import analyse
 from pqbench.records import folder, store
 
 FIXTURES = ROOT / "tests/fixtures"

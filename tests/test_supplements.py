@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import pqbench
-from pqbench.cli import stages
 from pqbench.errors import DataError
-from pqbench.measure import supplements
+from pqbench.experiments import supplements
 from pqbench.records import folder
 from pqbench.records.supplements import Missing, Supplement, write_supplement
+from pqbench.workflow import stages
 
 FIXTURE = Path(__file__).parent / "fixtures/format-1"
 TABLE = pd.DataFrame({"variant": ["a", "b"], "joules": [0.5, None]})

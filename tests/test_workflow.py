@@ -12,8 +12,8 @@ import pytest
 from commands import ROOT, SNAKEMAKE, pqbench, run
 
 from pqbench import load
-from pqbench.measure.sampler import TIMER_SHARE
 from pqbench.report.tex import missing_tex
+from pqbench.timing.sampler import TIMER_SHARE
 
 pytestmark = pytest.mark.xdist_group("workflow")
 NAME = "user's run (1)"

@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 
-from pqbench.timings.hints import Hints
-from pqbench.timings.sides import read_side
+from pqbench.comparison.readers.hints import Hints
+from pqbench.comparison.readers.sides import read_side
 
 
 def save(path, content):

@@ -3,8 +3,8 @@
 import gc
 import os
 
-from pqbench.measure.host import pinned
-from pqbench.measure.worker import Worker
+from pqbench.timing.host import pinned
+from pqbench.timing.worker import Worker
 
 
 def in_this_process(job):

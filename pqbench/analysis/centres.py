@@ -7,7 +7,7 @@ import pandas as pd
 
 from pqbench.analysis.cells import Cell, Cells, rows_by_cell
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.roster import Roster
+from pqbench.analysis.variants import Roster
 from pqbench.records.provenance import Timer
 from pqbench.records.run import Run
 from pqbench.stats.inputs import Floats

@@ -7,7 +7,7 @@ import pandas as pd
 from pqbench.analysis.cells import Cell, Cells, Key, in_common, split_cells
 from pqbench.analysis.ratios import columns_of, with_holm
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.roster import Pair, Roster
+from pqbench.analysis.variants import Pair, Roster
 from pqbench.records.run import Run
 from pqbench.schemes import describe
 from pqbench.stats.ranks import dominance, mann_whitney

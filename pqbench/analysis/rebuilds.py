@@ -9,7 +9,7 @@ from pqbench.analysis.cells import distinct, split_cells
 from pqbench.analysis.comparisons import comparable, compare_cells, with_cautions
 from pqbench.analysis.overview import overview
 from pqbench.analysis.results import table
-from pqbench.analysis.roster import AVX2, REFERENCE, Pair, Roster
+from pqbench.analysis.variants import AVX2, REFERENCE, Pair, Roster
 from pqbench.records.run import Run
 from pqbench.variants import Platform
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from pqbench.analysis.families import FAMILIES, family_of
-from pqbench.analysis.roster import Roster
+from pqbench.analysis.variants import Roster
 from pqbench.errors import DataError
 from pqbench.files import write_atomically
 from pqbench.records.counts import EXACT, SIMULATED

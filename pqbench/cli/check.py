@@ -1,12 +1,12 @@
 """`pqbench check`."""
 
+from pqbench.builds.implementations import line_up
+from pqbench.builds.selection import known_schemes
 from pqbench.cli.constant_time import check_constant_time
 from pqbench.cli.findings import describe_builds
 from pqbench.cli.loops import print_loops
-from pqbench.measure.bench import Admission, Bench
-from pqbench.measure.lineup import line_up
-from pqbench.measure.planning import known_schemes
 from pqbench.records.provenance import Skipped
+from pqbench.timing.toolchain import Admission, Bench
 from pqbench.variants import AARCH64, KNOWN, VARIANTS, twin_of
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import pqbench
-from pqbench.analysis.saved import as_path
-from pqbench.cli.messages import say
+from pqbench.comparison.output import form_of, require_form
+from pqbench.comparison.output.wording import gate_sentence, remarks
+from pqbench.comparison.saved import as_path
 from pqbench.errors import InputError
-from pqbench.report.comparison import form_of, require_form
-from pqbench.report.comparison.wording import gate_sentence, remarks
 from pqbench.report.text import to_plain
+from pqbench.terminal import say
 
 
 def compare(

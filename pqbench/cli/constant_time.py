@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from pqbench.cli.messages import say
-from pqbench.measure.bench import Bench
-from pqbench.measure.build import build
-from pqbench.measure.leaks import Report, examine_without_probe
-from pqbench.measure.leaks.outcome import Outcome
-from pqbench.measure.leaks.places import Locator
-from pqbench.measure.leaks.timing import THRESHOLD
-from pqbench.measure.probe import Probe
-from pqbench.measure.system import is_macos
-from pqbench.measure.valgrind import find_valgrind
+from pqbench.builds.build import build
+from pqbench.inspection.constant_time import Report, examine_without_probe
+from pqbench.inspection.constant_time.outcome import Outcome
+from pqbench.inspection.constant_time.places import Locator
+from pqbench.inspection.constant_time.timing import THRESHOLD
+from pqbench.inspection.probe import Probe
+from pqbench.inspection.valgrind import find_valgrind
 from pqbench.records.provenance import Build
+from pqbench.system import is_macos
+from pqbench.terminal import say
+from pqbench.timing.toolchain import Bench
 from pqbench.variants import X86_64
 
 _MOST_PLACES = 4
@@ -28,7 +28,7 @@ def check_constant_time(bench: Bench, builds: Sequence[Build]) -> bool:
         built = build(bench.recipe(record.variant, record.scheme))
         if has_probe:
             # Its decoder is installed on x86 only.
-            from pqbench.measure.leaks.probed import examine
+            from pqbench.inspection.constant_time.probed import examine
 
             report = examine(Probe(bench.compiler, built), record.notes)
         else:

@@ -5,19 +5,19 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from pqbench.builds.implementations import Entrant, line_up
+from pqbench.builds.selection import Cell, choose_cells
 from pqbench.cli.check import with_emulation_hint
-from pqbench.cli.messages import print_table, say
 from pqbench.errors import VariantError
-from pqbench.measure.bench import Bench
-from pqbench.measure.counts import SIMULATION, Order, count
-from pqbench.measure.counts.emulated import COUNTING_CPU, EMULATION, Countable, count_emulated
-from pqbench.measure.emulation.emulator import Emulator, arm_variants
-from pqbench.measure.lineup import Entrant, line_up
-from pqbench.measure.planning import Cell, choose_cells
+from pqbench.inspection.counts import SIMULATION, Order, count
+from pqbench.inspection.counts.emulated import COUNTING_CPU, EMULATION, Countable, count_emulated
+from pqbench.inspection.emulation.emulator import Emulator, arm_variants
 from pqbench.records.counts import CLASSES, WIDTHS
 from pqbench.records.provenance import Skipped
 from pqbench.records.supplements import Supplement
 from pqbench.report.text import percent
+from pqbench.terminal import print_table, say
+from pqbench.timing.toolchain import Bench
 
 Row = Mapping[Any, Any]
 _Counted = tuple[Supplement, list[Skipped]]

@@ -3,18 +3,18 @@
 import os
 
 from pqbench.analysis.comparisons import compare
+from pqbench.builds.build import cache_folder
+from pqbench.builds.peers import default_peers
 from pqbench.cli.measure import make_plan, measure_in_memory
 from pqbench.errors import MachineError
-from pqbench.measure.bench import Bench
-from pqbench.measure.build import cache_folder
-from pqbench.measure.peers import default_peers
-from pqbench.measure.supplements.counters import survey_counters
-from pqbench.measure.supplements.energy import survey_energy
-from pqbench.measure.system import can_pin, require_real_cpu
+from pqbench.experiments.counters.measuring import survey_counters
+from pqbench.experiments.energy.measuring import survey_energy
 from pqbench.records.provenance import Host
 from pqbench.records.run import Run
 from pqbench.report.tex import how_to_get_pdf, missing_tex
 from pqbench.report.text import percent, significant
+from pqbench.system import can_pin, require_real_cpu
+from pqbench.timing.toolchain import Bench
 from pqbench.variants import VARIANTS, X86_64
 
 _TRIAL_TWINS = ("o3", "o3-twin")

@@ -1,16 +1,16 @@
 """`pqbench check --emulate`."""
 
+from pqbench.builds.selection import known_schemes
 from pqbench.errors import InputError, VariantError
-from pqbench.measure.emulation.agreement import CASES
-from pqbench.measure.emulation.emulator import (
+from pqbench.inspection.emulation.agreement import CASES
+from pqbench.inspection.emulation.emulator import (
     DIGEST_CASES,
     REFERENCE,
     Emulator,
     arm_variants,
     cpus_for,
 )
-from pqbench.measure.emulation.tools import Cpu
-from pqbench.measure.planning import known_schemes
+from pqbench.inspection.emulation.tools import Cpu
 from pqbench.schemes import SCHEMES
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pqbench.measure.layout import FIXED
+from pqbench.builds.layout import FIXED
 from pqbench.records.provenance import Build
 from pqbench.schemes import CUSTOM
 

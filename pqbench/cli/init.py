@@ -3,12 +3,12 @@
 import shlex
 from pathlib import Path
 
-from pqbench.cli.messages import say
+from pqbench.builds.drafting import draft
+from pqbench.builds.manifests.schema import MANIFEST_FILE, read_manifest
 from pqbench.errors import InputError
 from pqbench.files import write_atomically
 from pqbench.locks import share_machine
-from pqbench.manifest import MANIFEST_FILE, read_manifest
-from pqbench.measure.drafting import draft
+from pqbench.terminal import say
 
 
 def init(folder: Path) -> int:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from pqbench.cli.messages import print_table
 from pqbench.errors import VariantError
-from pqbench.measure.bench import Bench
-from pqbench.measure.vectoriser.loops import find_loops
+from pqbench.inspection.vectoriser.loops import find_loops
 from pqbench.records.provenance import Build
+from pqbench.terminal import print_table
+from pqbench.timing.toolchain import Bench
 
 _MOST_OPERATIONS = 3
 

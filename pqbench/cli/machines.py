@@ -7,18 +7,18 @@ from string import ascii_uppercase
 
 from pqbench.analysis.machines import Absent, Survey, survey
 from pqbench.analysis.machines.machine import Machine, open_machine
-from pqbench.cli.messages import print_table, say
 from pqbench.config import Config
 from pqbench.errors import InputError
 from pqbench.locks import share_machine
 from pqbench.records import folder as stored
 from pqbench.records.store import load
-from pqbench.report.document import compile_pdf
-from pqbench.report.document.phrases import duration
-from pqbench.report.exhibits.selection import records
 from pqbench.report.machines import write_paper
 from pqbench.report.machines.facts import SurveyFacts
+from pqbench.report.paper import compile_pdf
+from pqbench.report.paper.phrases import duration
+from pqbench.report.selection import records
 from pqbench.report.text import interval, times, to_plain
+from pqbench.terminal import print_table, say
 from pqbench.yaml_file import validate
 
 MOST_MACHINES = len(ascii_uppercase)

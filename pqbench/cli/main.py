@@ -3,7 +3,7 @@
 import typer
 
 from pqbench.cli.commands import checking, implementations, studies, timing
-from pqbench.cli.messages import clear_errors
+from pqbench.terminal import clear_errors
 
 app = typer.Typer(
     help="Where does SIMD help post-quantum cryptography, and by how much, on this machine?",

@@ -10,26 +10,26 @@ from typing import Any
 import pandas as pd
 
 from pqbench.analysis.comparisons import compare, with_cautions
-from pqbench.analysis.regression import require_percent
-from pqbench.analysis.roster import Roster
+from pqbench.analysis.variants import Roster
+from pqbench.builds.implementations import Entrant, line_up
+from pqbench.builds.revisions import at_revisions
+from pqbench.builds.selection import choose_race
 from pqbench.cli.compare import check_outputs
 from pqbench.cli.findings import print_builds, with_findings
-from pqbench.cli.messages import print_table, say, with_progress
 from pqbench.cli.verdicts import as_report
+from pqbench.comparison.gate import require_percent
+from pqbench.comparison.output import gate_fields, strict
+from pqbench.comparison.output.wording import gate_sentence
 from pqbench.errors import InputError
-from pqbench.measure.bench import Bench
-from pqbench.measure.campaign import Campaign, make_setup
-from pqbench.measure.job import USUAL, Condition
-from pqbench.measure.lineup import Entrant, line_up
-from pqbench.measure.planning import choose_race
-from pqbench.measure.revisions import at_revisions
 from pqbench.records.provenance import Plan
 from pqbench.records.run import Run
 from pqbench.records.table import to_frame
-from pqbench.report.comparison import gate_fields, strict
-from pqbench.report.comparison.wording import gate_sentence
 from pqbench.report.text import interval, significant, times, to_plain
 from pqbench.schemes import describe
+from pqbench.terminal import print_table, say, with_progress
+from pqbench.timing.job import USUAL, Condition
+from pqbench.timing.runner import Campaign, make_setup
+from pqbench.timing.toolchain import Bench
 from pqbench.variants import TWIN_SUFFIX
 
 _JSON_FIELDS = (

@@ -2,12 +2,12 @@
 
 import yaml
 
+from pqbench.builds.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS, Peer, find_peer
+from pqbench.builds.peers.store import install, installed_manifest, is_outdated, require_platform
+from pqbench.builds.peers.tools import NotFoundError
 from pqbench.cli.check import check
-from pqbench.cli.messages import print_table, say
 from pqbench.errors import PqbenchError
-from pqbench.measure.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS, Peer, find_peer
-from pqbench.measure.peers.store import install, installed_manifest, is_outdated, require_platform
-from pqbench.measure.peers.tools import NotFoundError
+from pqbench.terminal import print_table, say
 
 
 def install_peers(names: list[str]) -> int:

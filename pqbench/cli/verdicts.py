@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from pqbench.analysis.regression import judge
-from pqbench.analysis.saved.outcome import Comparison, Skip
+from pqbench.comparison.gate import judge
+from pqbench.comparison.outcome import Comparison, Skip
+from pqbench.comparison.output import Report
 from pqbench.records.run import Run
-from pqbench.report.comparison import Report
 
 
 def as_report(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from pqbench.analysis.leagues import CHECKED, PLAIN
-from pqbench.analysis.roster import REFERENCE
-from pqbench.report.document.facts import Facts
-from pqbench.report.document.phrases import caveat, compare, league, mean, standing, topic
+from pqbench.analysis.variants import REFERENCE
+from pqbench.experiments.study.analysis.rankings import CHECKED, PLAIN
+from pqbench.report.paper.context import Facts
+from pqbench.report.paper.phrases import caveat, compare, league, mean, standing, topic
 from pqbench.report.text import percent, times
 
 

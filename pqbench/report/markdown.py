@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from pqbench.analysis.families import FAMILIES
-from pqbench.analysis.migration import Findings
 from pqbench.analysis.results import Results
 from pqbench.errors import InputError, unknown_name
-from pqbench.report.document.facts import Facts
-from pqbench.report.exhibits.catalogue import TABLES
-from pqbench.report.exhibits.exhibit import NothingToShow
-from pqbench.report.exhibits.migration import MODULES
+from pqbench.experiments.migration.analysis import Findings
+from pqbench.experiments.migration.figures import MODULES
+from pqbench.experiments.study.figures import TABLES
 from pqbench.report.headline import headline
+from pqbench.report.index import NothingToShow
+from pqbench.report.paper.context import Facts
 from pqbench.report.text import code, to_markdown
 from pqbench.variants import ARCHITECTURE_NAMES
 

@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 from synthetic import HAND_WRITTEN, X86, make_run
 
-from pqbench.analysis import published
-from pqbench.analysis.claims import CLAIMS
-from pqbench.analysis.study import analyse
+from pqbench.experiments.study.analysis import analyse, published
+from pqbench.experiments.study.analysis.claims import CLAIMS
 
 OPERATIONS = (*published.SPEEDUPS, "noise_batch", "keccak")
 VARIANTS = tuple(variant.name for variant in X86.ladder if variant.lanes <= 4)

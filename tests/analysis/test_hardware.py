@@ -7,8 +7,8 @@ import pytest
 from synthetic import make_run, plausible_cost
 from synthetic_instruments import EVENTS, SLOWDOWNS, with_instruments
 
-from pqbench.analysis.hardware import hardware
-from pqbench.analysis.study import analyse
+from pqbench.experiments.counters.analysis import hardware
+from pqbench.experiments.study.analysis import analyse
 from pqbench.records.supplements import Supplement
 
 SCHEME = "ML-KEM-768"

@@ -6,7 +6,7 @@ import pytest
 from synthetic import HAND_WRITTEN, make_run
 
 from pqbench.analysis.comparisons import compare
-from pqbench.analysis.study import analyse
+from pqbench.experiments.study.analysis import analyse
 from pqbench.schemes import SCHEMES
 
 SCHEME = "ML-KEM-768"

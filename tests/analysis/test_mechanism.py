@@ -5,10 +5,10 @@ from synthetic import make_run, plausible_cost
 from synthetic_counts import with_counts
 
 from pqbench.analysis.results import Results
-from pqbench.analysis.study import analyse
-from pqbench.report.document import write_sources
-from pqbench.report.exhibits.catalogue import FIGURES, TABLES
-from pqbench.report.exhibits.exhibit import Exhibit, write_index
+from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.figures import FIGURES, TABLES
+from pqbench.report.index import Exhibit, write_index
+from pqbench.report.paper import write_sources
 
 SCHEME = "ML-KEM-768"
 INSTRUCTIONS = {"avx2": 90_000, "avx512": 30_000, "pqclean-avx2-native": 120_000, "liboqs": 45_000}

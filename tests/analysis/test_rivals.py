@@ -4,7 +4,7 @@ import pytest
 from synthetic import PEERS, make_run, plausible_cost
 
 from pqbench.analysis.comparisons import between
-from pqbench.analysis.study import analyse
+from pqbench.experiments.study.analysis import analyse
 
 ONE = ("ML-KEM-768",)
 CALLS = ("keygen", "encaps", "decaps", "encaps_checked", "decaps_checked")

@@ -9,8 +9,8 @@ from pqbench import stats
 from pqbench.analysis.comparisons import between, compare
 from pqbench.analysis.ratios import direction
 from pqbench.analysis.results import Results, table
-from pqbench.analysis.study import analyse
 from pqbench.errors import DataError
+from pqbench.experiments.study.analysis import analyse
 from pqbench.records.provenance import Skipped
 
 ONE = ("ML-KEM-768",)

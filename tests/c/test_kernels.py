@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from emulated import find_emulator
 
-from pqbench.measure.emulation.emulator import cpus_for
+from pqbench.inspection.emulation.emulator import cpus_for
 from pqbench.schemes import SCHEMES
 from pqbench.variants import VARIANTS
 

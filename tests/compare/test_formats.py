@@ -19,10 +19,10 @@ from timing_files import (
     save,
 )
 
+from pqbench.comparison.readers import source
+from pqbench.comparison.readers.hints import Hints, make_hints
+from pqbench.comparison.readers.sides import read_side
 from pqbench.errors import InputError
-from pqbench.timings import source
-from pqbench.timings.hints import Hints, make_hints
-from pqbench.timings.sides import read_side
 
 GOOGLE = google(
     repetition("f", 10.0),

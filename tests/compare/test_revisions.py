@@ -4,8 +4,8 @@ import pytest
 from commands import measure
 from manifests import shell, storing, write
 
+from pqbench.builds.revisions import at_revisions
 from pqbench.errors import InputError
-from pqbench.measure.revisions import at_revisions
 
 GIT = "git -c user.name=t -c user.email=t@example.org -c protocol.file.allow=always"
 

@@ -3,9 +3,9 @@
 import pytest
 from timing_files import read, save
 
+from pqbench.comparison.readers.hints import Hints
+from pqbench.comparison.readers.sides import read_side
 from pqbench.errors import InputError
-from pqbench.timings.hints import Hints
-from pqbench.timings.sides import read_side
 
 CLEAN = "operation,process,us\nntt,1,1234.5\nntt,2,999\nkeygen,1,25000.25\nntt,1,7\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
@@ -119,7 +119,7 @@ def test_nothing_is_dropped_or_guessed_silently(tmp_path, text, message):
 
 @pytest.mark.parametrize("characters", [1, 9, 30])
 def test_blocks_may_end_anywhere(tmp_path, monkeypatch, characters):
-    monkeypatch.setattr("pqbench.timings.table.rows._CHARACTERS_AT_ONCE", characters)
+    monkeypatch.setattr("pqbench.comparison.readers.table.rows._CHARACTERS_AT_ONCE", characters)
     text = "op,ns\n" + 'f,1\n"g",2\n\n"two\nlines, ""long""",3\n5",4\n' * 5
     found = {name: each.values.tolist() for name, each in read(save(tmp_path / "t", text)).items()}
     assert found == {"f": [1] * 5, "g": [2] * 5, 'two\nlines, "long"': [3] * 5, '5"': [4] * 5}

@@ -8,13 +8,14 @@ import sys
 import numpy as np
 import pytest
 
+from pqbench import arm_cpu, system
+from pqbench.builds.binaries.instruction_sets import instruction_sets, walks
+from pqbench.builds.compilers import find_compiler
+from pqbench.builds.manifests.features import features_of
 from pqbench.errors import MachineError
-from pqbench.measure import arm_cpu, host, system
-from pqbench.measure.features import features_of
-from pqbench.measure.instruction_sets import instruction_sets, walks
-from pqbench.measure.timer import choose_timer, overhead_of, step_of
-from pqbench.measure.toolchain import find_compiler
 from pqbench.resources import CSRC
+from pqbench.timing import host
+from pqbench.timing.timer import choose_timer, overhead_of, step_of
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_a_real_emulator_is_seen():
     emulator = f"qemu-{platform.machine()}"
     if not shutil.which(emulator):
         pytest.skip("qemu-user is not installed")
-    ask = "from pqbench.measure.system import emulator; print(emulator())"
+    ask = "from pqbench.system import emulator; print(emulator())"
     assert subprocess.check_output([emulator, sys.executable, "-c", ask], text=True) == "QEMU\n"
     assert system.emulator() is None
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 from commands import ROOT
 
+from pqbench.builds import recipe as recipes
+from pqbench.builds.build import LIBRARY, build
+from pqbench.builds.compilers import find_compiler
+from pqbench.builds.layout import SHUFFLED_FUNCTIONS, finest_layout, link_layout
 from pqbench.errors import MachineError, VariantError
-from pqbench.measure import recipe as recipes
-from pqbench.measure.build import LIBRARY, build
-from pqbench.measure.layout import SHUFFLED_FUNCTIONS, finest_layout, link_layout
-from pqbench.measure.toolchain import find_compiler
 
 SCHEME = "ML-KEM-768"
 

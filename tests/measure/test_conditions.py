@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from commands import pqbench
 
-from pqbench.measure.build import build
-from pqbench.measure.calls import Calls, In, InOut, Placed
-from pqbench.measure.campaign import make_setup
-from pqbench.measure.instruments.conditions import CONDITIONS, under
-from pqbench.measure.sampler import Contest
-from pqbench.measure.supplements import conditions
+from pqbench.builds.build import build
+from pqbench.experiments.conditions import measuring as conditions
 from pqbench.records.provenance import Plan
+from pqbench.timing.calls import Calls, In, InOut, Placed
+from pqbench.timing.conditions import CONDITIONS, under
+from pqbench.timing.runner import make_setup
+from pqbench.timing.sampler import Contest
 
 SCHEME = "ML-KEM-768"
 POOL = np.arange(3, dtype=np.uint8).reshape(3, 1)

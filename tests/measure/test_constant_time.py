@@ -9,22 +9,22 @@ import pytest
 from commands import pqbench
 from manifests import SCHEME, write
 
+from pqbench.builds.binaries.instruction_sets import reachable_instructions
+from pqbench.builds.build import build
 from pqbench.cli.constant_time import describe
-from pqbench.measure.build import build
-from pqbench.measure.calls import Secret
-from pqbench.measure.instruction_sets import reachable_instructions
-from pqbench.measure.leaks.division import is_division
-from pqbench.measure.leaks.memcheck import check_memcheck
-from pqbench.measure.leaks.places import Locator
-from pqbench.measure.leaks.probed import examine
-from pqbench.measure.leaks.timing import THRESHOLD, largest_t
-from pqbench.measure.leaks.traces import compare_traces
-from pqbench.measure.probe import Probe
-from pqbench.measure.trace import trace_calls
-from pqbench.measure.workloads.mlkem_model import Model
-from pqbench.measure.workloads.secrets import experiments
+from pqbench.inspection.constant_time.division import is_division
+from pqbench.inspection.constant_time.memcheck import check_memcheck
+from pqbench.inspection.constant_time.places import Locator
+from pqbench.inspection.constant_time.probed import examine
+from pqbench.inspection.constant_time.timing import THRESHOLD, largest_t
+from pqbench.inspection.constant_time.traces import compare_traces
+from pqbench.inspection.probe import Probe
+from pqbench.inspection.trace import trace_calls
 from pqbench.resources import CSRC
 from pqbench.schemes.mlkem import PARAMETERS
+from pqbench.schemes.mlkem.model import Model
+from pqbench.schemes.secrets import experiments
+from pqbench.timing.calls import Secret
 
 LEAKY = Path(__file__).parent / "leaky"
 KERNELS = (LEAKY / "kernels.c").read_text()

@@ -10,16 +10,17 @@ import numpy as np
 import pytest
 from workers import in_this_process
 
+from pqbench.builds.implementations import line_up
 from pqbench.errors import MachineError
-from pqbench.measure import timer
-from pqbench.measure.bench import Bench
-from pqbench.measure.calls import Calls, Out, Placed
-from pqbench.measure.campaign import make_setup
-from pqbench.measure.instruments import events
-from pqbench.measure.instruments.events import SOFTWARE, Event, hardware_groups, opened, survey
-from pqbench.measure.lineup import line_up
-from pqbench.measure.supplements import counters, replicas
+from pqbench.experiments import replicas
+from pqbench.experiments.counters import events
+from pqbench.experiments.counters import measuring as counters
+from pqbench.experiments.counters.events import SOFTWARE, Event, hardware_groups, opened, survey
 from pqbench.records.provenance import Plan
+from pqbench.timing import timer
+from pqbench.timing.calls import Calls, Out, Placed
+from pqbench.timing.runner import make_setup
+from pqbench.timing.toolchain import Bench
 
 TASK_CLOCK, FAULTS = Event("task_clock", SOFTWARE, 1), Event("faults", SOFTWARE, 2)
 THREE_FAULTS = """#define _GNU_SOURCE

@@ -8,16 +8,16 @@ import pytest
 from commands import pqbench
 from manifests import SCHEME, write
 
-from pqbench.measure.build import build
-from pqbench.measure.calls import Calls, In
-from pqbench.measure.counts import Order, count, inputs, x86
-from pqbench.measure.counts.blocks import profile_calls
-from pqbench.measure.counts.tally import tally
-from pqbench.measure.probe import Probe
-from pqbench.measure.trace import trace_calls
-from pqbench.measure.valgrind import find_valgrind
+from pqbench.builds.build import build
+from pqbench.inspection.counts import Order, count, inputs, x86
+from pqbench.inspection.counts.blocks import profile_calls
+from pqbench.inspection.counts.tally import tally
+from pqbench.inspection.probe import Probe
+from pqbench.inspection.trace import trace_calls
+from pqbench.inspection.valgrind import find_valgrind
 from pqbench.records.counts import CLASSES, WIDTHS
 from pqbench.schemes import Operation, middle_sets
+from pqbench.timing.calls import Calls, In
 
 needs_valgrind = pytest.mark.skipif(not find_valgrind(), reason="Valgrind is missing")
 # For each function: its code, and what it must count as. ud2 is where a wrong copy would end up.

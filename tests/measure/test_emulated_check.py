@@ -8,11 +8,11 @@ import pytest
 from commands import ROOT, pqbench, run
 from emulated import find_emulator, library_of
 
+from pqbench.builds.build import LIBRARY
 from pqbench.cli import emulated_check
-from pqbench.measure.build import LIBRARY
-from pqbench.measure.emulation import guest
-from pqbench.measure.emulation.emulator import cpus_for
-from pqbench.measure.emulation.tools import (
+from pqbench.inspection.emulation import guest
+from pqbench.inspection.emulation.emulator import cpus_for
+from pqbench.inspection.emulation.tools import (
     CROSS_COMPILER,
     GUEST_FLAGS,
     GUEST_SOURCES,
@@ -20,7 +20,7 @@ from pqbench.measure.emulation.tools import (
     WITH_SHA3,
     WITHOUT_SHA3,
 )
-from pqbench.measure.probe import build_program
+from pqbench.inspection.probe import build_program
 from pqbench.variants import AARCH64, THIS_ARCHITECTURE
 
 KEM, DSA = "ML-KEM-768", "ML-DSA-65"

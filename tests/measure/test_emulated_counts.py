@@ -14,14 +14,14 @@ from commands import pqbench, run
 from emulated import find_emulator, library_of
 
 from pqbench.errors import VariantError
-from pqbench.measure.calls import Calls, In
-from pqbench.measure.counts import Order, count
-from pqbench.measure.counts.arm_tally import tally
-from pqbench.measure.counts.inputs import counted_calls
-from pqbench.measure.emulation.guest import start_guest
-from pqbench.measure.emulation.tools import WITH_SHA3, Tools
-from pqbench.measure.job import Target
+from pqbench.inspection.counts import Order, count
+from pqbench.inspection.counts.arm_tally import tally
+from pqbench.inspection.counts.inputs import counted_calls
+from pqbench.inspection.emulation.guest import start_guest
+from pqbench.inspection.emulation.tools import WITH_SHA3, Tools
 from pqbench.records.counts import CLASSES, COLUMNS, SIMULATED, WIDTHS
+from pqbench.timing.calls import Calls, In
+from pqbench.timing.job import Target
 from pqbench.variants import AARCH64
 
 SCHEME = "ML-KEM-768"
@@ -150,7 +150,7 @@ def test_the_command_says_that_it_emulates_and_shows_no_time():
 
 
 def test_counting_and_checking_load_without_the_decoder_that_arm_lacks():
-    modules = "pqbench.cli.count, pqbench.cli.emulated_check, pqbench.measure.counts.study"
+    modules = "pqbench.cli.count, pqbench.cli.emulated_check, pqbench.experiments.counts.measuring"
     run([sys.executable, "-c", f"import sys; sys.modules['iced_x86'] = None; import {modules}"])
 
 

@@ -7,10 +7,11 @@ from types import SimpleNamespace
 import pytest
 from workers import in_this_process
 
-from pqbench.measure.campaign import make_setup
-from pqbench.measure.instruments import metering, rapl
-from pqbench.measure.supplements import energy, replicas
+from pqbench.experiments import replicas
+from pqbench.experiments.energy import measuring as energy
+from pqbench.experiments.energy import metering, rapl
 from pqbench.records.provenance import Plan
+from pqbench.timing.runner import make_setup
 
 WRAP = 5_000_000
 ONE_SOCKET = {"0": "package-0", "0:0": "core", "0:1": "dram", "1": "psys"}

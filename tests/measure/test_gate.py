@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
+from pqbench.builds.build import build
 from pqbench.errors import VariantError
-from pqbench.measure.build import build
-from pqbench.measure.calls import Caller
-from pqbench.measure.library import Library
-from pqbench.measure.workloads import make_workload
 from pqbench.schemes import SCHEMES
+from pqbench.schemes.workloads import make_workload
+from pqbench.timing.calls import Caller
+from pqbench.timing.library import Library
 
 SCHEME = "ML-KEM-768"
 

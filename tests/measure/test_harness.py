@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from pqbench.errors import InputError
-from pqbench.measure.calls import Calls, In, InOut, Placed
-from pqbench.measure.host import choose_cpu, describe_host
-from pqbench.measure.sampler import shared_batches
-from pqbench.measure.timer import choose_timer, step_of
+from pqbench.timing.calls import Calls, In, InOut, Placed
+from pqbench.timing.host import choose_cpu, describe_host
+from pqbench.timing.sampler import shared_batches
+from pqbench.timing.timer import choose_timer, step_of
 
 
 def watcher(action, arity=1):

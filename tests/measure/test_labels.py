@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from pqbench.measure.build import build
+from pqbench.builds.build import build
 
 # Arithmetic on lanes. Moves, and zeroing a register with itself, are how scalar code copies.
 LANE_ARITHMETIC = re.compile(

@@ -9,15 +9,16 @@ from dataclasses import replace
 
 import pytest
 
+from pqbench import system
+from pqbench.builds.binaries.mach_o import read_mach_o
+from pqbench.builds.build import build
+from pqbench.builds.compilers import compilers_on_path, find_compiler
+from pqbench.builds.layout import ORDERED_FUNCTIONS, finest_layout, link_layout
+from pqbench.builds.recipe import harness_recipe, own_recipe
 from pqbench.errors import InputError
-from pqbench.measure import host, system
-from pqbench.measure.build import build
-from pqbench.measure.layout import ORDERED_FUNCTIONS, finest_layout, link_layout
-from pqbench.measure.mach_o import read_mach_o
-from pqbench.measure.recipe import harness_recipe, own_recipe
-from pqbench.measure.supplements import counters
-from pqbench.measure.toolchain import compilers_on_path, find_compiler
+from pqbench.experiments.counters import measuring as counters
 from pqbench.schemes import SCHEMES
+from pqbench.timing import host
 from pqbench.variants import NEON_SHA3, find_variant
 
 # All that our C asks of the system, in place of Apple's SDK.

@@ -6,12 +6,12 @@ import shutil
 import pytest
 from manifests import caller, shell, stored, storing, write
 
+from pqbench.builds.binaries.elf import defined_symbols
+from pqbench.builds.build import build
+from pqbench.builds.layout import FIXED, SHUFFLED_FUNCTIONS, finest_layout, link_layout
 from pqbench.errors import VariantError
-from pqbench.measure.bench import Bench
-from pqbench.measure.build import build
-from pqbench.measure.elf import defined_symbols
-from pqbench.measure.layout import FIXED, SHUFFLED_FUNCTIONS, finest_layout, link_layout
-from pqbench.measure.library import Library
+from pqbench.timing.library import Library
+from pqbench.timing.toolchain import Bench
 
 # It reads a global of the C as hand-written code does: directly, not through the GOT.
 ASSEMBLY = """\

@@ -7,13 +7,14 @@ import pytest
 from manifests import SCHEME, caller, shell, write
 
 import pqbench
+from pqbench.builds.build import build
 from pqbench.errors import VariantError
-from pqbench.measure.build import build
-from pqbench.measure.calls import Caller
-from pqbench.measure.job import OWN_RANDOMNESS
-from pqbench.measure.workloads import make_workload, mlkem_model
 from pqbench.resources import CSRC
 from pqbench.schemes.mlkem import PARAMETERS
+from pqbench.schemes.mlkem import model as mlkem_model
+from pqbench.schemes.workloads import make_workload
+from pqbench.timing.calls import Caller
+from pqbench.timing.job import OWN_RANDOMNESS
 
 WRAPPERS = """\
 #include <string.h>

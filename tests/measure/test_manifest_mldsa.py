@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from manifests import caller, write
 
+from pqbench.builds.build import build
+from pqbench.builds.manifests.schema import read_manifest
 from pqbench.cli.init import init
 from pqbench.errors import VariantError
-from pqbench.manifest import read_manifest
-from pqbench.measure.build import build
-from pqbench.measure.calls import Caller
-from pqbench.measure.job import DRAWN_RANDOMNESS, OWN_RANDOMNESS
-from pqbench.measure.workloads import make_workload
-from pqbench.measure.workloads.mldsa_model import shake
 from pqbench.resources import CSRC
 from pqbench.schemes import SCHEMES
+from pqbench.schemes.mldsa.model import shake
+from pqbench.schemes.workloads import make_workload
+from pqbench.timing.calls import Caller
+from pqbench.timing.job import DRAWN_RANDOMNESS, OWN_RANDOMNESS
 
 SCHEME = "ML-DSA-44"
 WRAPPERS = """\

@@ -8,23 +8,23 @@ import numpy as np
 import pytest
 from manifests import write
 
+from pqbench.builds.build import build
+from pqbench.builds.implementations import line_up
+from pqbench.builds.manifests.schema import read_manifest
+from pqbench.builds.peers import default_peers, store
+from pqbench.builds.peers.catalogue import KEM_PEER, PEERS
+from pqbench.builds.selection import choose_race, plan_study
 from pqbench.cli.count import count_variants
 from pqbench.config import read_config
 from pqbench.errors import InputError, MachineError, VariantError
-from pqbench.manifest import read_manifest
-from pqbench.measure.bench import Bench
-from pqbench.measure.build import build
-from pqbench.measure.calls import Caller
-from pqbench.measure.host import choose_cpu
-from pqbench.measure.job import Condition, Job, Sampling
-from pqbench.measure.lineup import line_up
-from pqbench.measure.other_kems import OtherKem, other_kems, peer_kems
-from pqbench.measure.peers import default_peers, store
-from pqbench.measure.peers.catalogue import KEM_PEER, PEERS
-from pqbench.measure.planning import choose_race, plan_study
-from pqbench.measure.supervisor import run_job
-from pqbench.measure.workloads.other_kem import MALLEABLE, OtherKemGate
+from pqbench.experiments.migration.other_kems import OtherKem, other_kems, peer_kems
 from pqbench.schemes.other_kem import OPERATIONS, KemSizes
+from pqbench.schemes.other_kem.checks import MALLEABLE, OtherKemGate
+from pqbench.timing.calls import Caller
+from pqbench.timing.host import choose_cpu
+from pqbench.timing.job import Condition, Job, Sampling
+from pqbench.timing.supervisor import run_job
+from pqbench.timing.toolchain import Bench
 
 TOY = str(Path(__file__).parents[2] / "examples/toy_kem")
 SIZES = {"public_key": 100_000, "secret_key": 48, "ciphertext": 32, "shared_secret": 16}

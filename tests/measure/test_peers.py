@@ -11,18 +11,18 @@ import pytest
 import yaml
 from commands import PQBENCH, pqbench
 
-from pqbench.analysis.published import SPEEDUPS
+from pqbench.builds.cache import cache_folder
+from pqbench.builds.peers import PEER_NAMES, default_peers, peer_manifest, store, workshop
+from pqbench.builds.peers.catalogue import KEM_PEER, PEERS
+from pqbench.builds.peers.projects.openssl import find_openssl
+from pqbench.builds.peers.tools import NotFoundError, best_compiler_name, run_tool
 from pqbench.errors import MachineError
-from pqbench.measure.bench import Bench
-from pqbench.measure.cache import cache_folder
-from pqbench.measure.job import DRAWN_RANDOMNESS
-from pqbench.measure.other_kems import other_kems, peer_kems
-from pqbench.measure.peers import PEER_NAMES, default_peers, peer_manifest, store, workshop
-from pqbench.measure.peers.catalogue import KEM_PEER, PEERS
-from pqbench.measure.peers.projects.openssl import find_openssl
-from pqbench.measure.peers.tools import NotFoundError, best_compiler_name, run_tool
+from pqbench.experiments.migration.other_kems import other_kems, peer_kems
+from pqbench.experiments.study.analysis.published import SPEEDUPS
 from pqbench.resources import PEER_SOURCES
 from pqbench.schemes import SCHEMES
+from pqbench.timing.job import DRAWN_RANDOMNESS
+from pqbench.timing.toolchain import Bench
 from pqbench.variants import VARIANTS
 
 # Read before the session's fixture hides it.

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from pqbench.measure.manifest_builder import RANDOMBYTES
-from pqbench.measure.toolchain import find_compiler
+from pqbench.builds.compilers import find_compiler
+from pqbench.builds.manifests.builder import RANDOMBYTES
 
 PROGRAM = """
 #include <pthread.h>

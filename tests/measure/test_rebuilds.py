@@ -9,17 +9,17 @@ import pytest
 from commands import measure
 from manifests import SCHEME, caller, shell, stored, storing, write
 
+from pqbench.builds.build import build
+from pqbench.builds.compilers import find_compiler, other_family
+from pqbench.builds.implementations import line_up
+from pqbench.builds.selection import plan_study
 from pqbench.cli.findings import describe_builds
-from pqbench.cli.study import resolve
 from pqbench.config import read_config
 from pqbench.errors import InputError
-from pqbench.measure.bench import Bench
-from pqbench.measure.build import build
-from pqbench.measure.lineup import line_up
-from pqbench.measure.planning import plan_study
-from pqbench.measure.toolchain import find_compiler, other_family
 from pqbench.schemes import SCHEMES, middle_sets
+from pqbench.timing.toolchain import Bench
 from pqbench.variants import REBUILT, VARIANTS
+from pqbench.workflow.study import resolve
 
 GCC = "gcc (Packager 9.9-1) 12.2.0"
 

@@ -3,7 +3,7 @@
 import pytest
 from synthetic import KEM_SETS, make_run
 
-from pqbench.measure.counts import study
+from pqbench.experiments.counts import measuring as study
 
 MIDDLE = "ML-KEM-768"
 

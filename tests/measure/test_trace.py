@@ -6,11 +6,11 @@ import numpy as np
 from iced_x86 import Register
 from manifests import write
 
-from pqbench.measure.build import build
-from pqbench.measure.calls import Calls, In
-from pqbench.measure.probe import FLAGS, Probe
-from pqbench.measure.trace import trace_calls
+from pqbench.builds.build import build
+from pqbench.inspection.probe import FLAGS, Probe
+from pqbench.inspection.trace import trace_calls
 from pqbench.resources import CSRC
+from pqbench.timing.calls import Calls, In
 
 ASSEMBLY = """.globl f
 f:  sub $200, %rsp

@@ -6,11 +6,11 @@ from manifests import write
 from synthetic import make_run
 
 from pqbench import locks
-from pqbench.measure.bench import Bench
-from pqbench.measure.lineup import line_up
-from pqbench.measure.toolchain import find_compiler, other_family
-from pqbench.measure.vectoriser import vectoriser
-from pqbench.measure.vectoriser.loops import find_loops
+from pqbench.builds.compilers import find_compiler, other_family
+from pqbench.builds.implementations import line_up
+from pqbench.experiments.vectoriser.measuring import vectoriser
+from pqbench.inspection.vectoriser.loops import find_loops
+from pqbench.timing.toolchain import Bench
 
 KERNELS = """\
 int twice(int);

@@ -1,8 +1,8 @@
 import pytest
 
-from pqbench.measure.build import build
-from pqbench.measure.migration.bridge import Bridge, bridge_target, build_bridge
-from pqbench.measure.migration.parties import Workshop
+from pqbench.builds.build import build
+from pqbench.experiments.migration.bridge import Bridge, bridge_target, build_bridge
+from pqbench.experiments.migration.parties import Workshop
 from pqbench.schemes import SCHEMES
 
 

@@ -10,12 +10,12 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from kyber_py.ml_kem import ML_KEM_768
 from tls import expand_label, extract
 
+from pqbench.builds.build import build
 from pqbench.errors import InputError, VariantError
-from pqbench.measure.build import build
-from pqbench.measure.migration import algorithms
-from pqbench.measure.migration.bridge import blank, bridge_recipe, build_bridge
-from pqbench.measure.migration.parties import Pair, examine, written
-from pqbench.measure.migration.rsa_primes import known_primes
+from pqbench.experiments.migration import algorithms
+from pqbench.experiments.migration.bridge import blank, bridge_recipe, build_bridge
+from pqbench.experiments.migration.parties import Pair, examine, written
+from pqbench.experiments.migration.rsa_primes import known_primes
 
 EXCHANGES = {
     exchange.name: exchange

@@ -9,8 +9,8 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from dilithium_py.ml_dsa import ML_DSA_44, ML_DSA_65, ML_DSA_87
 from tls import derive_secret, expand_label, extract
 
-from pqbench.measure.migration import algorithms
-from pqbench.measure.migration.handshake import Session
+from pqbench.experiments.handshake.measuring import Session
+from pqbench.experiments.migration import algorithms
 
 SUITES = algorithms.suites(["o3"])
 MLDSA = {"ML-DSA-44": ML_DSA_44, "ML-DSA-65": ML_DSA_65, "ML-DSA-87": ML_DSA_87}

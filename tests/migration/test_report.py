@@ -9,14 +9,14 @@ import pytest
 from commands import ROOT
 
 from pqbench import load
-from pqbench.analysis.migration import analyse_experiment
 from pqbench.errors import DataError
+from pqbench.experiments.migration.analysis import analyse_experiment
+from pqbench.experiments.migration.figures import write_experiment
 from pqbench.records.migration import EXPERIMENTS
 from pqbench.records.provenance import Skipped
 from pqbench.records.supplements import Supplement
-from pqbench.report.document import compile_pdf
-from pqbench.report.document.sources import write_short_paper
-from pqbench.report.exhibits.migration import write_experiment
+from pqbench.report.paper import compile_pdf
+from pqbench.report.paper.sources import write_short_paper
 from pqbench.report.tex import missing_tex
 
 FIXTURE = ROOT / "tests/fixtures/format-1-experiments"

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from pqbench.errors import MachineError, VariantError
-from pqbench.measure.migration import algorithms
-from pqbench.measure.migration.bridge import words
-from pqbench.measure.migration.threads import THREAD, Desk, run_threads
-from pqbench.measure.migration.topology import Placement, this_machine
+from pqbench.experiments.migration import algorithms
+from pqbench.experiments.migration.bridge import words
+from pqbench.experiments.threads.measuring import THREAD, Desk, run_threads
+from pqbench.experiments.threads.topology import Placement, this_machine
 from pqbench.resources import CSRC
 
 KEM = algorithms.ml_kem("ML-KEM-512", "o3")

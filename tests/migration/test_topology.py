@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from pqbench.measure.migration import topology
+from pqbench.experiments.threads import topology
 
 
 def machine(folder, cores, *, atoms="", capacities=(), name="core_cpus_list"):

@@ -9,12 +9,12 @@ from synthetic_counts import with_counts
 from synthetic_instruments import with_instruments
 from synthetic_rebuilds import with_rebuilds
 
-from pqbench.analysis.study import analyse
+from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.figures import FIGURES, TABLES
 from pqbench.records.provenance import Skipped
-from pqbench.report.document import write_sources
 from pqbench.report.exhibits import write_exhibits
-from pqbench.report.exhibits.catalogue import FIGURES, TABLES
-from pqbench.report.exhibits.exhibit import Exhibit, write_index
+from pqbench.report.index import Exhibit, write_index
+from pqbench.report.paper import write_sources
 from pqbench.resources import PAPER_TEMPLATES
 from pqbench.schemes import SCHEMES
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 from synthetic import ARM, ARM_TIMER, make_run
 
-from pqbench.analysis.study import analyse
-from pqbench.measure.layout import ORDERED_FUNCTIONS
-from pqbench.report.document.facts import Facts
-from pqbench.report.exhibits.catalogue import TABLES
-from pqbench.report.exhibits.exhibit import NothingToShow
+from pqbench.builds.layout import ORDERED_FUNCTIONS
+from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.figures import TABLES
 from pqbench.report.headline import headline
+from pqbench.report.index import NothingToShow
+from pqbench.report.paper.context import Facts
 
 OPERATIONS = ("ntt", "gen_a", "noise", "keccak", "keccak_batch", "encaps", "sign")
 OF_X86 = re.compile(r"`?avx(2|512)\b|x86-64-v3|time-stamp|rdtsc|sixteen|AVX-512 doubles")

@@ -7,10 +7,10 @@ import pytest
 from synthetic import make_run
 from synthetic_rebuilds import LOOPS, REBUILDS, with_rebuilds
 
-from pqbench.analysis.study import analyse
+from pqbench.experiments.study.analysis import analyse
 from pqbench.records.provenance import Skipped
-from pqbench.report.document import write_sources
 from pqbench.report.exhibits import write_exhibits
+from pqbench.report.paper import write_sources
 
 OTHER_O3, OTHER_AVX2 = REBUILDS
 PLAIN = make_run(

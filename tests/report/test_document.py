@@ -9,11 +9,11 @@ from html.parser import HTMLParser
 import pytest
 from synthetic import make_run, plausible_cost
 
-from pqbench.analysis.study import analyse
 from pqbench.errors import PqbenchError
+from pqbench.experiments.study.analysis import analyse
 from pqbench.records.provenance import Skipped
-from pqbench.report.document import compile_pdf, write_sources
 from pqbench.report.exhibits import read_exhibits, write_exhibits
+from pqbench.report.paper import compile_pdf, write_sources
 from pqbench.report.text import to_plain
 
 HOSTILE = "a_b&c<i>$x^%#{`*[y](z)\\bye"

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from synthetic import ALL_VARIANTS, HAND_WRITTEN, PEERS, TIMER, make_run, plausible_cost
 
-from pqbench.analysis.study import analyse
 from pqbench.errors import InputError
+from pqbench.experiments.study.analysis import analyse
 from pqbench.records.provenance import Skipped
-from pqbench.report.document.markup import Typesetter
+from pqbench.report.paper.markup import Typesetter
 from pqbench.report.text import to_html, to_latex
 from pqbench.resources import PAPER_TEMPLATES
 from pqbench.stats.verdicts import ALPHA, THRESHOLD

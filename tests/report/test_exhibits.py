@@ -11,11 +11,11 @@ import pytest
 from matplotlib import rc_context
 from synthetic import ODD_NAMES, make_run
 
-from pqbench.analysis.study import analyse
 from pqbench.errors import DataError
+from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.figures import FIGURES, TABLES
 from pqbench.records.provenance import Skipped
 from pqbench.report.exhibits import read_exhibits, write_exhibits
-from pqbench.report.exhibits.catalogue import FIGURES, TABLES
 
 needs_tex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="pdflatex is missing")
 # matplotlib only warns of a missing glyph or a collapsed layout.

@@ -8,14 +8,13 @@ from matplotlib.collections import PathCollection
 from matplotlib.colors import to_hex
 from synthetic import KEM_SETS, X86, make_run, plausible_cost
 
-from pqbench.analysis.study import analyse
-from pqbench.report.exhibits.catalogue import FIGURES, TABLES
-from pqbench.report.exhibits.chart import house_style
-from pqbench.report.exhibits.exhibit import Exhibit
-from pqbench.report.exhibits.figures import cliffs_delta
-from pqbench.report.exhibits.latex import table_float
-from pqbench.report.exhibits.spreadsheet import to_csv
-from pqbench.report.exhibits.table import Cell, Column, Table
+from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.figures import FIGURES, TABLES, cliffs_delta
+from pqbench.report.chart import house_style
+from pqbench.report.index import Exhibit
+from pqbench.report.latex import table_float
+from pqbench.report.spreadsheet import to_csv
+from pqbench.report.table import Cell, Column, Table
 from pqbench.schemes import SCHEMES
 
 SCHEME = "ML-KEM-768"

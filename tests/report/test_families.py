@@ -10,14 +10,14 @@ from synthetic import ATTEMPT_COST, make_run, plausible_cost
 from synthetic_counts import with_counts
 
 from pqbench.analysis.comparisons import between
-from pqbench.analysis.study import analyse
 from pqbench.cli.measure import print_comparisons
-from pqbench.report.document.facts import Facts
-from pqbench.report.document.numbers import numbers
-from pqbench.report.exhibits.catalogue import TABLES
-from pqbench.report.exhibits.exhibit import NothingToShow
+from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.figures import TABLES
 from pqbench.report.headline import headline
+from pqbench.report.index import NothingToShow
 from pqbench.report.markdown import block
+from pqbench.report.paper.context import Facts
+from pqbench.report.paper.numbers import numbers
 
 KEM, DSA = ("ML-KEM-512", "ML-KEM-768"), ("ML-DSA-65", "ML-DSA-87")
 OPERATIONS = ("ntt", "keccak", "keygen", "encaps", "sign", "verify")

@@ -8,10 +8,10 @@ from matplotlib.container import BarContainer
 from synthetic import make_run
 from synthetic_instruments import with_instruments
 
-from pqbench.analysis.study import analyse
+from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.figures import FIGURES
 from pqbench.records.supplements import Missing, Supplement
-from pqbench.report.exhibits.catalogue import FIGURES
-from pqbench.report.exhibits.exhibit import NothingToShow
+from pqbench.report.index import NothingToShow
 
 RUN = {"variants": ("o3", "avx2"), "operations": ("ntt", "gen_a", "keygen"), "rounds": 1}
 RUN |= {"schemes": ("ML-KEM-512", "ML-KEM-768")}

@@ -7,8 +7,8 @@ import pytest
 from markdown_it import MarkdownIt
 from synthetic import make_run
 
-from pqbench.analysis.study import analyse
 from pqbench.errors import InputError
+from pqbench.experiments.study.analysis import analyse
 from pqbench.report.markdown import block, fill
 
 ROOT = Path(__file__).parents[2]

@@ -10,7 +10,7 @@ from pqbench.analysis.machines.machine import Machine, Task, headline_tasks
 from pqbench.analysis.machines.tables import RATIO, SUMMARY, frame
 from pqbench.analysis.ratios import columns_of, paired, summary, with_holm
 from pqbench.analysis.results import Row
-from pqbench.analysis.roster import REFERENCE, Pair
+from pqbench.analysis.variants import REFERENCE, Pair
 
 _CELLS = f"machine family scheme operation baseline candidate {RATIO}"
 _MEANS = f"machine family baseline candidate isolates {SUMMARY}"

@@ -9,8 +9,8 @@ from pqbench.analysis.cells import Cell, Cells, split_cells
 from pqbench.analysis.comparisons import comparable, compare_cells
 from pqbench.analysis.families import family_of
 from pqbench.analysis.rebuilds import without_rebuilds
-from pqbench.analysis.roster import Roster
 from pqbench.analysis.twins import twins
+from pqbench.analysis.variants import Roster
 from pqbench.errors import DataError
 from pqbench.records.provenance import Process, Setup, Skipped
 from pqbench.records.run import Run

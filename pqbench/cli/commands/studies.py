@@ -26,7 +26,7 @@ def run(
     ] = Path(),
 ) -> None:
     """The whole study: build, verify, measure, analyse, figures, paper."""
-    from pqbench.cli.workflow import launch
+    from pqbench.workflow.snakefile import launch
 
     raise typer.Exit(launch(folder, {"profile": profile, "run": name}, experiments or []))
 
@@ -65,6 +65,6 @@ def cluster(
     ] = Path(),
 ) -> None:
     """The study on each kind of node of a Slurm cluster, and one paper of them all."""
-    from pqbench.cli.cluster.command import run_cluster
+    from pqbench.workflow.cluster.command import run_cluster
 
     raise typer.Exit(run_cluster(folder, name, profile))

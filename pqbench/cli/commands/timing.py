@@ -68,7 +68,7 @@ def measure(
 ) -> None:
     """Time variants against the first, and store nothing. By default on ML-KEM-768."""
     from pqbench.cli.measure import make_plan, measure, plan_revisions
-    from pqbench.measure.job import Condition
+    from pqbench.timing.job import Condition
 
     if same_manifest and not revisions:
         raise typer.BadParameter("--same-manifest needs --revisions OLD NEW.")

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from pqbench.analysis.families import FAMILIES
 from pqbench.analysis.machines import Survey
-from pqbench.report.document.outline import read_outline
-from pqbench.report.document.sources import write_document
-from pqbench.report.exhibits.chart import Chart
-from pqbench.report.exhibits.files import write_files
-from pqbench.report.exhibits.table import Table
+from pqbench.report.chart import Chart
+from pqbench.report.files import write_files
 from pqbench.report.machines import figures, ratios, runs
 from pqbench.report.machines.facts import SurveyFacts
+from pqbench.report.paper.outline import read_outline
+from pqbench.report.paper.sources import write_document
+from pqbench.report.table import Table
 from pqbench.resources import PAPER_TEMPLATES
 
 FIGURES: dict[str, Callable[[Survey], Chart]] = {

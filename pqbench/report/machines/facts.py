@@ -6,8 +6,8 @@ from typing import Any
 from pqbench.analysis.families import FAMILIES, Family, family_of
 from pqbench.analysis.machines import Survey
 from pqbench.analysis.machines.machine import Machine
-from pqbench.report.document import phrases
-from pqbench.report.document.rows import Tables
+from pqbench.report.paper import phrases
+from pqbench.report.paper.rows import Tables
 from pqbench.report.text import literal
 
 

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 
 from pqbench.analysis.families import Family, leading
 from pqbench.analysis.machines import Survey
-from pqbench.report.exhibits import drawing
-from pqbench.report.exhibits.chart import Chart, new_figure
-from pqbench.report.exhibits.selection import DIFFERENT, names, prefer, records, require, where
+from pqbench.report import drawing
+from pqbench.report.chart import Chart, new_figure
+from pqbench.report.selection import DIFFERENT, names, prefer, records, require, where
 from pqbench.report.text import literal, times
 
 _MOST_OPERATIONS = 9

@@ -4,8 +4,9 @@ import pandas as pd
 
 from pqbench.analysis.families import FAMILIES
 from pqbench.analysis.machines import Survey
-from pqbench.report.document.phrases import count, duration
-from pqbench.report.exhibits.selection import (
+from pqbench.report import grid
+from pqbench.report.paper.phrases import count, duration
+from pqbench.report.selection import (
     Record,
     keyed,
     names,
@@ -13,8 +14,7 @@ from pqbench.report.exhibits.selection import (
     require,
     where,
 )
-from pqbench.report.exhibits.table import Cell, Column, Row, Section, Table
-from pqbench.report.exhibits.tables import grid
+from pqbench.report.table import Cell, Column, Row, Section, Table
 from pqbench.report.text import code, span, times
 
 _VERDICTS = ("faster", "slower", "same", "inconclusive", "untestable")

@@ -6,9 +6,9 @@ import pandas as pd
 
 from pqbench.analysis.machines import Survey
 from pqbench.analysis.machines.likeness import SOURCE
-from pqbench.report.exhibits.selection import names, records, require, where
-from pqbench.report.exhibits.table import Column, Row, Table
-from pqbench.report.exhibits.tables import grid
+from pqbench.report import grid
+from pqbench.report.selection import names, records, require, where
+from pqbench.report.table import Column, Row, Table
 from pqbench.report.text import code, literal, percent, significant
 
 _HASH_DIGITS = 10

@@ -1,0 +1,1 @@
+"""Reading object files and libraries: their symbols, sections and machine code."""

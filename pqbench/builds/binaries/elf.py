@@ -1,0 +1,94 @@
+"""Reading object files and libraries."""
+
+import re
+import struct
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+from elftools.common.exceptions import ELFError
+from elftools.elf.elffile import ELFFile
+
+from pqbench.builds.binaries.mach_o import is_mach_o
+from pqbench.errors import VariantError
+from pqbench.variants import AARCH64, ARCHITECTURE_NAMES, THIS_ARCHITECTURE, X86_64
+
+_MOVABLE = re.compile(r"\.(text|rodata)(\.[\w.$]+)?", re.ASCII)
+# Every process has these, and all variants may share them.
+_RUNTIME = re.compile(r"(lib(c|m|mvec|dl|rt|util|pthread|gcc_s|stdc\+\+)|.*ld-linux[\w-]*)\.so")
+# LLVM's, bare and in Apple's wrapper.
+_BITCODE = (b"BC", b"\xde\xc0\x17\x0b")
+_MACHINES = {X86_64: "EM_X86_64", AARCH64: "EM_AARCH64"}
+_OFFSET_AND_SIZE = 24  # Where a section's header holds them.
+
+
+def movable_sections(path: Path) -> list[str]:
+    """The sections of code and of constants that a linker script can place; Mach-O has none."""
+    if is_mach_o(path):
+        return []
+    with path.open("rb") as stream:
+        names = [section.name for section in ELFFile(stream).iter_sections() if section.data_size]
+    return [name for name in dict.fromkeys(names) if _MOVABLE.fullmatch(name)]
+
+
+def number_sections(path: Path) -> None:
+    """Gives each section of code or constants a name of its own, which a script can address."""
+    content = bytearray(path.read_bytes())
+    with path.open("rb") as stream:
+        elf = ELFFile(stream)
+        first, size, names_index = elf["e_shoff"], elf["e_shentsize"], elf.get_shstrndx()
+        names = bytearray(elf.get_section(names_index).data())
+        for index, section in enumerate(elf.iter_sections()):
+            if kind := re.match(r"\.(text|rodata)\b", section.name):
+                struct.pack_into("<I", content, first + index * size, len(names))
+                names += f"{kind[0]}.{index}\0".encode()
+    place = first + names_index * size + _OFFSET_AND_SIZE
+    struct.pack_into("<QQ", content, place, len(content), len(names))
+    path.write_bytes(content + names)
+
+
+def is_machine_code(path: Path) -> bool:
+    """False for an object that holds a compiler's intermediate code, for LTO."""
+    content = path.read_bytes()
+    return not content.startswith(_BITCODE) and b".gnu.lto_.symtab" not in content
+
+
+def defined_symbols(paths: Iterable[Path], *, dynamic: bool = False) -> dict[str, str]:
+    """Each with nm's letter for it: T is a function, and lower case is mostly static."""
+    found = _list_symbols("--defined-only", *(["--dynamic"] if dynamic else []), *paths)
+    return dict(sorted(found, key=lambda symbol: symbol[1].isupper()))
+
+
+def undefined_symbols(path: Path) -> set[str]:
+    return {name for name, _ in _list_symbols("--undefined-only", path)}
+
+
+def _list_symbols(*arguments: str | Path) -> list[tuple[str, str]]:
+    command = ["nm", "--portability", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    return re.findall(r"^([\w.$]+)(?:@\S*)? (\w) ", done.stdout, re.MULTILINE)
+
+
+def shared_dependencies(library: Path) -> dict[str, str]:
+    """The files that a library loads when it is alone, by name, without the C runtime."""
+    try:
+        with library.open("rb") as stream:
+            header = ELFFile(stream).header
+    except ELFError:
+        header = None
+    if not header or (header["e_type"], header["e_machine"]) != (
+        "ET_DYN",
+        _MACHINES[THIS_ARCHITECTURE],
+    ):
+        raise VariantError(
+            f"{library.name} is no shared library for {ARCHITECTURE_NAMES[THIS_ARCHITECTURE]} "
+            "Linux. Link it with -shared, or list .o and .a files under `sources`"
+        )
+    done = subprocess.run(["ldd", library], capture_output=True, text=True, errors="replace")
+    if missing := re.findall(r"^\t(.+) => not found", done.stdout, re.MULTILINE):
+        raise VariantError(
+            f"it needs {', '.join(missing)}, which the loader does not find. "
+            "Set LD_LIBRARY_PATH, or link it with an rpath"
+        )
+    found = re.findall(r"^\t(?:(.+) => )?(/.+) \(0x\w+\)$", done.stdout, re.MULTILINE)
+    return {name or path: path for name, path in found if not _RUNTIME.match(name or path)}

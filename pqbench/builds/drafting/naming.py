@@ -1,0 +1,85 @@
+"""Matching an implementation's names to our schemes and operations."""
+
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from pqbench.builds.drafting.conventions import CONVENTIONS, Convention
+from pqbench.schemes import DEFAULT_SCHEME, SCHEMES
+
+Choices = dict[str, dict[str, int]]
+
+
+def find_operations(functions: Sequence[str], scheme: str) -> dict[str, str]:
+    """Each operation that one of `functions` seems to be."""
+    usage = _convention(scheme)
+    others = [words for name, words in usage.schemes.items() if name != scheme]
+    others += [other.words for other in CONVENTIONS if other is not usage]
+    ours = [f for f in sorted(functions, key=len) if not re.search("|".join(others), f.lower())]
+    found = {}
+    for operation in SCHEMES[scheme].operations:
+        successor = usage.superseded_by.get(operation)
+        if successor and any(name.endswith(successor) for name in ours):
+            continue
+        lookalike = usage.lookalikes.get(operation, "^$")
+        endings = [*usage.endings.get(operation, ()), usage.prefixes.get(operation, "") + operation]
+        matches = (
+            name
+            for ending in endings
+            for name in ours
+            if re.search(f"(^|_|ml){ending}$", name.lower())
+            and not re.search(lookalike, name.lower())
+        )
+        if symbol := next(matches, None):
+            found[operation] = symbol
+    return found
+
+
+def too_few_arguments(symbols: dict[str, str], scheme: str, text: str) -> list[str]:
+    """The operations whose function `text` declares only in an older, shorter form."""
+    short = []
+    for operation, arity in _convention(scheme).arities.items():
+        if operation in symbols:
+            # A namespace macro hides all of the symbol but its end.
+            last_word = symbols[operation].rpartition("_")[2]
+            declared = re.findall(rf"\bint\s+[\w(]*{last_word}\)?\s*\(([^;{{]*)\)\s*[;{{]", text)
+            if declared and all(listed.count(",") + 1 < arity for listed in declared):
+                short.append(operation)
+    return short
+
+
+def parameter_sets(text: str, place: Path) -> Choices:
+    """The schemes that the code can be built for, each with the defines that choose it."""
+    found: Choices = {}
+    for usage in CONVENTIONS:
+        found |= _selectable(usage, text) or _named(usage, text)
+    for words in (place.name, place.parent.name):
+        found = found or {s: {} for usage in CONVENTIONS for s in _named(usage, words)}
+    spoken_of = (u.usual for u in CONVENTIONS if re.search(u.words, f"{text} {place.name}".lower()))
+    return found or {next(spoken_of, DEFAULT_SCHEME): {}}
+
+
+def scratch_functions(functions: Sequence[str], text: str, others: Collection[str]) -> list[str]:
+    """Those declared as void f(void *scratch), and `others`."""
+    declared = set(re.findall(r"\bvoid\s+(\w+)\s*\(\s*void\s*\*\s*(?:restrict\s+)?\w*\s*\)", text))
+    return [name for name in functions if name in declared or name in others]
+
+
+def _convention(scheme: str) -> Convention:
+    return next(usage for usage in CONVENTIONS if scheme in usage.schemes)
+
+
+def _selectable(usage: Convention, text: str) -> Choices:
+    for macro, numbers in usage.selectors.items():
+        values = dict(zip(usage.schemes, numbers, strict=True))
+        if re.search(rf"\b{macro}\b", text):
+            fixed = {int(n) for n in re.findall(rf"#\s*define\s+{macro}\s+\(?(\d+)", text)}
+            if not fixed or re.search(rf"#\s*(ifndef\s+|if\s*!\s*defined\W*){macro}\b", text):
+                return {scheme: {macro: value} for scheme, value in values.items()}
+            if chosen := [scheme for scheme, value in values.items() if fixed == {value}]:
+                return {chosen[0]: {}}
+    return {}
+
+
+def _named(usage: Convention, text: str) -> Choices:
+    return {scheme: {} for scheme, words in usage.schemes.items() if re.search(words, text.lower())}

@@ -1,0 +1,110 @@
+"""The files of an implementation: its sources, the shared ones near it, and its headers."""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from pqbench.builds.manifests.files import COMPILED
+from pqbench.errors import InputError
+
+_NOT_THE_CODE = re.compile(r"\..*|tests?|testing|bench\w*|examples?|nistkat|docs?|node_modules")
+_MAIN = re.compile(r"\b(int|void)\s+main\s*\(")
+_INCLUDE = re.compile(r'^\s*[#.]\s*include\s*(["<])([^">\n]+)', re.MULTILINE)
+# A word in the name of the file that holds a whole scheme, and a function that it defines.
+_FRONT_ENDS = {"kem": "kem_dec(aps)?", "sign": "sign_verify(_ctx)?"}
+_SHARED_FOLDERS = ("common", "include")
+_LEVELS_UP = 3
+_MOST_SOURCES = 300
+# Words in the path of the implementation to draft, when a tree holds several.
+_PREFERRED = (
+    r"ml-?_?kem",
+    "kyber",
+    r"ml-?_?dsa",
+    "dilithium",
+    "768|65|dilithium3",
+    r"\b(ref|clean)\b",
+)
+
+
+class Tree:
+    def __init__(self, root: Path) -> None:
+        self.root, self.remarks = root, list[str]()
+        self._texts: dict[Path, str] = {}
+        everything = _files(root)
+        self.home = self._choose_home(everything)
+        self._own = [path for path in everything if path.is_relative_to(self.home)]
+        shared = (up / name for up in self.home.parents[:_LEVELS_UP] for name in _SHARED_FOLDERS)
+        # The system's headers need no flag.
+        self._near = [path for f in shared if not f.is_relative_to("/usr") for path in _files(f)]
+        self.sources, self.shared_sources = self._libraries(self._own), self._libraries(self._near)
+        self.binaries = [path for path in self._own if re.search(r"\.(a|so[.\d]*)$", path.name)]
+        if len(self.sources) > _MOST_SOURCES:
+            raise InputError(
+                f"{root} holds {len(self.sources)} sources. Name the folder of one implementation."
+            )
+
+    def read(self, path: Path) -> str:
+        """Without comments."""
+        if path not in self._texts:
+            text = path.read_text(encoding="utf-8-sig", errors="replace")
+            self._texts[path] = re.sub(r"/\*.*?\*/|//[^\n]*", " ", text, flags=re.DOTALL)
+        return self._texts[path]
+
+    @cached_property
+    def text(self) -> str:
+        """Of its own sources and all that they include."""
+        return "\n".join(map(self.read, self._follow(self.sources)[0]))
+
+    def include_path(self, sources: Iterable[Path]) -> list[Path]:
+        return self._follow(sources)[1]
+
+    def _follow(self, sources: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+        """The files that `sources` read, and the folders to search for them."""
+        files, folders = list(sources), list[Path]()
+        for file in files:
+            for bracket, name in _INCLUDE.findall(self.read(file)):
+                beside = [file.parent] if bracket == '"' else []
+                known = (folder / name for folder in (*beside, *folders))
+                header = next((path for path in known if path.is_file()), None)
+                if header is None and (header := self._search(name)):
+                    folders.append(header.parents[name.count("/")])
+                if header and (header := Path(os.path.normpath(header))) not in files:
+                    files.append(header)
+        return files, folders
+
+    def _search(self, name: str) -> Path | None:
+        return next((p for p in (*self._own, *self._near) if str(p).endswith(f"/{name}")), None)
+
+    def _libraries(self, files: Iterable[Path]) -> list[Path]:
+        """The sources that are no programs."""
+        return [p for p in files if p.suffix in COMPILED and not _MAIN.search(self.read(p))]
+
+    def _choose_home(self, files: list[Path]) -> Path:
+        """The folder of one implementation, where the tree has several."""
+        by_family = [self._homes(files, *front_end) for front_end in _FRONT_ENDS.items()]
+        homes = sorted(set[Path]().union(*by_family))
+        if max(map(len, by_family)) < 2 or self.root in homes:
+            return self.root
+        names = {home: str(home.relative_to(self.root)) for home in homes}
+        home = min(homes, key=lambda h: [not re.search(word, names[h]) for word in _PREFERRED])
+        self.remarks.append(
+            f"The folder holds {len(homes)} implementations, and the draft is for {names[home]}. "
+            "For another, run `pqbench init` on its folder."
+        )
+        return home
+
+    def _homes(self, files: list[Path], word: str, function: str) -> set[Path]:
+        named = (path for path in files if path.suffix == ".c" and word in path.name.lower())
+        definition = re.compile(rf"{function}\s*\([^;{{]*\)\s*\{{")
+        return {path.parent for path in named if definition.search(self.read(path))}
+
+
+def _files(folder: Path) -> list[Path]:
+    """The nearest first."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _NOT_THE_CODE.fullmatch(name.lower())]
+        found += [Path(parent, name) for name in names if not name.startswith(".")]
+    return sorted(filter(Path.is_file, found), key=lambda path: (len(path.parts), path))

@@ -1,0 +1,67 @@
+"""Linking a build again in a seeded layout: placement alone can move a kernel by 8%."""
+
+import random
+import tempfile
+from pathlib import Path
+
+from pqbench.builds.binaries.mach_o import read_mach_o
+from pqbench.builds.build import Built
+from pqbench.builds.builder import link_flags_of
+from pqbench.errors import VariantError
+
+SHUFFLED_FUNCTIONS = "function order and padding"
+SHUFFLED_OBJECTS = "object order only: the linker takes no GNU scripts"
+ORDERED_FUNCTIONS = "function order, without padding: the linker takes an order file, not a script"
+FIXED = "none: the library came linked, so its own layout is part of every result"
+_PAGE = 4096
+_LONGEST_GAP = 256
+_GAP_UNIT = 16
+
+
+def finest_layout(built: Built) -> str:
+    """How much of this build's layout the linker lets us change."""
+    if not built.objects:
+        return FIXED
+    finest = ORDERED_FUNCTIONS if built.recipe.compiler.is_for_macos else SHUFFLED_FUNCTIONS
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            link_layout(built, finest, 0, Path(folder) / "trial.so")
+        except VariantError:
+            return SHUFFLED_OBJECTS
+    return finest
+
+
+def link_layout(built: Built, method: str, seed: int, library: Path) -> Path:
+    """Returns `library`; or the build's own, if that cannot be linked again."""
+    if method == FIXED:
+        return built.library
+    rng = random.Random(seed)
+    objects = rng.sample(list(built.objects), len(built.objects))
+    flags = link_flags_of(built.recipe.compiler)
+    arguments = [*flags, *objects, *built.recipe.link_flags, "-o", str(library)]
+    if method == SHUFFLED_FUNCTIONS:
+        script = library.with_suffix(".ld")
+        script.write_text("".join(_shuffle(built, kind, rng) for kind in (".text", ".rodata")))
+        arguments += ["-T", str(script)]
+    elif method == ORDERED_FUNCTIONS:
+        names = sorted({n for o in objects for n in read_mach_o(built.folder / o).addresses})
+        order = library.with_suffix(".order")
+        order.write_text("".join(f"_{name}\n" for name in rng.sample(names, len(names))))
+        arguments += ["-Xlinker", "-order_file", "-Xlinker", str(order)]
+    built.recipe.compiler.run(arguments, built.folder)
+    return library
+
+
+def _shuffle(built: Built, kind: str, rng: random.Random) -> str:
+    """A linker script that puts the sections of one kind in random order, with random gaps."""
+    pieces = [
+        f"{name}({section}) . += {rng.randrange(0, _LONGEST_GAP, _GAP_UNIT)};"
+        for name, sections in built.objects.items()
+        for section in sections
+        if section.startswith(kind)
+    ]
+    if not pieces:
+        return ""
+    rng.shuffle(pieces)
+    body = "\n".join([f". += {rng.randrange(0, _PAGE, _GAP_UNIT)};", *pieces])
+    return f"SECTIONS {{ .shuffled{kind} : {{\n{body}\n}} }} INSERT AFTER {kind};\n"

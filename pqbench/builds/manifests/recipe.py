@@ -1,0 +1,140 @@
+"""The recipe for one scheme of a manifest."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from pqbench.builds.binaries.elf import shared_dependencies
+from pqbench.builds.cache import file_sha256
+from pqbench.builds.compilers import Compiler, find_compiler
+from pqbench.builds.implementations import Entrant
+from pqbench.builds.includes import hash_inputs
+from pqbench.builds.manifests.files import COMPILED, find_file, find_folders, find_sources
+from pqbench.builds.manifests.schema import Part
+from pqbench.builds.rebuilds import Change
+from pqbench.builds.rebuilt_recipe import cpu_of_native_flags, describe_rebuild
+from pqbench.builds.recipe import LAYOUT_FLAGS, Recipe
+from pqbench.errors import MachineError, VariantError
+from pqbench.records.provenance import Host
+from pqbench.schemes.other_kem import KemSizes
+from pqbench.variants import twin_of
+
+# As for our own variants: code then calls and inlines as it would in a program.
+_ADDED_FLAGS = (*LAYOUT_FLAGS, "-fvisibility=hidden")
+
+
+def manifest_recipe(entrant: Entrant, scheme: str, default: Compiler, host: Host) -> Recipe:
+    """Raises VariantError if the sources cannot be read through."""
+    manifest = entrant.manifest
+    assert manifest and entrant.path
+    root, part = entrant.path.parent, manifest.part(scheme)
+    change = entrant.rebuild.change if entrant.rebuild else Change()
+    usual = (
+        _compiler(manifest.compiler, root) if manifest.compiler and not change.compiler else None
+    )
+    compiler = change.find_compiler(usual or default)
+    sources: tuple[str, ...] = ()
+    flags = common_flags = link_flags = sources
+    library = root / find_file(part.library, root) if part.library else None
+    if library:
+        loaded = shared_dependencies(library)
+        inputs = {name: file_sha256(Path(name)) for name in [str(library), *loaded.values()]}
+        bound_to = repr(loaded)
+    else:
+        archives, shared, link_flags = _link_inputs(manifest.ldflags, root)
+        sources, flags = (*find_sources(part.sources, root), *archives), part.cflags + change.flags
+        includes = (f"-I{folder}" for folder in find_folders(part.include, root))
+        common_flags = (*_ADDED_FLAGS, *includes, *part.define_flags)
+        compiled = [name for name in sources if name.endswith(COMPILED)]
+        inputs = hash_inputs(compiler, root, compiled, [*flags, *common_flags])
+        inputs |= {name: file_sha256(root / name) for name in [*sources, *shared]}
+        bound_to = cpu_of_native_flags(flags, host)
+    native = "-march=native" in flags if manifest.native is None else manifest.native
+    original = twin_of(entrant.name)
+    described = manifest.description or f"a manifest's {'library' if library else 'sources'}"
+    if entrant.rebuild:
+        native = native or "-march=native" in change.flags
+        described = describe_rebuild(entrant, compiler) + _not_rebuilt(entrant, part, sources)
+    return Recipe(
+        variant=entrant.name,
+        scheme=scheme,
+        description=f"{original}, built and laid out separately" if original else described,
+        compiler=compiler,
+        root=root,
+        sources=sources,
+        source_sha256=_digest(inputs),
+        flags=flags,
+        common_flags=common_flags,
+        symbols=part.symbols,
+        origin=entrant.origin,
+        version=manifest.version,
+        native=native,
+        notes=part.notes,
+        link_flags=link_flags,
+        library=library,
+        bound_to=bound_to,
+        sizes=KemSizes(**part.sizes.model_dump()) if part.sizes else None,
+    )
+
+
+def _not_rebuilt(entrant: Entrant, part: Part, sources: Sequence[str]) -> str:
+    """A name must not credit a compiler with code that came built."""
+    finished = [Path(name).name for name in sources if not name.endswith(COMPILED)]
+    if part.library or len(finished) == len(sources) or (finished and entrant.origin == "peer"):
+        raise VariantError(
+            f"{entrant.base.name} came built, so no compiler or flag can change it. "
+            "Give it a manifest that lists its C files under `sources`"
+        )
+    return f"; {', '.join(finished)} came built" if finished else ""
+
+
+def _compiler(name: str, root: Path) -> Compiler:
+    try:
+        return find_compiler(str(root / name) if "/" in name else name)
+    except MachineError as error:
+        raise VariantError(
+            f"its compiler {name} is missing or does not work. Install it, or change `compiler`"
+        ) from error
+
+
+def _digest(inputs: Mapping[str, str]) -> str:
+    """The same wherever the files are."""
+    named = sorted((Path(name).name, sha256) for name, sha256 in inputs.items())
+    return hashlib.sha256(repr(named).encode()).hexdigest()
+
+
+def _link_inputs(
+    ldflags: Sequence[str], root: Path
+) -> tuple[list[str], list[str], tuple[str, ...]]:
+    """The archives and shared libraries that the flags name, and the flags for any folder."""
+    words = re.sub(r"(^|\0)(-[Ll])\0", r"\1\2", "\0".join(ldflags)).split("\0") if ldflags else []
+    folders = [root / word[2:] for word in words if word.startswith("-L")]
+    archives: list[str] = []
+    shared: list[str] = []
+    flags: list[str] = []
+    for word in words:
+        if word.startswith("-L"):
+            flags.append(f"-L{root / word[2:]}")
+        elif (file := _linked_file(word, folders, root)) is None:
+            flags.append(word)
+        elif file.suffix in (".a", ".o"):
+            archives.append(find_file(str(file), root))
+        else:
+            shared.append(str(file))
+            flags += [str(file), "-Xlinker", f"-rpath={file.parent}"]
+    return archives, shared, tuple(flags)
+
+
+def _linked_file(word: str, folders: Sequence[Path], root: Path) -> Path | None:
+    if word.startswith("-l"):
+        names = (
+            [word[3:]] if word.startswith("-l:") else [f"lib{word[2:]}.{s}" for s in ("so", "a")]
+        )
+        files = (folder / name for folder in folders for name in names)
+        return next((file for file in files if file.is_file()), None)
+    if word.startswith("-") or not re.search(r"\.(a|o|so[.\d]*)$", word):
+        return None
+    if not (root / word).is_file():
+        raise VariantError(f"there is no file {word}, which its ldflags name")
+    return root / word

@@ -1,0 +1,215 @@
+"""Manifests: anyone's implementation, described in YAML. docs/manifests.md explains each key."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, field_validator, model_validator
+
+from pqbench.builds.manifests.sizes import GivenSizes, Level, has_sizes
+from pqbench.errors import InputError, unknown_name
+from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, other_kem
+from pqbench.yaml_file import NOTHING, read_yaml, validate
+
+MANIFEST_FILE = "pqbench.yaml"
+_SYMBOL = re.compile(r"[A-Za-z_][\w.$]*", re.ASCII)
+_LONGEST_NAME = 60
+# One item of a list may hold two words, as in `-O3 -mavx2` or `-include config.h`.
+_BETWEEN_FLAGS = re.compile(r"\s+(?=-)|(?:(?<=^-include)|(?<=^-isystem)|(?<=^-[DILl]))\s+")
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _as_path(value: object) -> object:
+    return value.strip().replace("\\", "/") if isinstance(value, str) else value
+
+
+def _as_flags(value: object) -> object:
+    if isinstance(value, str):
+        return shlex.split(value)
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        return value
+    flags = [flag for item in value for flag in _BETWEEN_FLAGS.split(item.strip()) if flag]
+    if split := {"-Wl", "-Wa", "-Wp"} & set(flags):
+        raise InputError(f"A comma ends an item of a list. Put the flag {min(split)},… in quotes.")
+    return flags
+
+
+def _as_defines(value: object) -> object:
+    words = _as_list(value)
+    if isinstance(words, list) and all(isinstance(word, str) for word in words):
+        return dict(word.removeprefix("-D").partition("=")[::2] for word in words)
+    return value
+
+
+def _as_symbol(value: object) -> object:
+    if isinstance(value, str) and not _SYMBOL.fullmatch(value := value.strip()):
+        raise InputError(f"{value!r} is no symbol. Give the function's name alone, as nm shows it.")
+    return value
+
+
+def _as_name(value: object) -> object:
+    if isinstance(value, str) and not (
+        0 < len(value := " ".join(value.split())) <= _LONGEST_NAME
+        and value.replace("\N{ZERO WIDTH JOINER}", "").isprintable()
+    ):
+        raise InputError(f"{value!r} is no name. Use 1 to {_LONGEST_NAME} printable characters.")
+    return value
+
+
+Name = Annotated[str, BeforeValidator(_as_name)]
+Symbol = Annotated[str, BeforeValidator(_as_symbol)]
+Place = Annotated[str, BeforeValidator(_as_path)]
+Places = Annotated[tuple[Place, ...], BeforeValidator(_as_list)]
+Flags = Annotated[tuple[str, ...], BeforeValidator(_as_flags)]
+
+
+class _Code(BaseModel):
+    """What a manifest may say both for all its schemes and for one."""
+
+    model_config = ConfigDict(frozen=True)
+
+    sources: Places = ()
+    library: Place | None = None
+    include: Places = ()
+    cflags: Flags = ()
+    defines: Annotated[dict[str, str], BeforeValidator(_as_defines)] = {}
+
+    @property
+    def define_flags(self) -> list[str]:
+        pairs = self.defines.items()
+        return [f"-D{name}" if value in NOTHING else f"-D{name}={value}" for name, value in pairs]
+
+
+class Part(_Code):
+    """The code of one scheme."""
+
+    # Both by operation.
+    symbols: dict[str, Symbol]
+    notes: dict[str, str] = {}
+    # Both only for a KEM that pqbench does not know.
+    sizes: GivenSizes = None
+    level: Level = 0
+
+
+class Manifest(_Code):
+    name: Name
+    description: str = ""
+    version: str = ""
+    compiler: str | None = None
+    cflags: Flags = ("-O3",)
+    ldflags: Flags = ()
+    native: bool | None = None
+    requires: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
+    schemes: dict[str, Part] = {}
+    functions: dict[Name, Symbol] = {}
+
+    @field_validator("schemes", mode="before")
+    @classmethod
+    def _known_schemes(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            raise InputError("Under `schemes`, write each scheme's name, a colon and its symbols.")
+        others = [str(_as_name(name)) for name, values in given.items() if has_sizes(values)]
+        if CUSTOM in map(bare_name, others):
+            raise InputError(f"{CUSTOM} is the scheme of `functions`. Give the KEM another name.")
+        try:
+            names = _known(given, "scheme", [*SCHEMES, *others])
+        except InputError as error:
+            raise InputError(
+                f"{error} Any other KEM needs a name of its own and `sizes`."
+            ) from None
+        return {scheme: _part(scheme, values) for scheme, values in names.items()}
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if not self.operations:
+            raise InputError("It names nothing to time. Add `schemes` or `functions`.")
+        for scheme in self.operations:
+            part = self.part(scheme)
+            if bool(part.sources) == bool(part.library):
+                raise InputError(f"Give either `sources` or `library` for {scheme}.")
+        return self
+
+    @property
+    def operations(self) -> dict[str, tuple[str, ...]]:
+        """By scheme; the functions are those of the scheme `custom`."""
+        named = {scheme: tuple(part.symbols) for scheme, part in self.schemes.items()}
+        return named | ({CUSTOM: tuple(self.functions)} if self.functions else {})
+
+    def part(self, scheme: str) -> Part:
+        """All that holds for one scheme: its own settings, after the manifest's."""
+        if scheme == CUSTOM:
+            # Sources that hold a scheme may not compile without that scheme's settings.
+            host = self.schemes.get(DEFAULT_SCHEME) or next(iter(self.schemes.values()), None)
+            own = (host or Part(symbols={})).model_copy(
+                update={"symbols": self.functions, "notes": {}, "sizes": None}
+            )
+        else:
+            own = self.schemes[scheme]
+        return own.model_copy(
+            update={
+                "sources": own.sources if own.library else self.sources + own.sources,
+                "library": own.library or (None if own.sources else self.library),
+                "include": own.include + self.include,
+                "cflags": self.cflags + own.cflags,
+                "defines": self.defines | own.defines,
+            }
+        )
+
+
+def read_manifest(path: Path) -> Manifest:
+    values = read_yaml(path)
+    if all(value in NOTHING for key, value in values.items() if key.strip().lower() == "name"):
+        unnamed = path.resolve().parent.name if path.name == MANIFEST_FILE else path.stem
+        values["name"] = unnamed[:_LONGEST_NAME]
+    try:
+        return validate(Manifest, values, "manifest key")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _part(scheme: str, values: object) -> Part:
+    if not isinstance(values, dict):
+        raise InputError(f"{scheme} needs `symbols`: a map from operations to functions.")
+    part = validate(Part, values, f"{scheme} key")
+    if not part.symbols:
+        raise InputError(f"{scheme} has no symbols. Name at least one, or remove the scheme.")
+    if scheme in SCHEMES and (part.sizes or part.level):
+        raise InputError(
+            f"The standard fixes the sizes and level of {scheme}. Remove them, or rename it."
+        )
+    valid = SCHEMES[scheme].operations if scheme in SCHEMES else other_kem.OPERATIONS
+    symbols = _known(part.symbols, "operation", valid)
+    if scheme not in SCHEMES:
+        if not part.sizes:
+            raise InputError(f"The `sizes` of {scheme} are empty. Give all four, in bytes.")
+        if lacking := [name for name in valid if name not in symbols]:
+            raise InputError(
+                f"{scheme} is checked by whole exchanges. Add {lacking[0]} to `symbols`."
+            )
+    notes = _known(part.notes, "operation in notes", symbols)
+    return part.model_copy(update={"symbols": symbols, "notes": notes})
+
+
+def bare_name(name: str) -> str:
+    """Equal for two spellings of one name. A plus sign counts, as in NTRU+."""
+    return re.sub(r"[^\w+]|_", "", name).casefold()
+
+
+def _known(given: dict[str, Any], kind: str, valid: Iterable[str]) -> dict[str, Any]:
+    """With each key spelt as in `valid`, and in that order."""
+    spellings: dict[str, str] = {}
+    for spelling in valid:
+        spellings.setdefault(bare_name(spelling), spelling)
+    found: dict[str, Any] = {}
+    for key, value in given.items():
+        if (name := spellings.get(bare_name(key))) is None:
+            raise unknown_name(kind, key, spellings.values())
+        if name in found:
+            raise InputError(f"The {kind} {name} is given twice. Keep one.")
+        found[name] = value
+    return {name: found[name] for name in spellings.values() if name in found}

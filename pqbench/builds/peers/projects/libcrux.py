@@ -1,0 +1,49 @@
+"""libcrux, compiled with our Rust shim into an object file for each family of schemes."""
+
+from pqbench.builds.peers.catalogue import Peer
+from pqbench.builds.peers.tools import run_tool
+from pqbench.builds.peers.workshop import (
+    CRATE_FILES,
+    KEM_CALLS,
+    RUST_TARGET,
+    Entry,
+    Workshop,
+    crate_versions,
+    mldsa_symbols,
+    mlkem_symbols,
+)
+from pqbench.resources import PEER_SOURCES
+
+OWN_FILES = CRATE_FILES
+_OPERATIONS = (*KEM_CALLS, "encaps_checked", "decaps_checked")
+
+
+def toolchain(peer: Peer) -> str:
+    return run_tool(["rustc", "--version"], PEER_SOURCES).strip()
+
+
+def install(shop: Workshop) -> Entry:
+    kem, dsa = _compile(shop, "libcrux-mlkem"), _compile(shop, "libcrux-mldsa")
+    rustc = toolchain(shop.peer).partition(" (")[0]
+    return {
+        "description": f"libcrux's AVX2 code: {rustc}, -O3, LTO, target-cpu={shop.peer.cpu}",
+        "version": crate_versions("libcrux-ml-kem", "libcrux-ml-dsa"),
+        "schemes": {
+            f"ML-KEM-{size}": {"sources": [kem], "symbols": mlkem_symbols(size, _OPERATIONS)}
+            for size in shop.mlkem_sets
+        }
+        | {
+            f"ML-DSA-{size}": {"sources": [dsa], "symbols": mldsa_symbols(size)}
+            for size in shop.mldsa_sets
+        },
+    }
+
+
+def _compile(shop: Workshop, feature: str) -> str:
+    """One family alone, so that the other's calls of SHA-3 do not change what is inlined."""
+    shop.fetch_crates(feature)
+    # After link-time optimisation, the crate's object holds all the code that it needs.
+    options = ("--release", f"--target={RUST_TARGET}", "--target-dir=target", "--", "--emit=obj")
+    shop.cargo("rustc", feature, *options, RUSTFLAGS=f"-Ctarget-cpu={shop.peer.cpu}")
+    (made,) = shop.scratch.glob(f"target/{RUST_TARGET}/release/deps/pqbench_peers-*.o")
+    return made.rename(shop.folder / f"{feature}.o").name

@@ -1,0 +1,126 @@
+"""liboqs, built by its own CMake files from the crate that packages it."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import fields
+from pathlib import Path
+
+from pqbench.builds.peers.tools import (
+    compiler_for,
+    compiler_setting,
+    find_tool,
+    fixed_toolchain,
+    run_tool,
+)
+from pqbench.builds.peers.workshop import (
+    Entry,
+    Workshop,
+    always_checked,
+    crate_version,
+    mldsa_symbols,
+    prefixed,
+)
+from pqbench.builds.recipe import LAYOUT_FLAGS
+from pqbench.schemes.other_kem import KemSizes
+
+OWN_FILES = ("Cargo.lock", "shims/peer.h", "shims/randomised_mldsa.c", "shims/liboqs_random.c")
+_ALGORITHMS = (
+    *(f"KEM_ml_kem_{size}" for size in (512, 768, 1024)),
+    *(f"SIG_ml_dsa_{size}" for size in (44, 65, 87)),
+)
+
+# Its public encapsulation takes no randomness, so we call what the public functions forward to.
+# These exist only if the x86-64 back end was built.
+_MLKEM_FUNCTIONS = {"keygen": "keypair_derand", "encaps": "enc_derand", "decaps": "dec"}
+# The lowest level of each, with liboqs's identifier.
+_OTHER_KEMS = {
+    "BIKE-L1": "bike_l1",
+    "FrodoKEM-640-AES": "frodokem_640_aes",
+    "HQC-128": "hqc_128",
+    "sntrup761": "ntruprime_sntrup761",
+    "Classic-McEliece-348864": "classic_mceliece_348864",
+}
+_KEM_FUNCTIONS = {"keygen": "keypair", "encaps": "encaps", "decaps": "decaps"}
+toolchain = fixed_toolchain
+
+
+def install(shop: Workshop) -> Entry:
+    find_tool("cmake")
+    source = shop.fetch_crates("liboqs")["oqs-sys"] / "liboqs"
+    if shop.peer.edition == "kems":
+        built = _build(shop, source, (f"KEM_{name}" for name in _OTHER_KEMS.values()))
+        schemes = {name: _other_kem(source, theirs) for name, theirs in _OTHER_KEMS.items()}
+    else:
+        built = _build(shop, source, _ALGORITHMS)
+        schemes = {f"ML-KEM-{size}": _mlkem(size) for size in shop.mlkem_sets}
+        schemes |= {f"ML-DSA-{size}": _mldsa(size) for size in shop.mldsa_sets}
+    return built | {"schemes": schemes}
+
+
+def _build(shop: Workshop, source: Path, algorithms: Iterable[str]) -> Entry:
+    """Keeps the archive, and returns what the manifest says of it."""
+    extensions = [flag for flag in shop.peer.flags if not flag.startswith(("-O", "-march="))]
+    target = " ".join([f"-march={shop.peer.cpu}", *extensions])
+    settings = {
+        "CMAKE_BUILD_TYPE": "Release",
+        "CMAKE_C_COMPILER": compiler_for(shop.peer).path,
+        "CMAKE_C_FLAGS": " ".join([*LAYOUT_FLAGS, *extensions]),
+        "OQS_BUILD_ONLY_LIB": "ON",
+        "OQS_MINIMAL_BUILD": ";".join(algorithms),
+        # Off by default; the list above then decides.
+        "OQS_ENABLE_KEM_HQC": "ON",
+        # For one CPU, with no dispatch at run time.
+        "OQS_DIST_BUILD": "OFF",
+        "OQS_OPT_TARGET": shop.peer.cpu,
+        "OQS_USE_OPENSSL": "OFF",
+    }
+    options = [f"-D{name}={value}" for name, value in settings.items()]
+    run_tool(["cmake", "-S", str(source), "-B", ".", *options], shop.scratch)
+    run_tool(["cmake", "--build", ".", "--target", "oqs", f"-j{os.cpu_count()}"], shop.scratch)
+    shop.keep(shop.scratch / "lib/liboqs.a", "liboqs.a")
+    return {
+        "description": f"liboqs: CMake's Release build, {target}",
+        "version": crate_version("oqs-sys").partition("+liboqs-")[2],
+        # The record must name the compiler that made the archive, whatever the study's is.
+        "compiler": compiler_setting(shop.peer),
+        **shop.c_settings(),
+        "sources": ["liboqs.a"],
+        "ldflags": ["-pthread"],
+    }
+
+
+def _other_kem(source: Path, name: str) -> Entry:
+    """Its headers give the sizes, and its constructor the level."""
+    text = "".join(path.read_text() for path in sorted(source.glob("src/kem/*/kem_*.[ch]")))
+    prefix = f"OQS_KEM_{name}_"
+
+    def number_after(pattern: str) -> int:
+        return int(re.findall(rf"{pattern} (\d+)", text, re.DOTALL)[0])
+
+    return {
+        "sources": ["shims/liboqs_random.c"],
+        "sizes": {
+            s.name: number_after(f"#define {prefix}length_{s.name}") for s in fields(KemSizes)
+        },
+        "level": number_after(rf"{prefix}new\(void\) {{.*?claimed_nist_level ="),
+        "symbols": prefixed(prefix, _KEM_FUNCTIONS),
+    }
+
+
+def _mlkem(size: str) -> Entry:
+    symbols = prefixed(f"PQCP_MLKEM_NATIVE_MLKEM{size}_X86_64_", _MLKEM_FUNCTIONS)
+    return {"symbols": always_checked(symbols)}
+
+
+def _mldsa(size: str) -> Entry:
+    theirs = f"pqcrystals_ml_dsa_{size}_avx2_"
+    return {
+        "sources": ["shims/randomised_mldsa.c"],
+        "defines": {
+            "PEER_SET": size,
+            "PEER_RANDOMBYTES": "OQS_randombytes",
+            **prefixed(theirs, {"PEER_KEYGEN": "keypair", "PEER_SIGN": "signature"}),
+        },
+        "symbols": mldsa_symbols(size, ["keygen", "sign"]) | {"verify": f"{theirs}verify"},
+    }

@@ -1,0 +1,101 @@
+"""OpenSSL 3.5 or later: a copy of the libcrypto that is found here, behind our shim."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pqbench.builds.peers.catalogue import Peer
+from pqbench.builds.peers.tools import NotFoundError, compiler_for, run_tool
+from pqbench.builds.peers.workshop import (
+    Entry,
+    Workshop,
+    always_checked,
+    mldsa_symbols,
+    mlkem_symbols,
+)
+from pqbench.errors import MachineError
+
+OWN_FILES = ("shims/peer.h", "shims/openssl_*")
+_FIRST_WITH_MLKEM = (3, 5)
+_LIBRARY_FOLDERS = ("lib64", "lib/x86_64-linux-gnu", "lib")
+# Asked for by its usual name, the loader would hand us the libcrypto that Python has loaded.
+_COPY = "libcrypto-peer.so"
+_EXPANDS = "its API first makes a key object, which allocates and holds the expanded matrix"
+_ALLOCATES = "its API first makes a key object, which allocates"
+_MLDSA_NOTES = {
+    "keygen": _ALLOCATES,
+    "sign": f"{_ALLOCATES}, and derives the public key again to check the private one",
+    "verify": _ALLOCATES,
+}
+
+
+@dataclass(frozen=True)
+class Found:
+    version: str
+    include: Path
+    library: Path
+
+
+def toolchain(peer: Peer) -> str:
+    """Nothing of OpenSSL's is compiled, and the copy outlives what it was made from."""
+    return ""
+
+
+def find_openssl() -> Found:
+    chosen = os.environ.get("PQBENCH_OPENSSL")
+    for prefix in [Path(chosen).expanduser().absolute()] if chosen else _usual_prefixes():
+        if found := _inspect(prefix):
+            return found
+    wanted = "OpenSSL 3.5 or later, with its headers and libcrypto.so,"
+    if chosen:
+        raise MachineError(f"{wanted} is not under {chosen}. Correct PQBENCH_OPENSSL.")
+    raise NotFoundError(f"{wanted} was not found. Set PQBENCH_OPENSSL to the prefix of one.")
+
+
+def _usual_prefixes() -> Iterator[Path]:
+    with suppress(MachineError):
+        yield Path(run_tool(["pkg-config", "--variable=prefix", "libcrypto"], Path()).strip())
+    if program := shutil.which("openssl"):
+        yield Path(program).resolve().parents[1]
+
+
+def _inspect(prefix: Path) -> Found | None:
+    header = prefix / "include/openssl/opensslv.h"
+    text = header.read_text() if header.is_file() else ""
+    version = re.search(r'define OPENSSL_VERSION_STR "((\d+)\.(\d+)[^"]*)"', text)
+    libraries = (prefix / folder / "libcrypto.so" for folder in _LIBRARY_FOLDERS)
+    library = next(filter(Path.is_file, libraries), None)
+    if version and library and (int(version[2]), int(version[3])) >= _FIRST_WITH_MLKEM:
+        return Found(version[1], prefix / "include", library)
+    return None
+
+
+def install(shop: Workshop) -> Entry:
+    found, compiler = find_openssl(), compiler_for(shop.peer)
+    shop.keep(found.library, _COPY)
+    # Linking against the copy would record its SONAME: an empty stand-in gives the new name.
+    stand_in = ["-xc", os.devnull, f"-Wl,-soname,{_COPY}", "-o", "scratch/stand-in.so"]
+    compiler.run(["-shared", *stand_in], shop.folder)
+    link_flags = ["-shared", "-Wl,-z,now,--no-as-needed,-rpath,$ORIGIN"]
+    flags = ["-O3", "-fPIC", f"-I{found.include}", *link_flags]
+
+    def shim(family: str, size: str, symbols: dict[str, str]) -> Entry:
+        library = f"{family}{size}.so"
+        inputs = [f"-DPEER_SET={size}", f"shims/openssl_{family}.c", "scratch/stand-in.so"]
+        compiler.run([*flags, *inputs, "-o", library], shop.folder)
+        notes = dict(_MLDSA_NOTES) if family == "mldsa" else dict.fromkeys(symbols, _EXPANDS)
+        return {"library": library, "symbols": symbols, "notes": notes}
+
+    schemes = {
+        f"ML-KEM-{size}": shim("mlkem", size, always_checked(mlkem_symbols(size)))
+        for size in shop.mlkem_sets
+    } | {f"ML-DSA-{size}": shim("mldsa", size, mldsa_symbols(size)) for size in shop.mldsa_sets}
+    return {
+        "description": "OpenSSL's default provider, as it was found built",
+        "version": found.version,
+        "schemes": schemes,
+    }

@@ -1,0 +1,105 @@
+"""Recipes: all that decides what one library is."""
+
+import hashlib
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from pqbench.builds.compilers import Compiler
+from pqbench.resources import CSRC
+from pqbench.schemes import Scheme
+from pqbench.schemes.other_kem import KemSizes
+from pqbench.variants import Variant
+
+Origin = Literal["own", "manifest", "peer"]
+# A section for each function lets the linker shuffle them.
+LAYOUT_FLAGS = ("-fPIC", "-ffunction-sections")
+_OWN_FLAGS = ("-std=c11", *LAYOUT_FLAGS, "-fvisibility=hidden", "-I.")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    variant: str
+    scheme: str
+    description: str
+    compiler: Compiler
+    # The compiler runs here, so that no recorded command holds a path of this machine.
+    root: Path
+    sources: tuple[str, ...]
+    # Of the sources and all that they include.
+    source_sha256: str
+    flags: tuple[str, ...]
+    common_flags: tuple[str, ...]
+    # Operation to exported symbol.
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    reused: Mapping[str, str] = field(default_factory=dict)
+    origin: Origin = "own"
+    version: str = ""
+    native: bool = False
+    notes: Mapping[str, str] = field(default_factory=dict)
+    link_flags: tuple[str, ...] = ()
+    # A finished shared library, in place of sources.
+    library: Path | None = None
+    # What else the build holds for: the CPU of -march=native, the files that a library loads.
+    bound_to: str = ""
+    # For a KEM that only its manifest describes.
+    sizes: KemSizes | None = None
+
+    @property
+    def key(self) -> str:
+        """Equal for two recipes only if they make the same library; dates play no part."""
+        what = (self.variant, self.scheme, self.sources, self.source_sha256, dict(self.symbols))
+        how = (self.compiler.identity, self.flags, self.common_flags, self.link_flags)
+        return hashlib.sha256(repr((what, how, self.bound_to)).encode()).hexdigest()
+
+
+def hash_files(root: Path, names: Iterable[str]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(set(names)):
+        digest.update(name.encode() + b"\0" + hashlib.sha256((root / name).read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def own_recipe(variant: Variant, scheme: Scheme, compiler: Compiler) -> Recipe:
+    backend = f"backend/{variant.backend}"
+    settings = tomllib.loads((CSRC / backend / "backend.toml").read_text())
+    reused = {kernel: f"backend/{file}" for kernel, file in settings.get("reuses", {}).items()}
+    sides = ["", *(f"backend/{name}/" for name in [variant.backend, *settings.get("includes", [])])]
+    folders = [f"{side}{part}" for side in sides for part in ("fips202", scheme.family)]
+    sources = (*_find(f"{folder}/*.[cS]" for folder in folders), *sorted(set(reused.values())))
+    defines = (f"-D{name}={value}" for name, value in scheme.defines.items())
+    return Recipe(
+        variant=variant.name,
+        scheme=scheme.name,
+        description=variant.description,
+        compiler=compiler,
+        root=CSRC,
+        sources=sources,
+        source_sha256=hash_files(CSRC, [*sources, *_find(["**/*.h", "**/*.inc"])]),
+        flags=variant.flags,
+        common_flags=(*_OWN_FLAGS, f"-I{backend}", *defines),
+        symbols={name: f"pqb_{scheme.family}_{name}" for name in scheme.operations},
+        reused=reused,
+        native="-march=native" in variant.flags,
+    )
+
+
+def harness_recipe(compiler: Compiler) -> Recipe:
+    return Recipe(
+        variant="harness",
+        scheme="",
+        description="the timer and the timed loop",
+        compiler=compiler,
+        root=CSRC,
+        sources=_find(["harness/*.c"]),
+        source_sha256=hash_files(CSRC, _find(["pqbench.h", "harness/*.[ch]"])),
+        flags=("-O2", "-falign-loops=32"),
+        common_flags=_OWN_FLAGS,
+    )
+
+
+def _find(patterns: Iterable[str]) -> tuple[str, ...]:
+    paths = (path for pattern in patterns for path in sorted(CSRC.glob(pattern)))
+    return tuple(path.relative_to(CSRC).as_posix() for path in paths)

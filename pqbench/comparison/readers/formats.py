@@ -1,0 +1,67 @@
+"""Telling a file's format by its content."""
+
+import re
+
+from pqbench.comparison.readers import (
+    criterion,
+    documents,
+    google_benchmark,
+    hyperfine,
+    liboqs,
+    pq_crystals,
+    pyperf,
+    supercop,
+    table,
+)
+from pqbench.comparison.readers.hints import Hints
+from pqbench.comparison.readers.series import NotTimings, Reading
+from pqbench.comparison.readers.source import Source
+from pqbench.errors import InputError
+
+# A table's title may begin with a bracket too.
+_JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$|[-\d.eE+]+\s*[,\]]))')
+_JSON_FURTHER_DOWN = re.compile(
+    r'^\{\s*"(?:context|benchmarks|results|metadata|sampling_mode|iters)"\s*:', re.M
+)
+
+
+def read_source(source: Source, hints: Hints) -> Reading:
+    head = source.head
+    if _JSON.match(head):
+        return _read_json(source, hints)
+    if liboqs.recognises(head):
+        return liboqs.read(source.lines())
+    if pq_crystals.recognises(head):
+        return pq_crystals.read(source.lines())
+    if supercop.recognises(head):
+        return supercop.read(source.lines())
+    if start := _JSON_FURTHER_DOWN.search(head):
+        line = head.count("\n", 0, start.start()) + 1
+        raise InputError(
+            f"line {line}: JSON begins here, under other text. Remove all that is not JSON, "
+            "or let the tool write the file itself."
+        )
+    return table.read(source, hints)
+
+
+def _read_json(source: Source, hints: Hints) -> Reading:
+    document = documents.parse(source.take_text())
+    match document:
+        case {"benchmarks": [{"runs": _}, *_]}:
+            return pyperf.read(document)
+        case {"benchmarks": [{"stats": _}, *_]}:
+            pass  # pytest-benchmark's, which would pass for a damaged one of Google's.
+        case {"benchmarks": _}:
+            return google_benchmark.read(document, hints)
+        case {"results": _}:
+            return hyperfine.read(document)
+        case {"iters": iterations, "times": totals} | [list(iterations), list(totals)]:
+            return criterion.read(iterations, totals, source.path)
+        case {"format": _, "sha256": _} | {"format": _, "plan": _}:
+            raise NotTimings("it is one file of a stored run. Give the run's folder.")
+        case {"comparisons": _}:
+            raise NotTimings("it holds verdicts, not timings. Give the files that they came from.")
+    raise NotTimings(
+        "it is not the JSON of Google Benchmark, hyperfine, criterion or pyperf. "
+        "Save the timings as CSV, with the columns operation, process and value."
+    )

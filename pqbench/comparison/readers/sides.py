@@ -1,0 +1,123 @@
+"""One side of a comparison: a file, a stored run, or a folder of repeated runs."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+
+from pqbench.comparison.readers import criterion, stored_run
+from pqbench.comparison.readers.formats import read_source
+from pqbench.comparison.readers.hints import Hints
+from pqbench.comparison.readers.series import Name, NotTimings, Omission, Reading, merged
+from pqbench.comparison.readers.source import Source
+from pqbench.errors import InputError
+
+MOST_FOLDER_LEVELS = 8
+_PROSE = re.compile(r"readme|licen[cs]e|makefile", re.I)
+# Files with fewer distinct values than this, and fewer digits in them, may be alike by chance.
+_TELLING_VALUES, _TELLING_DIGITS = 5, 12
+
+
+def read_side(path: Path, hints: Hints) -> Reading:
+    """It has at least one series."""
+    if not path.exists():
+        raise InputError(f"There is no file or folder {path}. Check the path.")
+    is_collection = path.is_dir() and not stored_run.is_run(path)
+    reading = _read_folder(path, hints) if is_collection else _read_one(path, hints)
+    if not reading.series:
+        reasons = "".join(f" {o.name} {o.reason.rstrip('.')}." for o in reading.omitted[:3])
+        raise InputError(f"{path} holds no timings.{reasons} docs/compare.md lists the formats.")
+    return reading
+
+
+def _read_one(path: Path, hints: Hints) -> Reading:
+    if path.is_dir():
+        return stored_run.read(path)
+    try:
+        return read_source(Source(path), hints)
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check your rights to it.") from error
+
+
+def _read_folder(folder: Path, hints: Hints) -> Reading:
+    entries = _entries(folder)
+    in_criterion = any(path.name in criterion.SAMPLE_FILES for path in entries)
+    files = [] if in_criterion else [path for path in entries if not path.is_dir()]
+    reading = _read_all(files, folder, hints)
+    if reading.series:
+        reason = "was not read: it is a folder beside files of timings"
+        reading.omitted += [Omission(Name(variant=p.name), reason) for p in entries if p.is_dir()]
+        return reading
+    nested = _read_all(list(_nested(folder, MOST_FOLDER_LEVELS)), folder, hints)
+    nested.omitted += reading.omitted
+    return nested
+
+
+def _read_all(paths: list[Path], folder: Path, hints: Hints) -> Reading:
+    whole = Reading([])
+    originals: dict[bytes, Name] = {}
+    for path in paths:
+        label = Name(variant=str(path.relative_to(folder)))
+        try:
+            if _PROSE.match(path.name) or not (path.is_file() or path.is_dir()):
+                raise NotTimings("it is no file of timings.")
+            reading = _read_one(path, hints)
+        except NotTimings as error:
+            reason = str(error).removeprefix(f"{path}: ").partition(". ")[0]
+            whole.omitted.append(Omission(label, f"was not read: {reason}"))
+            continue
+        if (mark := _mark(reading)) and originals.setdefault(mark, label) != label:
+            reason = f"was not counted: it repeats the values of {originals[mark]}"
+            whole.omitted.append(Omission(label, reason))
+            continue
+        whole.series += reading.series
+        whole.omitted += reading.omitted
+        if not (reading.series or reading.omitted):
+            whole.omitted.append(Omission(label, "holds no timings"))
+        whole.notes += reading.notes
+    try:
+        series = merged(whole.series)
+    except InputError as error:
+        raise InputError(f"{folder}: {error}") from error
+    return Reading(series, list(dict.fromkeys(whole.omitted)), list(dict.fromkeys(whole.notes)))
+
+
+def _mark(reading: Reading) -> bytes | None:
+    """The same for a copy, which is no second process."""
+    digest, distinct = hashlib.sha256(), set()
+    for series in reading.series:
+        digest.update(repr(series.name).encode())
+        digest.update(np.ascontiguousarray(series.values).data)
+        distinct.update(series.values[:100].tolist())
+    digits = sum(len(Decimal(f"{value:.12g}").normalize().as_tuple().digits) for value in distinct)
+    telling = len(distinct) >= _TELLING_VALUES or digits >= _TELLING_DIGITS
+    return digest.digest() if telling else None
+
+
+def _nested(folder: Path, levels: int) -> Iterator[Path]:
+    """Stored runs and criterion's samples. Other files down there may be of any other code."""
+    for path in _entries(folder):
+        if path.name in criterion.SAMPLE_FILES or (path.is_dir() and stored_run.is_run(path)):
+            yield path
+        elif path.is_dir() and not path.is_symlink():
+            if not levels:
+                raise InputError(
+                    f"{path} is nested past the limit of {MOST_FOLDER_LEVELS} folders. "
+                    "Give the folder that holds the timings."
+                )
+            yield from _nested(path, levels - 1)
+
+
+def _entries(folder: Path) -> list[Path]:
+    """With run-2 before run-10, which is likely the order of measuring."""
+
+    def order(path: Path) -> str:
+        return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), path.name)
+
+    shown = (path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    return sorted(sorted(shown), key=order)

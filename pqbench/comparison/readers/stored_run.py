@@ -1,0 +1,74 @@
+"""A run that pqbench stored."""
+
+import warnings
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from pqbench.comparison.readers.series import Format, Name, Omission, Reading, Series
+from pqbench.records import folder as files
+from pqbench.records import store
+from pqbench.records.provenance import Build
+from pqbench.records.run import NAME_COLUMNS
+
+FORMAT = Format("pqbench", "Measure with 5 processes or more, as every profile does.")
+
+
+def is_run(folder: Path) -> bool:
+    """Or what is left of one. Its experiments must not pass for repeats of each other."""
+    indexed = files.is_finished(folder) and (folder / files.SETUP).is_file()
+    return indexed or bool(files.process_files(folder) or files.finished_experiments(folder))
+
+
+def read(folder: Path) -> Reading:
+    with warnings.catch_warnings(record=True) as unfinished:
+        warnings.simplefilter("always", UserWarning)
+        run = store.load(folder)
+    setup, raw = run.setup, run.raw
+    # Not `run.samples`, which would copy every column.
+    elapsed, batch, process, round_, single = (
+        raw[column].to_numpy() for column in ("elapsed", "batch", "process", "round", "single")
+    )
+    builds = {(build.scheme, build.variant): build for build in setup.builds}
+    refused = {skip.variant: skip for skip in run.skipped}
+    rate = setup.timer.rate_hz if run.unit == "ticks" else None
+    series, cpu = [], setup.host.cpu
+    for key, at in raw.groupby(list(NAME_COLUMNS), observed=True, sort=False).indices.items():
+        name, rows = Name(*cast(tuple[str, str, str], key)), np.asarray(at)
+        rows = rows[~single[rows]]
+        if name.variant in refused or not rows.size:
+            continue
+        rows = rows[np.lexsort((round_[rows], process[rows]))]
+        sizes = np.unique(process[rows], return_counts=True)[1]
+        notes = _notes(builds.get((name.scheme, name.variant)), name.operation)
+        values = elapsed[rows] / batch[rows]
+        series.append(
+            Series(name, FORMAT, run.unit, values, sizes, notes=notes, rate_hz=rate, machine=cpu)
+        )
+    # Cells are stored in a shuffled order.
+    order = {
+        Name(build.scheme, operation, build.variant): (at, index)
+        for at, build in enumerate(setup.builds)
+        for index, operation in enumerate(build.operations)
+    }
+    series.sort(key=lambda each: (order.get(each.name, (len(builds), 0)), each.name))
+    omitted = [
+        Omission(Name(variant=name), f"was skipped: {skip.reason}", skip.failed)
+        for name, skip in refused.items()
+    ]
+    notes_of_run = [str(each.message) for each in unfinished if each.category is UserWarning]
+    return Reading(series, omitted, notes_of_run)
+
+
+def _notes(build: Build | None, operation: str) -> tuple[str, ...]:
+    if build is None:
+        return ()
+    notes = []
+    if operation in build.unchecked:
+        notes.append(f"Unchecked: the gate could not judge the answers of {build.variant}.")
+    if note := build.notes.get(operation, "").strip().rstrip("."):
+        notes.append(f"In {build.variant}: {note}.")
+    if operation in build.key_checks and not operation.endswith("_checked"):
+        notes.append(f"{build.variant} checks the key in this call.")
+    return tuple(notes)

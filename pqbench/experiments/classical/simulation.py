@@ -1,0 +1,37 @@
+"""The process that runs under Callgrind: python -m pqbench.experiments.classical.simulation JOB."""
+
+import os
+import pickle
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pqbench.experiments.classical.measuring import Rig
+from pqbench.experiments.migration.algorithms import Exchange
+from pqbench.experiments.migration.bridge import Bridge, words
+from pqbench.experiments.migration.parties import Workshop
+from pqbench.timing.job import Target
+from pqbench.timing.library import Harness
+
+
+@dataclass(frozen=True)
+class Simulation:
+    harness: Path
+    bridge: Target
+    targets: tuple[Target, ...]
+    # How many calls of each operation. The dumps are numbered in this order.
+    calls: Mapping[tuple[Exchange, str], int]
+
+    def run(self) -> None:
+        bridge = Bridge(Harness(self.harness), self.bridge)
+        shop = Workshop(bridge, self.targets, system_coins=True)
+        rigs = {e: Rig(shop, e, letters=False) for e in dict.fromkeys(e for e, _ in self.calls)}
+        chosen = (rigs[exchange].calls[operation] for exchange, operation in self.calls)
+        steps = bridge.steps([(function, rows[0]) for function, rows in chosen])
+        bridge.call("simulate", steps, words(*self.calls.values()), len(steps))
+
+
+if __name__ == "__main__":
+    pickle.loads(Path(sys.argv[1]).read_bytes()).run()
+    os._exit(0)

@@ -1,0 +1,52 @@
+"""The KEMs besides ML-KEM that manifests and peers bring."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pqbench.builds.implementations import Entrant, line_up
+from pqbench.builds.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS
+from pqbench.builds.peers.store import installed_manifest, is_outdated, require_platform
+from pqbench.errors import MachineError
+from pqbench.records.supplements import Missing
+from pqbench.variants import twin_of
+
+_WHAT = "The other KEMs of liboqs"
+
+
+@dataclass(frozen=True)
+class OtherKem:
+    variant: str
+    scheme: str
+    # In bytes.
+    public_key: int
+    secret_key: int
+    ciphertext: int
+    shared_secret: int
+    # NIST's security category, or 0 if it is unknown.
+    level: int
+
+
+def other_kems(entrants: Iterable[Entrant]) -> list[OtherKem]:
+    """Each once, and none of a twin."""
+    found = (
+        OtherKem(entrant.name, scheme, **part.sizes.model_dump(), level=part.level)
+        for entrant in entrants
+        if entrant.manifest and not twin_of(entrant.name)
+        for scheme, part in entrant.manifest.schemes.items()
+        if part.sizes and scheme in entrant.operations
+    )
+    return list(dict.fromkeys(found))
+
+
+def peer_kems() -> tuple[list[Entrant], Missing | None]:
+    """The installed peers that hold other KEMs, or else why there are none."""
+    try:
+        require_platform(PEERS[KEM_PEER])
+    except MachineError as error:
+        return [], Missing(what=_WHAT, reason=str(error), cure="A manifest can add any KEM.")
+    if installed_manifest(PEERS[KEM_PEER]):
+        return line_up([KEM_PEER]), None
+    old = any(is_outdated(PEERS[name]) for name in (KEM_PEER, KEM_PEER_COMES_WITH))
+    reason = f"the peer {KEM_PEER_COMES_WITH} is out of date" if old else "they are not installed"
+    cure = f"Run: pqbench peers install {KEM_PEER_COMES_WITH}"
+    return [], Missing(what=_WHAT, reason=reason, cure=cure)

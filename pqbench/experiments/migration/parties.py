@@ -1,0 +1,140 @@
+"""The two sides of a key exchange, and the checks that they pass before anything is timed."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from pqbench.errors import VariantError
+from pqbench.experiments.migration.algorithms import ECDSA, X25519, Exchange
+from pqbench.experiments.migration.bridge import Bridge, Bytes, blank, text, words
+from pqbench.experiments.migration.rsa_primes import known_primes
+from pqbench.records.migration import KEM_CALLS, MESSAGE_BYTES
+from pqbench.schemes import mldsa
+from pqbench.timing.job import Target
+
+# Room after an output, in which a write past its end would show.
+_SLACK = 64
+# A key that arrives from a peer is checked, as FIPS 203 asks; one's own is not.
+_MLKEM_CALLS = ("keygen", "encaps_checked", "decaps")
+_MLDSA_CALLS = ("keygen", "sign", "verify")
+OPERATIONS = tuple(dict.fromkeys(_MLKEM_CALLS + KEM_CALLS + _MLDSA_CALLS))
+
+
+class Workshop:
+    """Makes parties and signers from one process's libraries."""
+
+    def __init__(self, bridge: Bridge, targets: Iterable[Target], *, system_coins: bool) -> None:
+        self.bridge = bridge
+        self._functions = {(t.variant, t.scheme): t.load().functions for t in targets}
+        self._coins = bridge.functions.get("openssl_coins", 0) if system_coins else 0
+
+    def party(self, exchange: Exchange) -> int:
+        if exchange.kind == "ecdh":
+            return self.bridge.new("ecdh", text(exchange.name))
+        if exchange.kind == "rsa":
+            return self.bridge.new("rsa", _bits(exchange.name))
+        ours = exchange.kind != "other"
+        calls = self._calls(exchange.variant, exchange.scheme, _MLKEM_CALLS if ours else KEM_CALLS)
+        kem = self.bridge.new("kem", words(*calls), words(*exchange.sizes), self._coins * ours)
+        return (
+            self.bridge.new("hybrid", kem, self.party(X25519)) if exchange.kind == "hybrid" else kem
+        )
+
+    def signer(self, name: str, variant: str) -> int:
+        if name == ECDSA:
+            return self.bridge.new("ecdsa", text("P-256"))
+        if name not in mldsa.PARAMETERS:
+            return self.bridge.new("rsa_pss", _bits(name))
+        p, calls = mldsa.PARAMETERS[name], self._calls(variant, name, _MLDSA_CALLS)
+        return self.bridge.new("mldsa", words(*calls), p.pk_bytes, p.sk_bytes)
+
+    def _calls(self, variant: str, scheme: str, names: Iterable[str]) -> list[int]:
+        return [self._functions[variant, scheme][name] for name in names]
+
+
+def _bits(rsa_name: str) -> int:
+    return int(rsa_name.removeprefix("RSA-"))
+
+
+class Pair:
+    """An owner with a key pair, and a sender who has loaded its public key. They have agreed on a
+    secret once, which also keeps the libraries' start-up out of every later call."""
+
+    def __init__(self, shop: Workshop, exchange: Exchange) -> None:
+        self.exchange, self.bridge = exchange, shop.bridge
+        self.owner, self.sender = shop.party(exchange), shop.party(exchange)
+        sizes = words(0, 0, 0, 0)
+        self.bridge.call("party_sizes", self.owner, sizes)
+        key, _, ciphertext, secret = map(int, sizes)
+        self.public_key, self.ciphertext = blank(key), blank(ciphertext)
+        self.sent, self.received = blank(secret), blank(secret)
+        self.make_key(self.public_key)
+        self.bridge.call("load", self.sender, self.public_key)
+        self.send()
+        self.require_agreement()
+
+    def make_key(self, public_key: Bytes) -> None:
+        if self.exchange.kind != "rsa":
+            return self.bridge.call("keygen", self.owner, public_key)
+        bits = _bits(self.exchange.name)
+        p, q = (np.frombuffer(n.to_bytes(bits // 16), np.uint8) for n in known_primes(bits))
+        return self.bridge.call("rsa_from_primes", self.owner, public_key, p, q)
+
+    def send(self) -> None:
+        self.bridge.call("encaps", self.sender, self.ciphertext, self.sent)
+        self.bridge.call("decaps", self.owner, self.received, self.ciphertext)
+
+    def require_agreement(self) -> None:
+        if not self.sent.any() or not np.array_equal(self.sent, self.received):
+            raise VariantError(f"the two sides of {self.exchange.name} disagree on the secret")
+
+
+class Letter:
+    """A message that went through hybrid encryption, and came out whole."""
+
+    def __init__(self, pair: Pair, message: Bytes) -> None:
+        bridge, self.message, self.opened = pair.bridge, message, blank(message.size)
+        self.sealer, self.opener = (bridge.new("envelope", p) for p in (pair.sender, pair.owner))
+        self.sealed = written(
+            pair.ciphertext.size + message.size,
+            lambda sealed: bridge.call("seal", self.sealer, sealed, message, message.size),
+        )
+        bridge.call("open", self.opener, self.opened, self.sealed, message.size)
+        if not np.array_equal(self.opened, message):
+            raise VariantError(f"a message sealed with {pair.exchange.name} opens as another")
+
+
+def written(about: int, write: Callable[[Bytes], None]) -> Bytes:
+    """A call's real output. A byte that it leaves alone keeps the filling, both times."""
+    outputs = [blank(about + _SLACK, fill) for fill in (0x00, 0xFF)]
+    ends = []
+    for output in outputs:
+        fill = int(output[-1])
+        write(output)
+        ends.append(int(np.flatnonzero(output != fill).max(initial=-1)) + 1)
+    return outputs[-1][: max(ends)]
+
+
+def examine(shop: Workshop, exchange: Exchange) -> dict[str, int]:
+    """The whole check of one exchange. Returns the sizes of its real outputs."""
+    pair, bridge = Pair(shop, exchange), shop.bridge
+    first_secret = pair.sent.copy()
+    public_key = written(pair.public_key.size, pair.make_key)
+    bridge.call("load", pair.sender, public_key)
+    pair.send()
+    pair.require_agreement()
+    if np.array_equal(first_secret, pair.sent):
+        raise VariantError(f"{exchange.name} gives the same secret twice")
+    ciphertext = written(
+        pair.ciphertext.size, lambda out: bridge.call("encaps", pair.sender, out, pair.sent)
+    )
+    sizes = {"public_key": public_key.size, "ciphertext": ciphertext.size}
+    if "seal" not in bridge.functions:
+        return sizes
+    letter = Letter(pair, blank(MESSAGE_BYTES, 0x5A))
+    for position in (0, -1):
+        forged = letter.sealed.copy()
+        forged[position] ^= 1
+        if not bridge.status("open", letter.opener, letter.opened, forged, MESSAGE_BYTES):
+            raise VariantError(f"a changed message sealed with {exchange.name} still opens")
+    return sizes | {"overhead": letter.sealed.size - MESSAGE_BYTES}

@@ -1,0 +1,73 @@
+"""The whole analysis of a run."""
+
+from dataclasses import replace
+
+from pqbench.analysis.cells import split_cells
+from pqbench.analysis.centres import centres, distributions
+from pqbench.analysis.comparisons import comparable, compare_cells, with_cautions
+from pqbench.analysis.overview import overview
+from pqbench.analysis.rebuilds import compare_rebuilds, without_rebuilds
+from pqbench.analysis.results import Results, table
+from pqbench.analysis.twins import twins
+from pqbench.analysis.unmeasured import unmeasured
+from pqbench.analysis.variants import Roster
+from pqbench.experiments.counters.analysis import hardware
+from pqbench.experiments.counts.analysis import explain
+from pqbench.experiments.study.analysis.attempts import stratify
+from pqbench.experiments.study.analysis.best_peer import standings
+from pqbench.experiments.study.analysis.breakdown import breakdown
+from pqbench.experiments.study.analysis.claims import judge
+from pqbench.experiments.study.analysis.consistency import consistency
+from pqbench.experiments.study.analysis.floors import floors, permutations
+from pqbench.experiments.study.analysis.pairs import PQCLEAN_SIMD, study_pairs
+from pqbench.experiments.study.analysis.rankings import league, races
+from pqbench.experiments.study.analysis.replication import replication
+from pqbench.experiments.vectoriser.analysis import vectorised_loops
+from pqbench.records.run import Run
+
+
+def analyse(run: Run) -> Results:
+    """The same run always gives the same results: every bootstrap is seeded."""
+    of_compilers = compare_rebuilds(run) | vectorised_loops(run)
+    run = without_rebuilds(run)
+    # A Run keeps each tidy frame that it makes. Shallow copies let them go, one after the other.
+    histograms = distributions(replace(run))
+    cells = split_cells(replace(run))
+    roster = Roster(run.setup, (key.variant for key in cells))
+    times = centres(cells, roster, run.setup.timer)
+    compared = compare_cells(comparable(cells), study_pairs(roster, cells), run.unit)
+    comparisons = with_cautions(compared, roster)
+    whole_calls = races(cells, roster)
+    against_peers, standing_means = standings(whole_calls, roster)
+    measured = Results(
+        name=run.name,
+        setup=run.setup,
+        processes=run.processes,
+        skipped=run.skipped,
+        unit=run.unit,
+        centres=times,
+        comparisons=comparisons,
+        distributions=histograms,
+        breakdown=breakdown(times),
+        twins=twins(comparisons),
+        consistency=consistency(cells, comparisons, roster.hand_simd),
+        overview=overview(comparisons, cells),
+        replication=replication(comparisons, roster.as_published),
+        close_replication=replication(comparisons, PQCLEAN_SIMD),
+        league=league(whole_calls, times, roster),
+        standings=against_peers,
+        standing_means=standing_means,
+        permutations=permutations(times, roster),
+        floors=floors(cells, roster),
+        counts=table("counts"),
+        mechanism=table("mechanism"),
+        mechanism_means=table("mechanism_means"),
+        reductions=table("reductions"),
+        unmeasured=unmeasured(run),
+        claims=table("claims"),
+        **stratify(run),
+        **hardware(run),
+        **of_compilers,
+    )
+    measured = explain(measured, run.supplements)
+    return replace(measured, claims=judge(measured))

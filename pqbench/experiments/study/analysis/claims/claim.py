@@ -1,0 +1,78 @@
+"""What a claim is, and the steps that the rules share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import pandas as pd
+
+from pqbench.analysis.comparisons import between
+from pqbench.analysis.results import Results
+from pqbench.analysis.variants import Pair
+from pqbench.experiments.study.analysis import published
+from pqbench.stats.verdicts import MIN_PROCESSES
+
+# In a rule, it stands for the hand-written variant of the run's architecture.
+SIMD = "<simd>"
+
+
+class Finding(NamedTuple):
+    outcome: Literal["holds", "fails", "untestable"]
+    evidence: str
+
+
+class Untestable(Exception):
+    """The run lacks what a rule needs; the message says what."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    key: str
+    claim: str
+    rule: str
+    test: Callable[[Results], Finding]
+
+
+def decide(evidence: str, *, holds: bool, fails: bool) -> Finding:
+    if fails:
+        return Finding("fails", evidence)
+    if holds:
+        return Finding("holds", evidence)
+    return Finding("untestable", f"{evidence} The intervals do not decide it.")
+
+
+def tested(results: Results, pair: Pair, operations: Sequence[str]) -> pd.DataFrame:
+    """The comparisons, in the study's schemes, that have enough processes for a verdict."""
+    rows = between(results.comparisons, pair)
+    rows = rows[rows["scheme"].isin(published.SCHEMES) & rows["operation"].isin(operations)]
+    if rows.empty:
+        measured = set(results.centres["variant"])
+        if absent := [variant for variant in pair if variant not in measured]:
+            raise Untestable(f"This run did not measure {names(absent, 'or')}.")
+        which = names(operations, "or") if len(operations) <= 4 else "the study's operations"
+        raise Untestable(f"This run did not measure {which} of ML-KEM in both {names(pair)}.")
+    if (rows["verdict"] == "untestable").all():
+        raise Untestable(
+            f"This run has fewer than the {MIN_PROCESSES} processes that a test needs."
+        )
+    return rows[rows["verdict"] != "untestable"]
+
+
+def names(items: Iterable[str], joint: str = "and") -> str:
+    *others, last = (f"`{item}`" for item in dict.fromkeys(items))
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def figure(value: float) -> str:
+    """Three significant digits, with no exponent."""
+    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def times(values: Iterable[float]) -> str:
+    """The range of some speedups."""
+    ordered = sorted(values)
+    return "–".join(dict.fromkeys([figure(ordered[0]), figure(ordered[-1])])) + "×"
+
+
+def count(met: "pd.Series[bool]") -> str:
+    return f"{met.sum()} of {len(met)} {'cell' if len(met) == 1 else 'cells'}"

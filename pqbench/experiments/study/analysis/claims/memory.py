@@ -1,0 +1,105 @@
+"""The study's two explanations that blame memory."""
+
+import math
+
+import pandas as pd
+
+from pqbench.analysis.results import Results
+from pqbench.analysis.variants import REFERENCE
+from pqbench.experiments.conditions.analysis import BLOCKS_PER_ENTRY
+from pqbench.experiments.study.analysis import published
+from pqbench.experiments.study.analysis.claims.claim import (
+    Claim,
+    Finding,
+    Untestable,
+    decide,
+    figure,
+    times,
+)
+from pqbench.schemes.mlkem import PARAMETERS
+from pqbench.stats.verdicts import MIN_PROCESSES
+
+_MOST = 0.5
+
+
+def _memory_bound(results: Results) -> Finding:
+    rows = results.bandwidth[results.bandwidth["processes"] >= MIN_PROCESSES]
+    if rows.empty:
+        return _memory_bound_by_times(results)
+    evidence = f"At worst, `gen_a` would use {rows['share'].max():.0%} of the bandwidth."
+    if len(cold := _slowdowns(results, "cold_data", operation="gen_a")):
+        evidence += f" With its data flushed it takes {times(cold)} as long."
+    for source in ("counted", "simulated"):
+        if not math.isnan(misses := rows[f"{source}_misses"].max()):
+            evidence += f" A call has up to {max(misses, 0):,.1f} {source} last-level misses."
+    if rows["counted_share_low"].max() > _MOST:
+        return Finding("holds", evidence)
+    if rows["high"].max() < _MOST:
+        return Finding("fails", evidence)
+    return Finding("untestable", f"{evidence} That neither rules it out nor shows it.")
+
+
+def _memory_bound_by_times(results: Results) -> Finding:
+    centres = results.centres[results.centres["variant"] == REFERENCE]
+    rows = centres[centres["operation"] == "gen_a"].merge(
+        centres[centres["operation"] == "keccak"], on="scheme", suffixes=("", "_keccak")
+    )
+    rows = rows[rows["scheme"].isin(published.SCHEMES)]
+    if rows.empty:
+        raise Untestable("This run did not measure both `gen_a` and `keccak` in `o3`.")
+    permutations = [BLOCKS_PER_ENTRY * PARAMETERS[scheme].k ** 2 for scheme in rows["scheme"]]
+    share = (rows["centre_keccak"] * permutations / rows["centre"]).min()
+    evidence = (
+        "The bandwidth was not measured. Permutations of a 200-byte state account for at least "
+        f"{share:.0%} of `gen_a`."
+    )
+    if share > _MOST:
+        return Finding("fails", evidence)
+    return Finding("untestable", f"{evidence} Timings cannot say what limits the rest.")
+
+
+def _cache_state(results: Results) -> Finding:
+    spreads = results.ntt_spreads.set_index(["variant", "condition"]).to_dict("index")
+    if (after := spreads.get((REFERENCE, "after_call"))) is None:
+        raise Untestable(
+            "This run did not time `o3`'s `ntt` after a whole call in two parameter sets."
+        )
+    if after["processes"] < MIN_PROCESSES:
+        raise Untestable(
+            f"This run has fewer than the {MIN_PROCESSES} processes that a test needs."
+        )
+    slowdowns = _slowdowns(results, "after_call", operation="ntt", variant=REFERENCE)
+    evidence = (
+        f"After a whole call it takes {times(slowdowns)} as long; the sets differ in that by "
+        f"{after['spread']:.1%}, and at most {after['widest']:.1%}."
+    )
+    if cold := spreads.get((REFERENCE, "cold")):
+        slowest = _slowdowns(results, "cold", operation="ntt", variant=REFERENCE).max()
+        evidence += f" Cold, it takes up to {figure(slowest)}×, with {cold['spread']:.1%} between"
+        evidence += " the sets."
+    return decide(evidence, holds=after["differs"], fails=after["widest"] < published.NTT_SPREAD)
+
+
+def _slowdowns(results: Results, condition: str, **wanted: str) -> "pd.Series[float]":
+    rows = results.conditions[results.conditions["scheme"].isin(published.SCHEMES)]
+    for column, value in (wanted | {"condition": condition}).items():
+        rows = rows[rows[column] == value]
+    return rows["slowdown"]
+
+
+MEMORY_BOUND = Claim(
+    "memory_bound",
+    "SHAKE, and so the matrix, is bound by memory bandwidth.",
+    f"Fails if `gen_a` would use under {_MOST:.0%} of one core's measured bandwidth with every "
+    "state and block sent to memory and back; without that measurement, if permutations in cache "
+    f"take over {_MOST:.0%} of its time. Holds if counted misses use over {_MOST:.0%}.",
+    _memory_bound,
+)
+NTT_CACHE = Claim(
+    "ntt_cache",
+    "Cache state causes that difference.",
+    "The study blames the scalar code, so `o3`'s `ntt` is timed straight after a whole call of its "
+    "own set. Fails if the intervals rule out that this slows two sets unequally by the study's "
+    f"{published.NTT_SPREAD:.0%}; else holds if a test tells two sets apart.",
+    _cache_state,
+)

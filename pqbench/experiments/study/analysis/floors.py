@@ -1,0 +1,52 @@
+"""What Keccak costs, and how far a whole call is from the time that its permutations need."""
+
+import math
+
+import pandas as pd
+
+from pqbench.analysis.cells import Cell, Cells, Key
+from pqbench.analysis.ratios import paired
+from pqbench.analysis.results import Row, table
+from pqbench.analysis.variants import BATCHED_KECCAK, LONE_KECCAK, Roster
+from pqbench.schemes import SCHEMES
+from pqbench.variants import KNOWN
+
+
+def permutations(centres: pd.DataFrame, roster: Roster) -> pd.DataFrame:
+    """The times of our variants' lone and batched permutations, and the time for each lane."""
+    ours = centres["variant"].isin(roster.own)
+    rows = centres[ours & centres["operation"].isin([LONE_KECCAK, BATCHED_KECCAK])]
+    lanes = [
+        KNOWN[variant].lanes if operation == BATCHED_KECCAK else 1
+        for variant, operation in zip(rows["variant"], rows["operation"], strict=True)
+    ]
+    return table("permutations", rows.assign(lanes=lanes, per_lane=rows["centre"] / lanes))
+
+
+def floors(cells: Cells, roster: Roster) -> pd.DataFrame:
+    rows: list[Row] = []
+    for (scheme, operation, variant), call in cells.items():
+        hashing = SCHEMES[scheme].hashing.get(operation) if scheme in SCHEMES else None
+        lone = cells.get(Key(scheme, LONE_KECCAK, variant))
+        if hashing is None or lone is None or variant not in roster.hand_written:
+            continue
+        lanes = KNOWN[variant].lanes
+        batches = math.ceil(hashing.permutations / lanes)
+        batched = cells.get(Key(scheme, BATCHED_KECCAK, variant))
+        rows.append(
+            call.key._asdict()
+            | {"lanes": lanes, "critical_path": hashing.critical_path, "batches": batches}
+            | {"permutations": hashing.permutations, "time": call.centre}
+            | _distance("floor", call, lone, hashing.critical_path)
+            | _distance("bound", call, batched, batches)
+        )
+    return table("floors", rows)
+
+
+def _distance(name: str, call: Cell, unit: Cell | None, count: int) -> dict[str, float]:
+    """The time of `count` units, and the call's time over it."""
+    columns = (name, f"over_{name}", f"{name}_low", f"{name}_high")
+    if unit is None or (found := paired(call, unit)) is None:
+        return dict.fromkeys(columns, math.nan)
+    ratios = (value / count for value in (found.estimate, found.low, found.high))
+    return dict(zip(columns, (count * unit.centre, *ratios), strict=True))

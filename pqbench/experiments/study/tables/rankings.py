@@ -1,0 +1,126 @@
+"""The league tables, and the standings against the fastest peer."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from pqbench.analysis.results import Results
+from pqbench.report import grid, selection
+from pqbench.report.selection import FIELDS, Record, league_title, names, records, where
+from pqbench.report.table import Cell, Column, Row, Section, Table
+from pqbench.report.text import code, interval, literal, significant, times
+
+_LEAGUE_COLUMNS = (
+    "One call in microseconds, the half-width of its 95% interval, and calls a second on one "
+    "core. The lag is the time over that of the call's leader, paired within processes; it is in "
+    "parentheses where no difference is established."
+)
+_UNLIKE = (
+    "An entrant that cannot leave out a key check is marked in the league without checks, and "
+    "cannot lead it."
+)
+
+
+def _field_rule(results: Results) -> str:
+    return (
+        "The rival in a cell is the fastest peer that does the same work. Code within "
+        f"{results.roster.platform.target} meets the peers that are not built for this very CPU; "
+        "wider code meets each peer's native build, where the run has one."
+    )
+
+
+def league(results: Results) -> Table:
+    data = selection.league_rows(results)
+    scheme = selection.lead_scheme(data)
+    caption = f"The entrants in {literal(scheme)}, from the fastest down. {_LEAGUE_COLUMNS}"
+    return _league_table(results, data, [scheme], caption)
+
+
+def other_leagues(results: Results) -> Table:
+    data = selection.league_rows(results)
+    schemes = [name for name in names(data, "scheme") if name != selection.lead_scheme(data)]
+    selection.require(where(data, scheme=schemes), "the run has whole calls of one scheme only")
+    caption = f"The leagues of {selection.listed(map(literal, schemes))}. {_LEAGUE_COLUMNS}"
+    return _league_table(results, data, schemes, caption)
+
+
+def _league_table(
+    results: Results, data: pd.DataFrame, schemes: Sequence[str], caption: str
+) -> Table:
+    shown = where(data, scheme=schemes)
+    calls, family = names(shown, "call"), selection.family(results)
+    if family.has_checks:
+        caption += f" {_UNLIKE}"
+    cells: grid.CellMakers = {
+        "µs": lambda row: Cell(significant(row["seconds"] * 1e6), grid.warnings(row)),
+        "±%": lambda row: grid.half_width(row["centre"], row["centre_low"], row["centre_high"]),
+        "per s": lambda row: significant(row["per_second"]),
+        "Lag": lambda row: "leads" if row["variant"] == row["leader"] else grid.ratio(row),
+    }
+    rows: list[Row] = []
+    for scheme in schemes:
+        for name in names(where(shown, scheme=scheme), "league"):
+            block = selection.by_lag(where(shown, scheme=scheme, league=name))
+            rows.append(Section(league_title(grid.scheme_cell(scheme), family.name, name)))
+            rows += grid.named_rows(block, "variant", "call", calls, cells)
+    columns = grid.grouped_columns(list(map(code, calls)), list(cells), "Entrant")
+    return Table(caption, columns, rows, where(results.league, scheme=schemes))
+
+
+def standings(results: Results) -> Table:
+    data = selection.require(results.standing_means, selection.NO_RIVALS)
+    schemes = selection.listed(map(literal, names(results.standings, "scheme")))
+    calls = selection.listed(map(code, names(results.standings, "call")))
+    rows: list[Row] = []
+    for (name, family), block in data.groupby(["league", "family"], sort=False):
+        rows.append(Section(league_title(schemes, str(family), str(name))))
+        rows += map(_standing_row, records(block))
+    columns = [Column("Variant", left=True), Column("Peers", left=True), Column("Ahead in")]
+    columns += [Column(heading, group="Geometric mean") for heading in ("Speedup", "95% CI")]
+    columns += [Column(heading, group="Worst cell") for heading in ("Speedup", "95% CI")]
+    columns.append(Column("Which", left=True, group="Worst cell"))
+    caption = (
+        f"Speedup over the fastest peer in each cell of {calls}. {_field_rule(results)} "
+        "Intervals (CI) resample whole processes. “Ahead” counts the cells whose verdict is faster."
+    )
+    return Table(caption, columns, rows, data)
+
+
+def _standing_row(row: Record) -> Row:
+    unlike = () if row["alike"] else ("Makes a key check that its rivals leave out.",)
+    worst = f"{code(row['worst_operation'])}, {grid.scheme_cell(row['worst_scheme'])}"
+    return [
+        Cell(grid.name_cell(row["variant"]), unlike),
+        FIELDS[row["field"]],
+        f"{row['faster']} of {row['cells']}",
+        times(row["geomean"]),
+        interval(row["low"], row["high"]),
+        times(row["lowest"]),
+        interval(row["worst_low"], row["worst_high"]),
+        Cell(worst, (_against(row["worst_rival"]),)),
+    ]
+
+
+def standings_by_cell(results: Results) -> Table:
+    data = selection.require(results.standings, selection.NO_RIVALS)
+    calls = names(data, "call")
+    cells: grid.CellMakers = {
+        "Speedup": lambda r: Cell(grid.ratio(r), (_against(r["rival"]), *grid.warnings(r))),
+        "95% CI": grid.bounds,
+    }
+    rows: list[Row] = []
+    for key, block in data.groupby(["variant", "family", "league"], sort=False):
+        variant, family, name = map(str, key)
+        rows.append(Section(league_title(grid.name_cell(variant), family, name)))
+        rows += grid.named_rows(block, "scheme", "call", calls, cells, grid.scheme_cell)
+    columns = grid.grouped_columns(list(map(code, calls)), list(cells), "Scheme")
+    caption = (
+        "Speedup over the fastest peer, cell by cell, with its paired 95% interval (CI); a "
+        f"footnote names the rival. {_field_rule(results)} "
+        "A speedup that is not established as a difference is in parentheses."
+    )
+    return Table(caption, columns, rows, data)
+
+
+def _against(rival: str) -> str:
+    return f"Against {code(rival)}."

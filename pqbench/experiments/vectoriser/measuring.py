@@ -1,0 +1,49 @@
+"""The `vectoriser` supplement: which loops each compiler vectorised, and why not the others."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+
+import pandas as pd
+
+from pqbench.builds.cache import mask_text
+from pqbench.builds.recipe import Recipe
+from pqbench.errors import VariantError
+from pqbench.experiments.scope import examined_builds
+from pqbench.inspection.vectoriser.loops import find_loops, has_c_sources
+from pqbench.records.provenance import Setup
+from pqbench.records.supplements import Missing, Supplement
+from pqbench.timing.toolchain import Bench
+
+_EXPLAINED = ("o3", "lto")
+_SUBJECT = "the vectoriser's decisions"
+
+
+def vectoriser(bench: Bench, setup: Setup) -> Supplement:
+    plan = setup.plan
+    if plan.profile == "quick":
+        cure = "Use another profile, or pqbench check --loops."
+        left_out = Missing(what=_SUBJECT, reason="the quick profile leaves them out", cure=cure)
+        return Supplement(missing=(left_out,))
+    recipes = [
+        bench.recipe(build.variant, build.scheme)
+        for build in examined_builds(setup)
+        if build.origin == "manifest" or bench.entrant(build.variant).base.name in _EXPLAINED
+    ]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        # The context says that the machine is ours; without it, a thread would wait for our lock.
+        asked = [pool.submit(copy_context().run, _ask, r) for r in recipes if has_c_sources(r)]
+        found = [answer.result() for answer in asked]
+    tables = [table for table in found if isinstance(table, pd.DataFrame)]
+    table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+    if tables and plan.operations:
+        table = table[table["operation"].isin(plan.operations)]
+    return Supplement(table, tuple(gap for gap in found if isinstance(gap, Missing)))
+
+
+def _ask(recipe: Recipe) -> pd.DataFrame | Missing:
+    try:
+        return find_loops(recipe)
+    except VariantError as error:
+        what = f"{_SUBJECT} for {recipe.variant} ({recipe.scheme})"
+        return Missing(what=what, reason=mask_text(str(error), recipe.root))

@@ -1,0 +1,44 @@
+"""The constant-time checks, on the library that is timed. docs/constant-time.md explains them."""
+
+from dataclasses import dataclass, field
+
+from pqbench.builds.binaries.instruction_sets import UNDECODED, walks
+from pqbench.builds.build import Built
+from pqbench.inspection.constant_time.outcome import DIVISION, Leak, Outcome, judged, skipped
+from pqbench.inspection.constant_time.places import code_files
+from pqbench.inspection.probe import Place
+from pqbench.locks import share_machine
+from pqbench.schemes.secrets import experiments
+
+CHECKS = ("memcheck", "division", "trace", "timing")
+NO_PROBE = "this check needs x86-64 Linux"
+
+
+@dataclass
+class Report:
+    # The build's operations that take a secret.
+    operations: list[str]
+    # Those that no check can run, with the reason and the cure.
+    not_checkable: dict[str, str] = field(default_factory=dict)
+    # By check, then by operation.
+    outcomes: dict[str, dict[str, Outcome]] = field(default_factory=dict)
+
+
+def examine_without_probe(built: Built) -> Report:
+    """Off x86-64 Linux, only the search for divisions can run."""
+    recipe = built.recipe
+    report = Report(
+        [e.operation for e in experiments(recipe.scheme) if e.operation in recipe.symbols]
+    )
+    if not report.operations:
+        return report
+    with share_machine():
+        found = walks(code_files(built), recipe.symbols.values())
+        divisions = {Leak(DIVISION, Place(file, at)) for file, w in found for at in w.divisions}
+    outcomes = dict.fromkeys(CHECKS, skipped(NO_PROBE))
+    if recipe.origin != "own" and (divisions or UNDECODED in built.instruction_sets):
+        outcomes["division"] = skipped(f"it may divide. To tell whether on a secret, {NO_PROBE}")
+    else:
+        outcomes["division"] = judged(divisions)
+    report.outcomes = {name: dict.fromkeys(report.operations, o) for name, o in outcomes.items()}
+    return report

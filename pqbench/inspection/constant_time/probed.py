@@ -1,0 +1,94 @@
+"""All four checks, which watch calls through the probe and so need x86-64 Linux."""
+
+from collections.abc import Mapping, Sequence
+
+from iced_x86 import Instruction, Mnemonic, Register
+
+from pqbench.builds.binaries.instruction_sets import UNDECODED, reachable_instructions
+from pqbench.inspection.constant_time import CHECKS, Report
+from pqbench.inspection.constant_time.division import is_division
+from pqbench.inspection.constant_time.memcheck import check_memcheck
+from pqbench.inspection.constant_time.outcome import DIVISION, Leak, Outcome, judged, skipped
+from pqbench.inspection.constant_time.places import code_files
+from pqbench.inspection.constant_time.timing import check_timing
+from pqbench.inspection.constant_time.traces import compare_traces
+from pqbench.inspection.probe import Place, Probe, ProbeFailed
+from pqbench.locks import own_machine, share_machine
+from pqbench.schemes.secrets import Experiment, experiments
+from pqbench.timing.job import OWN_RANDOMNESS
+
+_NEEDLESS = "Memcheck ran in its place. PQBENCH_VALGRIND=none traces instead"
+_PARTED = "the path depends on a secret, so later divisions cannot be compared. Mend that first"
+
+
+def examine(probe: Probe, notes: Mapping[str, str]) -> Report:
+    """`notes` are the gate's, by operation."""
+    built, recipe = probe.built, probe.built.recipe
+    had = [e for e in experiments(recipe.scheme) if e.operation in recipe.symbols]
+    report = Report([experiment.operation for experiment in had])
+    if not had:
+        return report
+    with share_machine():
+        code = reachable_instructions(code_files(built), recipe.symbols.values())
+        divisions, declares = set(), False
+        for file, instructions in code.items():
+            declares |= any(map(_is_client_request, instructions.values()))
+            places = (Place(file, at) for at, found in instructions.items() if is_division(found))
+            divisions |= {Leak(DIVISION, place) for place in places}
+        for experiment in had:
+            if reason := _obstacle(experiment, notes.get(experiment.operation, ""), declares):
+                report.not_checkable[experiment.operation] = reason
+        checkable = [e for e in had if e.operation not in report.not_checkable]
+        # Our own code may not divide at all. Other code may, on public values.
+        may_divide = divisions or UNDECODED in built.instruction_sets
+        by_operands = recipe.origin != "own" and bool(may_divide)
+
+        memcheck = check_memcheck(probe, checkable) if checkable else {}
+        trace = dict.fromkeys(memcheck, skipped(_NEEDLESS))
+        division = {} if by_operands else dict.fromkeys(report.operations, judged(divisions))
+        for experiment in checkable:
+            name = experiment.operation
+            if by_operands or memcheck[name].status == "skipped":
+                trace[name], operands = _trace(probe, experiment)
+                if by_operands or operands.status == "FAILED":
+                    division[name] = operands
+    with own_machine():
+        timing = _time(probe, checkable)
+    report.outcomes = dict(zip(CHECKS, (memcheck, division, trace, timing), strict=True))
+    return report
+
+
+def _is_client_request(instruction: Instruction) -> bool:
+    operands = {instruction.op0_register, instruction.op1_register}
+    return instruction.mnemonic == Mnemonic.XCHG and operands == {Register.RBX}
+
+
+def _obstacle(experiment: Experiment, note: str, declares: bool) -> str:
+    if OWN_RANDOMNESS in note:
+        return "it makes its own randomness. Name its derandomised function in the manifest"
+    if experiment.declares and not declares:
+        return (
+            f"it does not declare {experiment.declares} public. "
+            "Call VALGRIND_MAKE_MEM_DEFINED on it, as docs/constant-time.md shows"
+        )
+    return ""
+
+
+def _trace(probe: Probe, experiment: Experiment) -> tuple[Outcome, Outcome]:
+    """The outcomes of the trace, and of comparing the operands of its divisions."""
+    try:
+        found = compare_traces(probe, experiment)
+    except ProbeFailed as error:
+        return (skipped(f"in the trace, {error}"),) * 2
+    unfinished = found.parted and not found.divisions
+    return judged(found.leaks), skipped(_PARTED) if unfinished else judged(found.divisions)
+
+
+def _time(probe: Probe, checkable: Sequence[Experiment]) -> dict[str, Outcome]:
+    outcomes = {}
+    for experiment in checkable:
+        try:
+            outcomes[experiment.operation] = check_timing(probe, experiment)
+        except ProbeFailed as error:
+            outcomes[experiment.operation] = skipped(f"while it was timed, {error}")
+    return outcomes

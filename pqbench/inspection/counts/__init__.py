@@ -1,0 +1,42 @@
+"""Exact counts of what a call executes, with no hardware counter. See docs/counts.md."""
+
+from collections.abc import Sequence
+
+from pqbench.builds.build import build
+from pqbench.inspection.counts.emulated import count_emulated
+from pqbench.inspection.counts.orders import SIMULATION, Order
+from pqbench.inspection.emulation.tools import MissingTool, find_tools
+from pqbench.records.supplements import Missing, Supplement
+from pqbench.system import is_macos
+from pqbench.timing.toolchain import Bench
+from pqbench.variants import AARCH64
+
+__all__ = ["SIMULATION", "Order", "count"]
+
+
+def count(bench: Bench, orders: Sequence[Order]) -> Supplement:
+    if is_macos():
+        return _not_counted("they need Linux", "Use a Linux container or machine.")
+    if bench.host.architecture == AARCH64:
+        return _count_on_arm(bench, orders)
+    # Its decoder is installed only on x86.
+    from pqbench.inspection.counts.x86 import count_on_x86
+
+    return count_on_x86(bench, orders)
+
+
+def _count_on_arm(bench: Bench, orders: Sequence[Order]) -> Supplement:
+    """The machine's own builds, under qemu."""
+    try:
+        tools = find_tools(bench.compiler)
+    except MissingTool as error:
+        return _not_counted(error.reason, error.cure)
+    builds = [
+        (build(bench.recipe(o.record.variant, o.record.scheme)), o.operations, o.record.notes)
+        for o in orders
+    ]
+    return count_emulated(tools, builds, bench.harness)
+
+
+def _not_counted(reason: str, cure: str) -> Supplement:
+    return Supplement(missing=(Missing(what="Counts", reason=reason, cure=cure),))

@@ -1,0 +1,129 @@
+"""Counts on x86-64 Linux: by the probe, and by Callgrind."""
+
+import platform
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from pqbench.builds.build import build
+from pqbench.builds.cache import mask_text
+from pqbench.inspection.counts import callgrind
+from pqbench.inspection.counts.blocks import Profile, profile_calls
+from pqbench.inspection.counts.inputs import SEED
+from pqbench.inspection.counts.memo import Figures, Memo
+from pqbench.inspection.counts.orders import SIMULATION, Order, calls_to_count
+from pqbench.inspection.counts.rows import counts_table, uncounted
+from pqbench.inspection.counts.tally import tally
+from pqbench.inspection.probe import Probe
+from pqbench.inspection.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
+from pqbench.locks import share_machine
+from pqbench.records.provenance import Build
+from pqbench.records.supplements import Missing, Supplement
+from pqbench.system import allowed_cpus
+from pqbench.timing.calls import Calls
+from pqbench.timing.toolchain import Bench
+
+_Outcome = tuple[list[dict[str, object]], list[Missing]]
+
+
+def count_on_x86(bench: Bench, orders: Sequence[Order]) -> Supplement:
+    wants_valgrind = any(order.simulated for order in orders)
+    valgrind = find_valgrind() if wants_valgrind else None
+    version = valgrind and valgrind_version(valgrind)
+    counter = _Counter(bench, valgrind if version else None, version or "")
+    with share_machine():
+        # Built here: a thread would wait for the machine's lock, which this one may hold.
+        probes = [counter.probe(order.record) for order in orders]
+        with ThreadPoolExecutor(len(allowed_cpus())) as pool:
+            outcomes = list(pool.map(counter.count, orders, probes))
+    table = counts_table(row for rows, _ in outcomes for row in rows)
+    missing = [gap for _, gaps in outcomes for gap in gaps]
+    if wants_valgrind and not version:
+        missing.append(Missing(what=SIMULATION, reason="no working Valgrind", cure=INSTALL))
+    facts = {"seed": SEED, "valgrind": version or None, "caches": callgrind.CACHES}
+    return Supplement(table, _merged(missing), facts)
+
+
+@dataclass(frozen=True)
+class _Counter:
+    bench: Bench
+    valgrind: str | None
+    valgrind_version: str
+
+    def probe(self, record: Build) -> Probe:
+        return Probe(self.bench.compiler, build(self.bench.recipe(record.variant, record.scheme)))
+
+    def count(self, order: Order, probe: Probe) -> _Outcome:
+        record, host = order.record, self.bench.host
+        memo = Memo(probe.built, probe.program.name, host.cpu, host.features, platform.libc_ver())
+
+        def find(operations: Sequence[str]) -> list[Figures]:
+            return list(map(_figures, profile_calls(probe, self._subjects(probe, operations))))
+
+        exact, failures = memo.recall("blocks", order.operations, find)
+        missing = uncounted(record.scheme, record.variant, failures)
+        wanted = [operation for operation in order.simulated if operation in exact]
+        simulated, gaps = self._simulate(record, wanted, probe, memo)
+        rows: list[dict[str, object]] = [
+            {"scheme": record.scheme, "operation": name, "variant": record.variant}
+            | _joined(exact[name], simulated.get(name))
+            | {"note": record.notes.get(name, "")}
+            for name in order.operations
+            if name in exact
+        ]
+        return rows, missing + gaps
+
+    def _simulate(
+        self, record: Build, operations: Sequence[str], probe: Probe, memo: Memo
+    ) -> tuple[Mapping[str, Figures], list[Missing]]:
+        valgrind, what = self.valgrind, f"{SIMULATION} of {record.variant}"
+        if not valgrind or not operations:
+            return {}, []
+        if beyond := not_emulated(record.instruction_sets):
+            reason = "AVX-512" if "AVX-512" in beyond else ", ".join(beyond)
+            return {}, [Missing(what=what, reason=f"Valgrind does not emulate {reason}")]
+
+        def find(batch: Sequence[str]) -> list[Figures]:
+            return callgrind.simulate(valgrind, probe, self._subjects(probe, batch))
+
+        found, failures = memo.recall(self.valgrind_version, operations, find)
+        return found, [
+            Missing(what=what, reason=f"in {name}, {reason}", cure="Try a newer Valgrind.")
+            for name, reason in _masked(failures).items()
+        ]
+
+    def _subjects(self, probe: Probe, operations: Iterable[str]) -> list[tuple[str, Calls]]:
+        target, harness = probe.built.target(), self.bench.harness
+        return [(name, calls_to_count(target, name, harness)) for name in operations]
+
+
+def _figures(profile: Profile) -> Figures:
+    first = slice(callgrind.simulated_inputs(len(profile.instructions)))
+    return tally(profile) | {"on_simulated_inputs": float(profile.instructions[first].mean())}
+
+
+def _joined(exact: Figures, simulated: Figures | None) -> dict[str, object]:
+    if simulated is None:
+        return dict(exact)
+    difference = exact["on_simulated_inputs"] / simulated["callgrind_instructions"] - 1
+    return {**exact, **simulated, "callgrind_difference": difference}
+
+
+def _masked(reasons: Mapping[str, str]) -> dict[str, str]:
+    return {operation: mask_text(reason, None) for operation, reason in reasons.items()}
+
+
+def _merged(missing: Iterable[Missing]) -> tuple[Missing, ...]:
+    """One entry for all the variants that Callgrind leaves out for the same reason."""
+    prefix = f"{SIMULATION} of "
+    variants, others = defaultdict(list), []
+    for gap in dict.fromkeys(missing):
+        if gap.what.startswith(prefix):
+            variants[gap.reason, gap.cure].append(gap.what.removeprefix(prefix))
+        else:
+            others.append(gap)
+    return *others, *(
+        Missing(what=prefix + ", ".join(names), reason=reason, cure=cure)
+        for (reason, cure), names in variants.items()
+    )

@@ -1,0 +1,107 @@
+"""From the names of our variants to builds for Arm, and to the checks that those must pass."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
+
+from pqbench.builds.build import Built, build
+from pqbench.builds.cache import mask_text
+from pqbench.builds.peers import PEER_NAMES
+from pqbench.builds.recipe import Recipe, own_recipe
+from pqbench.errors import InputError, VariantError, unknown_name
+from pqbench.inspection.digest import digest_calls
+from pqbench.inspection.emulation.agreement import PortableKernels
+from pqbench.inspection.emulation.guest import Guest, start_guest
+from pqbench.inspection.emulation.tools import WITH_SHA3, WITHOUT_SHA3, Cpu, find_tools
+from pqbench.locks import share_machine
+from pqbench.schemes import SCHEMES
+from pqbench.schemes.workloads import make_workload
+from pqbench.timing.calls import Caller
+from pqbench.timing.toolchain import GATE_SEED, Bench
+from pqbench.variants import AARCH64, KNOWN, find_variant, platform_of, twin_of
+
+ARM_VARIANTS = tuple(platform_of(AARCH64, WITH_SHA3.features).variants)
+# This machine's build, which the emulated ones must agree with.
+REFERENCE = "o3"
+DIGEST_CASES = 16
+
+
+def arm_variants(words: Iterable[str]) -> list[str]:
+    """Each of them once; for none, all."""
+    words = list(dict.fromkeys(words))
+    for word in words:
+        name = twin_of(word) or word
+        if name in ARM_VARIANTS:
+            continue
+        if name in KNOWN:
+            fault = f"{word} is for x86-64, and --emulate builds for Arm"
+        elif name in PEER_NAMES or any(sign in word for sign in "/.@+"):
+            fault = f"--emulate takes no manifest, peer or rebuild, such as {word}"
+        else:
+            raise unknown_name("variant for --emulate", word, ARM_VARIANTS)
+        raise InputError(f"{fault}. Leave out --emulate, or choose from {', '.join(ARM_VARIANTS)}.")
+    return words or list(ARM_VARIANTS)
+
+
+def cpus_for(variant: str) -> list[Cpu]:
+    """One for each build that the name stands for: the least that should run it."""
+    cpus = [WITH_SHA3, WITHOUT_SHA3]
+    flags = {find_variant(variant, AARCH64, cpu.features).flags for cpu in cpus}
+    return cpus[-len(flags) :]
+
+
+class Emulator:
+    def __init__(self) -> None:
+        self.tools = find_tools()
+        # All variants share the answers of the model, and of this machine's build.
+        self._workload, self._reference = cache(make_workload), cache(self._ask_reference)
+
+    def recipe(self, variant: str, scheme: str, cpu: Cpu) -> Recipe:
+        """What a real CPU with those features would build."""
+        chosen = find_variant(variant, AARCH64, cpu.features)
+        return own_recipe(chosen, SCHEMES[scheme], self.tools.compiler)
+
+    def build(self, variant: str, scheme: str, cpu: Cpu) -> Built:
+        # Without SHA3, neon is neon-nosha3: one build serves both.
+        plain = find_variant("neon-nosha3", AARCH64)
+        if variant == "neon" and find_variant(variant, AARCH64, cpu.features).flags == plain.flags:
+            variant = plain.name
+        return build(self.recipe(variant, scheme, cpu))
+
+    @contextmanager
+    def running(self, variant: str, scheme: str, cpu: Cpu) -> Iterator[Guest]:
+        """Any fault of the variant leaves it as a VariantError that names the scheme."""
+        try:
+            target = self.build(variant, scheme, cpu).target()
+            with share_machine(), start_guest(self.tools, cpu, target) as guest:
+                yield guest
+        except VariantError as error:
+            raise VariantError(f"{mask_text(str(error), None)} ({scheme})") from error
+
+    def gate(self, guest: Guest, scheme: str) -> None:
+        """The same that a native build passes."""
+        workload = self._workload(scheme, GATE_SEED)
+        for operation in SCHEMES[scheme].operations:
+            finding = workload.examine(operation, guest)
+            # The gate lets in others' conventions with a remark; ours has none.
+            if finding.note or not finding.checked:
+                why = finding.note or "does not follow the standard's layout"
+                raise VariantError(f"{operation} gives a wrong answer: it {why}")
+
+    def check(self, variant: str, scheme: str, cpu: Cpu) -> None:
+        """The gate, the kernels against the portable C, and the digest against this machine's."""
+        with self.running(variant, scheme, cpu) as guest:
+            self.gate(guest, scheme)
+            kernels, digest = self._reference(scheme)
+            kernels.compare(guest)
+            if digest_calls(guest, scheme, DIGEST_CASES) != digest:
+                raise VariantError(f"its digest differs from that of this machine's {REFERENCE}")
+
+    @cached_property
+    def _bench(self) -> Bench:
+        return Bench()
+
+    def _ask_reference(self, scheme: str) -> tuple[PortableKernels, str]:
+        library = build(self._bench.recipe(REFERENCE, scheme)).target().load()
+        call = Caller(self._bench.harness, library)
+        return PortableKernels(scheme, call), digest_calls(call, scheme, DIGEST_CASES)

@@ -1,0 +1,172 @@
+"""The probe (csrc/probe/): a program that loads a build's library and watches calls into it."""
+
+import bisect
+import hashlib
+import os
+import signal
+import struct
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from pqbench.builds.build import Built
+from pqbench.builds.cache import cache_folder
+from pqbench.builds.compilers import Compiler
+from pqbench.builds.recipe import hash_files
+from pqbench.errors import MachineError, VariantError
+from pqbench.inspection.subject import make_subject
+from pqbench.locks import hold_file
+from pqbench.resources import CSRC
+from pqbench.timing.calls import Calls
+
+if TYPE_CHECKING:
+    from iced_x86 import Instruction
+
+Mode = Literal["memcheck", "steps", "vectors", "time", "blocks", "callgrind"]
+# The probe's code runs amid the library's, whose vector registers it must leave alone.
+FLAGS = ("-std=c11", "-O2", "-mgeneral-regs-only", "-mno-red-zone", "-fvisibility=hidden", "-I.")
+_LONGEST_INSTRUCTION = 15
+_HANG_SECONDS = 600
+
+
+class ProbeFailed(VariantError):
+    """The calls could not be watched to their end."""
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    """An instruction, by its address in a file."""
+
+    file: Path
+    address: int
+
+
+@dataclass(frozen=True, order=True)
+class _Segment:
+    start: int
+    # Where the file's address 0 was loaded.
+    bias: int
+    file: Path
+    content: bytes
+
+
+class Code:
+    """The machine code of one run of the probe, at the addresses that it had there."""
+
+    def __init__(self, dump: bytes) -> None:
+        self._segments: list[_Segment] = []
+        while dump:
+            bias, start, name_bytes, size = struct.unpack_from("<4Q", dump)
+            name, dump = os.fsdecode(dump[32 : 32 + name_bytes]), dump[32 + name_bytes :]
+            self._segments.append(_Segment(start, bias, Path(name), dump[:size]))
+            dump = dump[size:]
+        self._segments.sort()
+
+    def place(self, address: int) -> Place:
+        segment = self._segment(address)
+        return Place(segment.file, address - segment.bias)
+
+    def decode(self, address: int) -> "Instruction":
+        # Installed only on x86.
+        from iced_x86 import Decoder
+
+        segment = self._segment(address)
+        offset = address - segment.start
+        content = segment.content[offset : offset + _LONGEST_INSTRUCTION]
+        return Decoder(64, content, ip=address).decode()
+
+    def _segment(self, address: int) -> _Segment:
+        segment = self._segments[bisect.bisect(self._segments, address, key=lambda s: s.start) - 1]
+        if not 0 <= address - segment.start < len(segment.content):
+            raise ProbeFailed("it runs code that it made or loaded itself")
+        return segment
+
+
+@dataclass(frozen=True)
+class Answers:
+    """The files that one run of the probe left."""
+
+    folder: Path
+
+    def read(self, operation_index: int, name: str) -> bytes:
+        return (self.folder / f"{operation_index}.{name}").read_bytes()
+
+    def code(self) -> Code:
+        return Code((self.folder / "code").read_bytes())
+
+
+class Probe:
+    def __init__(self, compiler: Compiler, built: Built) -> None:
+        self.built = built
+        self.program = build_program(compiler, "the probe", FLAGS, ["probe/*.c"])
+
+    @contextmanager
+    def run(
+        self,
+        mode: Mode,
+        subjects: Sequence[tuple[str, Calls]],
+        rows: Sequence[int] | None = None,
+        under: Sequence[str] = (),
+        beside: Callable[[Answers], AbstractContextManager[object]] = nullcontext,
+    ) -> Iterator[Answers]:
+        """Each subject is an operation with its calls, of which `rows` chooses some.
+
+        `beside` is entered while the probe runs.
+        """
+        with tempfile.TemporaryDirectory(prefix="pqbench-") as name:
+            files = [str(index) for index in range(len(subjects))]
+            for file, (operation, calls) in zip(files, subjects, strict=True):
+                chosen = range(len(calls)) if rows is None else rows
+                subject = make_subject(self.built.target(), operation, calls, np.array(chosen))
+                Path(name, file).write_bytes(subject.content)
+            with beside(Answers(Path(name))):
+                _run([*under, str(self.program), mode, str(self.built.library), *files], name)
+            yield Answers(Path(name))
+
+
+def _run(command: list[str], folder: str) -> None:
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            timeout=_HANG_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise ProbeFailed(f"it was stopped after {_HANG_SECONDS} s") from None
+    except OSError as error:
+        raise ProbeFailed(f"{command[0]} does not start: {error.strerror}") from error
+    if done.returncode < 0:
+        raise ProbeFailed(f"it crashed: {signal.strsignal(-done.returncode)}")
+    if done.returncode:
+        said = " ".join(done.stderr.decode(errors="replace").split())[-300:]
+        raise ProbeFailed(said or f"it ended the process with exit status {done.returncode}")
+
+
+def build_program(
+    compiler: Compiler, name: str, flags: Sequence[str], sources: Sequence[str]
+) -> Path:
+    """Into the cache, once. `sources` are patterns in csrc/."""
+    files = sorted(path.relative_to(CSRC).as_posix() for s in sources for path in CSRC.glob(s))
+    timers = (f"harness/timer{part}.h" for part in ("", "_x86", "_arm"))
+    content = hash_files(CSRC, [*files, "probe/probe.h", "declassify.h", *timers])
+    key = hashlib.sha256(repr((content, compiler.identity, flags)).encode()).hexdigest()[:24]
+    program = cache_folder() / "probes" / key
+    with hold_file(program.with_suffix(".lock")):
+        if not program.exists():
+            partial = program.with_suffix(".partial")
+            compiled = [file for file in files if not file.endswith(".h")]
+            try:
+                compiler.run([*flags, *compiled, "-ldl", "-o", str(partial)], CSRC)
+            except VariantError as error:
+                raise MachineError(f"{compiler.version} cannot make {name}: {error}") from error
+            partial.replace(program)
+    return program

@@ -1,0 +1,1 @@
+"""Asking the compiler which loops it vectorised, and why not the others."""

@@ -1,1 +1,0 @@
-"""Building, checking and timing. Nothing downstream of data/ imports this."""

@@ -1,6 +1,0 @@
-"""The paper: one set of templates, set as LaTeX and as a self-contained web page."""
-
-from pqbench.report.document.pdf import compile_pdf
-from pqbench.report.document.sources import write_sources
-
-__all__ = ["compile_pdf", "write_sources"]

@@ -1,1 +1,0 @@
-"""The figures: each function takes the results and returns a Chart."""

@@ -1,0 +1,69 @@
+"""The files that each exhibit becomes."""
+
+import logging
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from pqbench.files import write_atomically
+from pqbench.report.chart import Chart, NoPgf, house_style, to_pdf, to_pgf, to_svg
+from pqbench.report.index import INDEX, Exhibit, NothingToShow, write_index
+from pqbench.report.latex import figure_float, table_float
+from pqbench.report.spreadsheet import to_csv
+from pqbench.report.table import Table
+
+_SUFFIXES = ("pdf", "svg", "pgf", "csv", "tex")
+
+# The content of each file, by suffix.
+Files = dict[str, bytes | str]
+Source = TypeVar("Source")
+
+
+def write_files(
+    figures: Mapping[str, Callable[[Source], Chart]],
+    tables: Mapping[str, Callable[[Source], Table]],
+    source: Source,
+    folder: Path,
+    *,
+    pgf: bool = False,
+    index: str = INDEX,
+) -> list[Exhibit]:
+    made = [_figure(name, partial(make, source), pgf) for name, make in figures.items()]
+    made += [_table(name, partial(make, source)) for name, make in tables.items()]
+    for exhibit, files in made:
+        for suffix in _SUFFIXES:
+            path = folder / f"{exhibit.name}.{suffix}"
+            if suffix in files:
+                write_atomically(path, files[suffix])
+            else:
+                # An earlier run's file would pass for this one's.
+                path.unlink(missing_ok=True)
+    exhibits = [exhibit for exhibit, _ in made]
+    write_index(exhibits, folder, index)
+    return exhibits
+
+
+def _figure(name: str, make: Callable[[], Chart], pgf: bool) -> tuple[Exhibit, Files]:
+    with house_style(name):
+        try:
+            chart = make()
+        except NothingToShow as reason:
+            return Exhibit(name, "figure", "", missing=str(reason)), {}
+        exhibit = Exhibit(name, "figure", chart.caption)
+        files: Files = {"pdf": to_pdf(chart.figure), "svg": to_svg(chart.figure)}
+        if pgf:
+            try:
+                files["pgf"] = to_pgf(chart.figure)
+            except NoPgf as reason:
+                logging.getLogger(__name__).warning("%s.pgf was not written: %s", name, reason)
+    return exhibit, files | {"csv": to_csv(chart.data), "tex": figure_float(exhibit)}
+
+
+def _table(name: str, make: Callable[[], Table]) -> tuple[Exhibit, Files]:
+    try:
+        table = make()
+    except NothingToShow as reason:
+        return Exhibit(name, "table", "", missing=str(reason)), {}
+    exhibit = Exhibit(name, "table", table.caption, html=table.html())
+    return exhibit, {"csv": to_csv(table.data), "tex": table_float(exhibit, table)}

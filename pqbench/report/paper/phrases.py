@@ -1,0 +1,162 @@
+"""Turning rows of results into words. Only this module says "faster" or "slower" of a row."""
+
+import math
+from collections.abc import Iterable
+
+from pqbench.analysis.families import FAMILIES
+from pqbench.experiments.study.analysis.best_peer import FIXED, NATIVE
+from pqbench.report.paper.rows import Row
+from pqbench.report.selection import league_title
+from pqbench.report.text import code, interval, percent, significant, span, times
+
+# The prose calls two gains different only when one is this many times the other.
+MARKED_RATIO = 1.25
+
+_TOPICS = {
+    "arithmetic": "polynomial arithmetic",
+    "coding": "rounding and packing",
+    "sampling": "sampling",
+    "hashing": "a single Keccak permutation",
+    "inner": "the inner encryption scheme",
+    "kem": "whole KEM calls",
+    "whole": "whole {title} calls",
+    "all": "the {qualifier}operations measured",
+}
+_PEERS = {NATIVE: "native peer", FIXED: "non-native peer"}
+_SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_DURATIONS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
+
+
+def compare(row: Row) -> str:
+    """A clause on a row of `overview` or of `comparisons`: "`avx2` is 5.1× faster than `o3`"."""
+    return f"{code(row.candidate)} {stands(row)}"
+
+
+def stands(row: Row) -> str:
+    """The same clause without its subject."""
+    baseline = code(row.baseline)
+    if hasattr(row, "verdict"):
+        direction, size = row.verdict, times(row.speedup)
+    else:
+        direction, size = row.direction, span(row.lowest, row.highest)
+    match direction:
+        case "faster":
+            return f"is {size} faster than {baseline}"
+        case "slower":
+            return f"is slower than {baseline} ({size} its speed)"
+        case "same":
+            return f"is as fast as {baseline} ({size})"
+        case "mixed":
+            return f"runs at {size} the speed of {baseline} ({tally(row)})"
+        case "inconclusive":
+            return f"is not shown to differ from {baseline} ({size})"
+        case _:
+            return f"runs at {size} the speed of {baseline} (too few processes for a verdict)"
+
+
+def tally(row: Row) -> str:
+    """The verdicts of a row of `overview`: "faster in 7 of 9 cells and slower in 2"."""
+    verdicts = {
+        "faster": row.faster,
+        "slower": row.slower,
+        "the same": row.same,
+        "undecided": row.inconclusive + row.untestable,
+    }
+    (first, cells), *others = ((word, number) for word, number in verdicts.items() if number)
+    rest = (f"{word} in {number}" for word, number in others)
+    return listing([f"{first} in {out_of(cells, row.cells, 'cell')}", *rest])
+
+
+def estimate(row: Row) -> str:
+    """A speedup with its interval, where there is one."""
+    return times(row.speedup) + _bounds(row)
+
+
+def mean(row: Row) -> str:
+    """The same for the geometric mean of a group of cells."""
+    return times(row.geomean) + _bounds(row)
+
+
+def _bounds(row: Row) -> str:
+    return f" {interval(row.low, row.high)}" if row.low <= row.high < math.inf else ""
+
+
+def standing(row: Row) -> str:
+    """A clause on a row of `standing_means`."""
+    verdicts = "too few processes for a verdict" if row.direction == "untestable" else tally(row)
+    unlike = "" if row.alike else ", although it alone checks its keys"
+    speed = f"runs at {mean(row)} the speed of the fastest {_PEERS[row.field]}"
+    return f"{code(row.variant)} {speed} ({verdicts}){unlike}"
+
+
+def factors(row: Row) -> str:
+    """A row of `mechanism_means`: "2.1× fewer instructions, and 1.3× more time for each"."""
+
+    def change(gain: float, better: str, worse: str, same: str) -> str:
+        size = times(max(gain, 1 / gain))
+        return same if size == times(1) else f"{size} {better if gain > 1 else worse}"
+
+    instructions = change(row.fewer, "fewer", "more", "as many")
+    time = change(row.quicker, "less", "more", "as much")
+    return f"{instructions} instructions, and {time} time for each"
+
+
+def shares(fractions: Iterable[float]) -> str:
+    """A range of percentages."""
+    ordered = sorted(fractions)
+    return " to ".join(dict.fromkeys([percent(ordered[0], 0), percent(ordered[-1], 0)]))
+
+
+def league(row: Row, subject: str = "") -> str:
+    """Such as "ML-KEM without key checks", or "ML-DSA"."""
+    return league_title(subject or FAMILIES[row.family].title, row.family, row.league)
+
+
+def caveat(doubts: list[str]) -> str:
+    """To follow a clause."""
+    return f", but {listing(doubts)}" if doubts else ""
+
+
+def gains_more(first: Row | None, second: Row | None) -> bool:
+    """Whether one row of `overview` shows a real gain, and one markedly above another row's."""
+    if first is None or second is None:
+        return False
+    gains = first.faster > first.cells / 2 and not second.untestable
+    return bool(gains and first.geomean >= MARKED_RATIO * max(second.geomean, 1))
+
+
+def topic(row: Row) -> str:
+    family = FAMILIES[row.family]
+    words = _TOPICS.get(row.group, f"the {row.group} operations")
+    qualifier = "" if family.is_published else f"{family.title} "
+    return words.format(title=family.title, qualifier=qualifier)
+
+
+def count(number: int, noun: str, nouns: str = "") -> str:
+    """Such as "one cell", "three cells" or "1,200 cells"."""
+    figure = _SMALL_NUMBERS[number] if number < len(_SMALL_NUMBERS) else f"{number:,}"
+    return f"{figure} {noun if number == 1 else nouns or noun + 's'}"
+
+
+def out_of(part: int, whole: int, noun: str) -> str:
+    """Such as "3 of 9 cells", "all 9 cells" or "the only cell"."""
+    if part == whole:
+        return {1: f"the only {noun}", 2: f"both {noun}s"}.get(whole, f"all {whole:,} {noun}s")
+    if part == 0 and whole == 1:
+        return f"no {noun}"
+    return f"{part:,} of {whole:,} {noun}s" if part else f"none of {count(whole, noun)}"
+
+
+def listing(items: Iterable[str]) -> str:
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def names(items: Iterable[str]) -> str:
+    """A list of variants or operations, each once."""
+    return listing(map(code, dict.fromkeys(items)))
+
+
+def duration(seconds: float) -> str:
+    size, unit = next((step for step in _DURATIONS if seconds >= step[0]), _DURATIONS[-1])
+    return f"{significant(seconds / size)}\u00a0{unit}"

@@ -1,0 +1,126 @@
+"""Filling the sections' templates from the results."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+from string import ascii_uppercase
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Undefined
+
+from pqbench.analysis.families import FAMILIES
+from pqbench.errors import unknown_name
+from pqbench.report import text
+from pqbench.report.paper import phrases
+from pqbench.report.paper.context import Facts
+from pqbench.report.paper.markup import Fragment, Typesetter
+from pqbench.report.paper.outline import Outline, Section
+from pqbench.report.paper.references import Apparatus
+
+_WORDING = (
+    *(text.code, text.literal, text.percent, text.significant, text.span, text.times),
+    *(phrases.compare, phrases.stands, phrases.tally, phrases.estimate, phrases.gains_more),
+    *(phrases.topic, phrases.count, phrases.out_of, phrases.listing, phrases.names),
+    *(phrases.duration, phrases.mean, phrases.standing, phrases.league, phrases.caveat),
+    *(phrases.factors, phrases.shares),
+)
+
+
+@dataclass(frozen=True)
+class Heading:
+    section: Section
+    number: str
+    level: int
+    # What its template sees in place of the whole run's `data` and exhibits.
+    scope: Mapping[str, object]
+
+    @property
+    def label(self) -> Fragment:
+        name, family = self.section.name, self.section.family
+        label = f"sec:{FAMILIES[family].qualify(name) if family else name}"
+        return Fragment(label, label)
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    abstract: Fragment
+    sections: list[tuple[Heading, Fragment]]
+    appendix: list[tuple[Heading, Fragment]]
+
+
+def compose(
+    facts: object,
+    outline: Outline,
+    apparatus: Apparatus,
+    templates: Path,
+    names: Mapping[str, object],
+) -> Manuscript:
+    """The templates see `facts` as `data`, and each of `names`."""
+    typesetter = Typesetter()
+    environment = _environment(facts, apparatus, typesetter, templates)
+    environment.globals |= names
+    scope = partial(_scope, facts, apparatus)
+    main = list(_headings(environment, scope, outline.sections, map(str, count(1))))
+    appendix = list(_headings(environment, scope, outline.appendix, iter(ascii_uppercase)))
+    for word, headings in (("Section", main), ("Appendix", appendix)):
+        for heading in headings:
+            apparatus.number(heading.label.latex, word, heading.number)
+    # Every section is read before any is set, since the text refers forwards.
+    parts = [(outline.abstract, {}), *((h.section.name, h.scope) for h in main + appendix)]
+    drafts = [environment.get_template(f"{name}.md").render(seen) for name, seen in parts]
+    abstract, *texts = map(typesetter.typeset, drafts)
+    sections = list(zip(main + appendix, texts, strict=True))
+    return Manuscript(abstract, sections[: len(main)], sections[len(main) :])
+
+
+def _scope(facts: object, apparatus: Apparatus, family: str) -> Mapping[str, object] | None:
+    """None if the run lacks the family."""
+    if not family:
+        return {}
+    if family not in FAMILIES:
+        raise unknown_name("family", family, FAMILIES)
+    own = facts.of(family) if isinstance(facts, Facts) else None
+    return {"data": own, **apparatus.within(own.family)} if own else None
+
+
+def _environment(
+    facts: object, apparatus: Apparatus, typesetter: Typesetter, templates: Path
+) -> Environment:
+    def slot(value: object) -> str:
+        # `a if b` prints nothing when b is false, and a misspelt name raises its error.
+        return str(value) if isinstance(value, Undefined) else typesetter.slot(value)
+
+    environment = Environment(
+        loader=FileSystemLoader(templates / "sections"),
+        undefined=StrictUndefined,
+        finalize=slot,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    pointers = (apparatus.cite, apparatus.shown, apparatus.place, apparatus.ref, apparatus.section)
+    environment.globals |= {function.__name__: function for function in (*_WORDING, *pointers)}
+    environment.globals["data"] = facts
+    environment.filters["literal"] = text.literal
+    return environment
+
+
+def _headings(
+    environment: Environment,
+    scope: Callable[[str], Mapping[str, object] | None],
+    sections: Iterable[Section],
+    numbers: Iterator[str],
+    level: int = 1,
+) -> Iterator[Heading]:
+    for section in sections:
+        applies = environment.compile_expression(section.when, undefined_to_none=False)
+        if (seen := scope(section.family)) is not None and applies(**seen):
+            number = next(numbers)
+            yield Heading(section, number, level, seen)
+            inner = map(f"{number}.{{}}".format, count(1))
+            subsections = (
+                part.model_copy(update={"family": part.family or section.family})
+                for part in section.subsections
+            )
+            yield from _headings(environment, scope, subsections, inner, level + 1)

@@ -1,0 +1,149 @@
+"""The gate for anyone's ML-DSA."""
+
+import hashlib
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from pqbench.errors import PqbenchError, VariantError
+from pqbench.schemes import keccak
+from pqbench.schemes.mldsa import PARAMETERS
+from pqbench.schemes.mldsa.ancestors import name_near_miss
+from pqbench.schemes.mldsa.inputs import Inputs
+from pqbench.schemes.mldsa.kernels import KernelGate, wrong_answer
+from pqbench.schemes.pools import rows_of
+from pqbench.timing.calls import Array, Caller, Calls
+from pqbench.timing.job import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding
+
+# known_answer_digest() of an implementation that passes NIST's ACVP vectors.
+KNOWN_ANSWERS = {
+    "ML-DSA-44": "7af77f90dfb42df1070ac0572e1ec5d9819c2e6cf31c5837a0b87e459ca0f29f",
+    "ML-DSA-65": "8b3f4012a9c20272ea8ecb2358811110c4fe95307b066526670287789d0c1925",
+    "ML-DSA-87": "58ab36296c74bee9975527cbfedeaa2e986cdae4f9ee50b1faca1a8f445b0ead",
+}
+_CONTEXT = b"a context"
+_IGNORES_RND = "signs deterministically, whatever randomness it is given"
+_NEEDS_CONTEXT = "Does it take a context? Round-3 Dilithium and the FIPS 204 draft do not"
+
+
+def known_answer_digest(dsa: Any) -> str:
+    """Of a key pair and a hedged signature, from fixed seeds."""
+    pk, sk = dsa.keygen(bytes(range(32)))
+    return hashlib.sha256(pk + sk + dsa.sign(sk, b"m", _CONTEXT, bytes(range(32, 64)))).hexdigest()
+
+
+class MlDsaGate:
+    def __init__(self, scheme: str, seed: int, most: int | None) -> None:
+        self._inputs = Inputs(PARAMETERS[scheme], seed, most)
+        self._model, self._kernels = self._inputs.model, KernelGate(self._inputs)
+        self._keygen = cache(self._model.keygen)
+        if known_answer_digest(self._model) != KNOWN_ANSWERS[scheme]:
+            raise PqbenchError(f"The model of {scheme} fails its known answers. Reinstall pqbench.")
+
+    def calls(self, operation: str) -> Calls:
+        return self._inputs.calls(operation)
+
+    def examine(self, operation: str, call: Caller) -> Finding:
+        """Raises VariantError for a wrong answer."""
+        try:
+            return self._examine(operation, call)
+        except VariantError as error:
+            keygen = self.calls("keygen")
+            if call.has("keygen") and (cause := name_near_miss(self._inputs.p, keygen, call)):
+                raise VariantError(f"{operation} gives a wrong answer: {cause}") from error
+            if operation in ("sign", "verify") and not call.has("keygen"):
+                raise VariantError(f"{error}. {_NEEDS_CONTEXT}") from error
+            raise
+
+    def _examine(self, operation: str, call: Caller) -> Finding:
+        drawn, finding = call.library.drawn, Finding()
+        if operation in keccak.OPERATIONS:
+            finding = Finding(keccak.check(operation, self._inputs.pools, call))
+        elif operation == "keygen":
+            finding = self._examine_keygen(call)
+        elif operation == "sign":
+            finding = self._examine_signing(call)
+        elif operation == "verify":
+            self._check_verification(call)
+        else:
+            finding = self._kernels.check(operation, call)
+        drew = call.library.drawn > drawn and not finding.note
+        return Finding(note=DRAWN_RANDOMNESS) if drew else finding
+
+    def _examine_keygen(self, call: Caller) -> Finding:
+        calls = self.calls("keygen")
+        pairs, again = (_bytes(call("keygen", calls)) for _ in range(2))
+        if pairs == [self._keygen(bytes(xi)) for xi in self._inputs.pools.random("xi")]:
+            return Finding()
+        if pairs != again and all(self._is_key_pair(*p) for p in pairs):
+            # A key pair does not show its seed.
+            return Finding(checked=False, note=OWN_RANDOMNESS)
+        raise wrong_answer("keygen")
+
+    def _is_key_pair(self, pk: bytes, sk: bytes) -> bool:
+        s = self._model.secrets_of(sk)
+        small = np.abs(s).max() == self._inputs.p.eta
+        return bool(small) and self._model.key_pair(sk[:32], sk[32:64], s) == (pk, sk)
+
+    def _examine_signing(self, call: Caller) -> Finding:
+        inputs = self._inputs
+        plain = self._sign(call, inputs.signing(self._messages, b"", np.zeros((1, 32), np.uint8)))
+        hedged = self._sign(call, inputs.signing(self._messages, _CONTEXT, self._coins))
+        if np.array_equal(plain, inputs.signatures):
+            if np.array_equal(hedged, self._hedged):
+                return Finding()
+            if np.array_equal(hedged, self._signatures(np.zeros_like(self._coins))):
+                return Finding(note=_IGNORES_RND)
+        elif self._all_valid(plain, b"") and self._all_valid(hedged, _CONTEXT):
+            repeated = self._sign(call, inputs.signing(self._messages, _CONTEXT, self._coins))
+            if not np.array_equal(hedged, repeated):
+                return Finding(note=OWN_RANDOMNESS)
+        raise wrong_answer("sign")
+
+    def _sign(self, call: Caller, calls: Calls) -> Array:
+        signatures, lengths = call("sign", calls)
+        if (lengths != self._inputs.p.signature_bytes).any():
+            raise VariantError(f"sign gives {lengths[0, 0]} as the length of a signature")
+        return signatures
+
+    def _all_valid(self, signatures: Array, ctx: bytes) -> bool:
+        cases = _bytes([self._inputs.public_keys, self._messages, signatures])
+        return all(self._model.verify(pk, m, signature, ctx) for pk, m, signature in cases)
+
+    def _check_verification(self, call: Caller) -> None:
+        inputs, p = self._inputs, self._inputs.p
+        call("verify", self.calls("verify"))
+        call("verify", inputs.verifying(self._hedged, self._messages, _CONTEXT))
+        forgeries = {
+            "another message": inputs.verifying(inputs.signatures, ~self._messages, b""),
+            "another context": inputs.verifying(inputs.signatures, self._messages, _CONTEXT),
+        }
+        for part, place in {"c~": 0, "z": p.c_tilde_bytes, "hint count": -1}.items():
+            damaged = inputs.signatures.copy()
+            damaged[:, place] ^= 0x80
+            forgeries[f"a damaged {part}"] = inputs.verifying(damaged, self._messages, b"")
+        for what, calls in forgeries.items():
+            if not all(call.attempt("verify", calls)[0]):
+                raise VariantError(f"verify gives a wrong answer: it accepts {what}")
+
+    @property
+    def _messages(self) -> Array:
+        """One for each key."""
+        return self._inputs.messages[: len(self._inputs.secret_keys)]
+
+    @property
+    def _coins(self) -> Array:
+        return self._inputs.pools.stream("rnd", len(self._messages), 32)
+
+    @cached_property
+    def _hedged(self) -> Array:
+        return self._signatures(self._coins)
+
+    def _signatures(self, coins: Array) -> Array:
+        cases = _bytes([self._inputs.secret_keys, self._messages, coins])
+        return rows_of(self._model.sign(sk, m, _CONTEXT, rnd) for sk, m, rnd in cases)
+
+
+def _bytes(columns: list[Array]) -> list[tuple[bytes, ...]]:
+    return [tuple(map(bytes, row)) for row in zip(*columns, strict=True)]

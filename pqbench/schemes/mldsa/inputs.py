@@ -1,0 +1,112 @@
+"""The seeded inputs of each ML-DSA operation, in the pq-crystals argument order."""
+
+from functools import cached_property
+
+import numpy as np
+
+from pqbench.schemes import keccak
+from pqbench.schemes.mldsa import Parameters, Q
+from pqbench.schemes.mldsa.model import Model, N, with_context
+from pqbench.schemes.pools import Pools, rows_of
+from pqbench.timing.calls import Argument, Array, Calls, In, InOut, Out
+
+MESSAGE_BYTES = 32
+# The time to sign depends on the message, so no process should meet one twice.
+_MESSAGE_POOL = 4096
+_KEY_POOL = 8
+MASK_ATTEMPT = 1
+
+
+class Inputs:
+    def __init__(self, parameters: Parameters, seed: int, most: int | None) -> None:
+        self.p, self.model, self.pools = parameters, Model(parameters), Pools(seed, most)
+        self._key_count = most or _KEY_POOL
+        self.messages = self.pools.stream("message", most or _MESSAGE_POOL, MESSAGE_BYTES)
+
+    def calls(self, operation: str) -> Calls:
+        """Signing is timed in its deterministic form. The hedged one does the same work."""
+        match operation:
+            case "keygen":
+                seeds = In(self.pools.random("xi"))
+                arguments = (Out(self.p.pk_bytes), Out(self.p.sk_bytes), seeds)
+                return Calls(arguments, returns_status=True, may_draw=True)
+            case "sign":
+                return self.signing(self.messages, b"", np.zeros((1, 32), np.uint8))
+            case "verify":
+                return self.verifying(self.signatures, self.messages[: self._key_count], b"")
+        return Calls(self._kernel_arguments(operation))
+
+    def signing(self, messages: Array, ctx: bytes, rnd: Array) -> Calls:
+        outputs = Out(self.p.signature_bytes), Out(1, np.uint64)
+        coins = In(np.resize(rnd, (len(messages), 32)))
+        arguments = (*outputs, *_message(messages, ctx), In(self.secret_keys), coins)
+        return Calls(arguments, returns_status=True, may_draw=True, stratum=self._attempts)
+
+    def verifying(self, signatures: Array, messages: Array, ctx: bytes) -> Calls:
+        signed = In(signatures), signatures.shape[1]
+        return Calls((*signed, *_message(messages, ctx), In(self.public_keys)), returns_status=True)
+
+    def _attempts(self, slot: int) -> int:
+        sk, message = self.secret_keys[slot % self._key_count], self.messages[slot]
+        return self.model.sign_counting(bytes(sk), with_context(bytes(message), b""), bytes(32))[1]
+
+    def _kernel_arguments(self, operation: str) -> tuple[Argument, ...]:
+        p, pools = self.p, self.pools
+        poly, r = Out(N, np.int32), In(self._polys("r", 1, 0, Q))
+        match operation:
+            case "ntt" | "invntt":
+                return (InOut(self._polys("f", 1, 1 - Q, Q)),)
+            case "pointwise":
+                return poly, In(self._polys("a", p.ell, 0, Q)), In(self._polys("b", p.ell, -Q, Q))
+            case "power2round" | "decompose":
+                return poly, poly, r
+            case "make_hint":
+                # As in signing, a few of the low bits have left their range.
+                edge = p.gamma2 + p.gamma2 // 32
+                return poly, In(self._polys("r0", 1, -edge, edge)), self._high_bits()
+            case "use_hint":
+                return poly, r, In((self._polys("h", 1, 0, 32) == 0).astype(np.int32))
+            case "pack_z":
+                return Out(32 * p.z_bits), In(self._polys("z", 1, 1 - p.gamma1, p.gamma1 + 1))
+            case "unpack_z":
+                return poly, In(pools.packed(32 * p.z_bits))
+            case "pack_w1":
+                return Out(32 * p.w1_bits), self._high_bits()
+            case "expand_a":
+                return Out(N * p.k * p.ell, np.int32), In(pools.random("rho"))
+            case "expand_s":
+                return Out(N * (p.ell + p.k), np.int32), In(pools.random("rho'", 64))
+            case "expand_mask":
+                return Out(N * p.ell, np.int32), In(pools.packed(64)), MASK_ATTEMPT
+            case "challenge":
+                return poly, In(pools.random("c", p.c_tilde_bytes))
+        return (keccak.states(operation, pools),)
+
+    def _polys(self, label: str, count: int, lowest: int, limit: int) -> Array:
+        return self.pools.integers(label, N * count, lowest, limit).astype(np.int32)
+
+    def _high_bits(self) -> In:
+        return In(self._polys("r1", 1, 0, self.p.high_values))
+
+    @cached_property
+    def _keys(self) -> list[tuple[bytes, bytes]]:
+        return [self.model.keygen(bytes(xi)) for xi in self.pools.random("xi")[: self._key_count]]
+
+    @property
+    def public_keys(self) -> Array:
+        return rows_of(pk for pk, _ in self._keys)
+
+    @cached_property
+    def secret_keys(self) -> Array:
+        return rows_of(sk for _, sk in self._keys)
+
+    @cached_property
+    def signatures(self) -> Array:
+        """By each key, of the message with its index."""
+        pairs = zip(self.secret_keys, self.messages, strict=False)
+        return rows_of(self.model.sign(bytes(sk), bytes(message)) for sk, message in pairs)
+
+
+def _message(messages: Array, ctx: bytes) -> tuple[Argument, ...]:
+    """An empty context still gets a pointer to something."""
+    return In(messages), messages.shape[1], In(rows_of([ctx or b"\0"])), len(ctx)

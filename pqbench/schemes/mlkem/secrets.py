@@ -1,0 +1,70 @@
+"""What is secret in each ML-KEM operation: d, z, m, dk_pke, and all that derives from them but ρ.
+
+The ek and H(ek) inside dk are public, and so is the ciphertext that is decapsulated.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pqbench.schemes import SCHEMES
+from pqbench.schemes.mlkem import PARAMETERS
+from pqbench.schemes.mlkem.checks import RANDOMISED
+from pqbench.schemes.mlkem.inputs import Inputs
+from pqbench.schemes.mlkem.model import Model, N, Q, encode, hash_g
+from pqbench.schemes.pools import SECRET_POOL, SHAKE128_RATE, rows_of, secret_rows
+from pqbench.timing.calls import Argument, Array, Calls, In, Out
+
+_SEED = 203
+_USUAL_BLOCKS = 3
+_ALL_PUBLIC = ("gen_a", "poly_decompress", "polyvec_decompress")
+
+
+def needs_extra_block(rhos: Sequence[bytes], k: int) -> Array:
+    """For each seed, which entries of its k × k matrix take more than three SHAKE blocks."""
+    seeds = (rho + bytes([j, i]) for rho in rhos for i in range(k) for j in range(k))
+    stream = b"".join(hashlib.shake_128(s).digest(_USUAL_BLOCKS * SHAKE128_RATE) for s in seeds)
+    triples = np.frombuffer(stream, np.uint8).reshape(len(rhos), k, k, -1, 3).astype(np.uint16)
+    low, middle, high = np.moveaxis(triples, -1, 0)
+    candidates = np.concatenate([low | (middle & 15) << 8, middle >> 4 | high << 4], axis=-1)
+    return np.asarray((candidates < Q).sum(axis=-1) < N)
+
+
+def mlkem_secrets(scheme: str) -> dict[str, tuple[Calls, str]]:
+    """By operation: its calls, and what it must declare public."""
+    p, rng = PARAMETERS[scheme], np.random.default_rng(_SEED)
+    model, shapes = Model(p), Inputs(p, _SEED, 1)
+    seeds, m, r = (rng.integers(256, size=(SECRET_POOL, n), dtype=np.uint8) for n in (64, 32, 32))
+    # The fixed matrix takes the sampler's rare path, as well as its usual one.
+    while not needs_extra_block([hash_g(bytes(seeds[0, :32]) + bytes([p.k]))[0]], p.k).any():
+        seeds[0] = rng.integers(256, size=64)
+    ek, dk = model.keygen(bytes(seeds[0, :32]), bytes(seeds[0, 32:]))
+    key, c = In(rows_of([ek])), In(rows_of([model.encaps(ek, bytes(m[0]))[1]]))
+    # The first dk accepts c. The others keep its public part, and reject c.
+    public = range(384 * p.k, p.dk_bytes - 32)
+    dk_pkes = (encode(rng.integers(Q, size=p.k * N), 12) for _ in seeds[1:])
+    others = zip(dk_pkes, map(bytes, seeds[1:, 32:]), strict=True)
+    dks = rows_of([dk, *(s + dk[public.start : public.stop] + z for s, z in others)])
+    inputs: dict[str, tuple[Argument, ...]] = {
+        "indcpa_keygen": (secret_rows(seeds[:, :32]),),
+        "indcpa_enc": (secret_rows(m), key, secret_rows(r)),
+        "indcpa_dec": (c, secret_rows(dks[:, : public.start])),
+        "keygen": (secret_rows(seeds),),
+        "encaps": (key, secret_rows(m)),
+        "decaps": (c, secret_rows(dks, public)),
+    }
+    kernels, found = Inputs(p, _SEED, SECRET_POOL), {}
+    for operation in (name for name in SCHEMES[scheme].operations if name not in _ALL_PUBLIC):
+        if given := inputs.get(operation.removesuffix("_checked")):
+            calls = shapes.calls(operation)
+            arguments = (*(a for a in calls.arguments if isinstance(a, Out)), *given)
+        else:
+            calls = kernels.calls(operation)
+            arguments = tuple(
+                secret_rows(a.rows) if isinstance(a, In) else a for a in calls.arguments
+            )
+        calls = replace(calls, arguments=arguments, may_draw=operation in RANDOMISED)
+        found[operation] = calls, "ρ" if operation.endswith("keygen") and given else ""
+    return found

@@ -1,0 +1,1 @@
+"""From libraries to samples: host, timer, correctness check, sampler, worker and runner."""

@@ -1,0 +1,184 @@
+"""The arguments of a pool of calls, and their place in memory."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from pqbench.errors import VariantError
+from pqbench.timing.library import Cell, Harness, Library
+
+Array = NDArray[Any]
+_LINE = 64
+_PAGE = 4096
+_UNWRITTEN = 0xA5
+
+
+@dataclass(frozen=True)
+class In:
+    """A pointer to data: one row for each call of the pool."""
+
+    rows: Array
+
+
+@dataclass(frozen=True)
+class InOut(In):
+    """The same, where the call overwrites the data with its result."""
+
+
+@dataclass(frozen=True)
+class Secret(In):
+    """The same, where only the bytes at `public` may show in the time that the call takes."""
+
+    public: range = range(0)
+
+
+@dataclass(frozen=True)
+class Out:
+    """A pointer to room for a result."""
+
+    length: int
+    dtype: DTypeLike = np.uint8
+
+
+Argument = In | Out | int
+
+
+@dataclass(frozen=True)
+class Calls:
+    arguments: tuple[Argument, ...]
+    # The function returns 0 on success; any other returns nothing.
+    returns_status: bool = False
+    # The last argument is randomness, which the function may draw from randombytes instead.
+    may_draw: bool = False
+    # The function may write to its inputs, so each variant needs a copy.
+    private: bool = False
+    # Where the input decides how much work a call is: from a call's index, a count of that work.
+    stratum: Callable[[int], int] | None = None
+
+    def __len__(self) -> int:
+        return max((len(a.rows) for a in self.arguments if isinstance(a, In)), default=1)
+
+    def taken(self, rows: Sequence[int]) -> "Calls":
+        """Only these calls of the pool, in this order."""
+        arguments = (
+            replace(a, rows=a.rows[np.array(rows) % len(a.rows)]) if isinstance(a, In) else a
+            for a in self.arguments
+        )
+        whole = self.stratum
+        stratum = (lambda index: whole(rows[index])) if whole else None
+        return replace(self, arguments=tuple(arguments), stratum=stratum)
+
+    def with_rows(self, index: int, rows: Array) -> "Calls":
+        """With other data for one argument."""
+        arguments = list(self.arguments)
+        argument = arguments[index]
+        assert isinstance(argument, In)
+        arguments[index] = replace(argument, rows=rows)
+        return replace(self, arguments=tuple(arguments))
+
+
+class Placed:
+    """Calls in memory, each buffer aligned to a cache line at a seeded offset in its page."""
+
+    def __init__(self, calls: Calls, rng: random.Random) -> None:
+        self.calls, self._rng = calls, rng
+        self._buffers = [self._place(argument) for argument in calls.arguments]
+        self._workspaces: dict[int, Array] = {}
+
+    def cell(self, function: int, batch: int, stack_offset: int) -> Cell:
+        """What the timed loop needs for samples of up to `batch` calls."""
+        for index, argument in enumerate(self.calls.arguments):
+            if isinstance(argument, InOut):
+                pristine = self._buffers[index]
+                if batch not in self._workspaces:
+                    self._workspaces[batch] = self._allocate(batch, pristine.shape[1])
+                buffers = list(self._buffers)
+                buffers[index] = self._workspaces[batch]
+                restore = (buffers[index], pristine)
+                return Cell(function, self._rows(buffers, batch), restore, stack_offset)
+        return Cell(function, self._rows(self._buffers, len(self.calls)), None, stack_offset)
+
+    def spans(self) -> list[tuple[int, int]]:
+        """The address and size of all the memory that a single call may be given."""
+        self.cell(0, 1, 0)  # Makes the workspace of an in-place call.
+        buffers = [*self._buffers, self._workspaces.get(1)]
+        return [(b.ctypes.data, b.nbytes) for b in buffers if b is not None and b.ndim]
+
+    def run(self, harness: Harness, function: int, count: int) -> tuple[list[int], list[Array]]:
+        """Makes the first `count` calls. Returns their statuses, and the rows of each output."""
+        statuses: list[int] = []
+        results: dict[int, list[Array]] = {}
+        for slot, words in enumerate(self._rows(self._buffers, count)):
+            for argument, buffer in zip(self.calls.arguments, self._buffers, strict=True):
+                if isinstance(argument, Out):
+                    buffer.fill(_UNWRITTEN)
+            statuses.append(harness.call(function, words))
+            for index, argument in enumerate(self.calls.arguments):
+                if isinstance(argument, Out):
+                    result = self._buffers[index][0].view(argument.dtype)[: argument.length]
+                elif isinstance(argument, InOut):
+                    row = argument.rows[slot]
+                    result = self._buffers[index][slot].view(row.dtype)[: row.size]
+                else:
+                    continue
+                results.setdefault(index, []).append(result.copy())
+        return statuses, [np.stack(rows) for rows in results.values()]
+
+    def _place(self, argument: Argument) -> Array:
+        if isinstance(argument, int):
+            return np.array(argument, np.uint64)
+        if isinstance(argument, Out):
+            # The spare line forgives kernels that store a whole vector at the end.
+            return self._allocate(1, argument.length * np.dtype(argument.dtype).itemsize + _LINE)
+        data = np.ascontiguousarray(argument.rows).reshape(len(argument.rows), -1).view(np.uint8)
+        buffer = self._allocate(*data.shape)
+        buffer[:, : data.shape[1]] = data
+        return buffer
+
+    def _allocate(self, slots: int, size: int) -> Array:
+        stride = -(-size // _LINE) * _LINE
+        # The last page takes what code for a larger parameter set writes, so that it is told why.
+        memory = np.zeros(slots * stride + 3 * _PAGE, np.uint8)
+        start = -memory.ctypes.data % _PAGE + self._rng.randrange(0, _PAGE, _LINE)
+        return memory[start : start + slots * stride].reshape(slots, stride)
+
+    @staticmethod
+    def _rows(buffers: Sequence[Array], count: int) -> Array:
+        rows = np.empty((count, len(buffers)), np.uint64)
+        for column, buffer in enumerate(buffers):
+            if buffer.ndim == 0:
+                rows[:, column] = buffer
+            else:
+                offsets = np.arange(count) % len(buffer) * buffer.shape[1]
+                rows[:, column] = buffer.ctypes.data + offsets
+        return rows
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Makes untimed calls into one library."""
+
+    harness: Harness
+    library: Library
+
+    def has(self, operation: str) -> bool:
+        return operation in self.library.functions
+
+    def attempt(self, operation: str, calls: Calls) -> tuple[list[int], list[Array]]:
+        function = self.library.functions[operation]
+        placed, last = Placed(calls, random.Random(0)), calls.arguments[-1]
+        coins = last.rows if calls.may_draw and isinstance(last, In) else np.empty(0, np.uint8)
+        with self.library.fed(coins):
+            return placed.run(self.harness, function, len(calls))
+
+    def __call__(self, operation: str, calls: Calls) -> list[Array]:
+        """The rows of each output, from calls that must succeed."""
+        statuses, outputs = self.attempt(operation, calls)
+        if calls.returns_status and any(statuses):
+            status = next(filter(None, statuses))
+            raise VariantError(f"{operation} returns the error {status} on valid input, not 0")
+        return outputs

@@ -1,0 +1,47 @@
+"""A run's fingerprint: all that affects its samples, and nothing that only presents them."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from pqbench.builds.cache import file_sha256
+from pqbench.builds.manifests.builder import RANDOMBYTES
+from pqbench.builds.recipe import harness_recipe, hash_files
+from pqbench.errors import VariantError
+from pqbench.experiments.migration import bridge
+from pqbench.records.provenance import Plan
+from pqbench.timing.toolchain import Bench
+
+_MEASURE = Path(__file__).parent
+
+
+def fingerprint(bench: Bench, plan: Plan) -> str:
+    method = (path.relative_to(_MEASURE).as_posix() for path in _MEASURE.rglob("*.py"))
+    parts = [
+        plan.model_dump_json(),
+        bench.host.model_dump_json(include={"cpu", "features"}),
+        hash_files(_MEASURE, method),
+        file_sha256(RANDOMBYTES),
+        bridge.sources_sha256(),
+        harness_recipe(bench.compiler).key,
+        *(part for variant in plan.variants for part in _variant_parts(bench, variant, plan)),
+    ]
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+def _variant_parts(bench: Bench, variant: str, plan: Plan) -> Iterator[str]:
+    if manifest := bench.entrant(variant).manifest:
+        yield manifest.model_dump_json()
+    for scheme in bench.schemes(variant, plan.schemes):
+        try:
+            yield bench.recipe(variant, scheme).key
+        except VariantError:
+            yield "unbuildable"  # The gate says why, and the others go on.
+
+
+def default_name(bench: Bench, plan: Plan) -> str:
+    """Such as intel-xeon-platinum-8268-paper-3fa9c2d1."""
+    model = re.sub(r"\((r|tm)\)|\b(cpu|processor|\d+-core)\b|@.*", " ", bench.host.cpu.lower())
+    words = re.findall(r"[a-z0-9]+", model)[:5]
+    return "-".join([*words, plan.profile, fingerprint(bench, plan)[:8]])

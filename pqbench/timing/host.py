@@ -1,0 +1,131 @@
+"""What this machine is, and what it can run."""
+
+import os
+import platform
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pqbench import arm_cpu
+from pqbench.builds.build import build
+from pqbench.builds.compilers import Compiler
+from pqbench.builds.recipe import harness_recipe
+from pqbench.errors import InputError, MachineError
+from pqbench.records.provenance import Host
+from pqbench.system import allowed_cpus, can_pin, pin, sysctl_number, text_of
+from pqbench.timing.library import Harness
+from pqbench.variants import AARCH64, ARCHITECTURE_NAMES, THIS_ARCHITECTURE, Platform, platform_of
+
+SYSFS_CPU = Path("/sys/devices/system/cpu")
+_SYSCTL_CACHES = {
+    "L1d": "l1dcachesize",
+    "L1i": "l1icachesize",
+    "L2": "l2cachesize",
+    "L3": "l3cachesize",
+}
+
+
+def load_harness(compiler: Compiler) -> Harness:
+    if platform.system() not in ("Linux", "Darwin") or THIS_ARCHITECTURE not in ARCHITECTURE_NAMES:
+        raise MachineError(
+            f"pqbench measures on x86-64 and 64-bit Arm, under Linux or macOS, and this is "
+            f"{platform.machine()} {platform.system()}. "
+            "A stored run can still be analysed here: run=reference."
+        )
+    return Harness(build(harness_recipe(compiler)).library)
+
+
+def this_platform() -> Platform:
+    """Our variants for this CPU. It needs no compiler."""
+    features = arm_cpu.cpu_features() if THIS_ARCHITECTURE == AARCH64 else []
+    return platform_of(THIS_ARCHITECTURE, _shown(features))
+
+
+def describe_host(harness: Harness, sysfs: Path = SYSFS_CPU) -> Host:
+    if THIS_ARCHITECTURE == AARCH64:
+        # Its cores may be of several kinds, so describe the one that is measured by default.
+        core = sysfs / f"cpu{choose_cpu(None, sysfs)}"
+        name, features = arm_cpu.cpu_name(core), arm_cpu.cpu_features()
+        guest = sysctl_number("kern.hv_vmm_present")
+        virtual = None if guest is None else bool(guest)
+    else:
+        core, name, features = sysfs / "cpu0", harness.cpu_name(), harness.cpu_features()
+        virtual = "hypervisor" in features
+    boost, no_turbo = _flag(sysfs / "cpufreq/boost"), _flag(sysfs / "intel_pstate/no_turbo")
+    return Host(
+        cpu=name or platform.machine(),
+        architecture=THIS_ARCHITECTURE,
+        features=_shown(features),
+        logical_cpus=os.cpu_count() or 1,
+        system=f"{platform.system()} {platform.release().partition('-')[0]}",
+        virtual=virtual,
+        smt=_flag(sysfs / "smt/active"),
+        governor=text_of(core / "cpufreq/scaling_governor"),
+        boost=boost if no_turbo is None else not no_turbo,
+        caches=_caches(core) or _caches_by_sysctl(),
+    )
+
+
+def choose_cpu(wanted: int | None = None, sysfs: Path = SYSFS_CPU) -> int:
+    """The last allowed CPU, as interrupts favour the first; on a hybrid CPU, a performance core.
+
+    Where nothing can be pinned, the number has no effect.
+    """
+    allowed = allowed_cpus()
+    if wanted is None:
+        efficient = cpu_list(text_of(sysfs.parents[1] / "cpu_atom/cpus") or "")
+        return max(allowed, key=lambda cpu: (cpu not in efficient, _capacity(sysfs, cpu), cpu))
+    if not can_pin():
+        raise InputError(f"This system cannot pin a process to CPU {wanted}. Name no CPU.")
+    if wanted not in allowed:
+        raise InputError(f"CPU {wanted} is not ours to use. Choose among {allowed}.")
+    return wanted
+
+
+@contextmanager
+def pinned(cpu: int) -> Iterator[None]:
+    """A hybrid CPU's counters work on one kind of core, so try them where the workers will run."""
+    allowed = allowed_cpus()
+    pin(cpu)
+    try:
+        yield
+    finally:
+        if can_pin():
+            os.sched_setaffinity(0, allowed)
+
+
+def _shown(features: Iterable[str]) -> tuple[str, ...]:
+    hidden = os.environ.get("PQBENCH_HIDE_FEATURES", "").replace(",", " ").split()
+    return tuple(name for name in features if name not in (*hidden, "hypervisor"))
+
+
+def _capacity(sysfs: Path, cpu: int) -> int:
+    """How Linux ranks the big and the little cores of an Arm CPU."""
+    return int(text_of(sysfs / f"cpu{cpu}/cpu_capacity") or 0)
+
+
+def cpu_list(text: str) -> set[int]:
+    spans = [part.split("-") for part in text.split(",") if part]
+    return {cpu for span in spans for cpu in range(int(span[0]), int(span[-1]) + 1)}
+
+
+def _caches(core: Path) -> dict[str, str]:
+    caches = {}
+    for index in sorted(core.glob("cache/index*")):
+        suffix = {"Data": "d", "Instruction": "i"}.get(text_of(index / "type") or "", "")
+        if size := text_of(index / "size"):
+            caches[f"L{text_of(index / 'level')}{suffix}"] = size
+    return caches
+
+
+def _caches_by_sysctl() -> dict[str, str]:
+    """Level 0 is the performance cores."""
+    sizes = {
+        name: sysctl_number(f"hw.perflevel0.{key}") or sysctl_number(f"hw.{key}")
+        for name, key in _SYSCTL_CACHES.items()
+    }
+    return {name: f"{size // 1024}K" for name, size in sizes.items() if size}
+
+
+def _flag(path: Path) -> bool | None:
+    return {"0": False, "1": True}.get(text_of(path) or "")

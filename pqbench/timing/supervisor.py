@@ -1,0 +1,108 @@
+"""Running a job in a fresh process, and blaming a crash or a hang on the right variant."""
+
+import os
+import pickle
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import BinaryIO
+
+from pqbench.errors import PqbenchError, VariantError
+from pqbench.system import emulator
+from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, OUTPUT, Answer, Job
+
+# Code counts as hung when one check, or one visit's samples, take at least this long.
+# Under an emulator, the gate's own model can take that long.
+HANG_SECONDS = 200.0 if emulator() else 10.0
+# Room for libraries that must be loaded apart from each other.
+_MORE_NAMESPACES = {"GLIBC_TUNABLES": "glibc.rtld.nns=16"}
+FAULTS = {
+    signal.SIGILL: "hit an illegal instruction",
+    signal.SIGSEGV: "crashed with a segmentation fault",
+    signal.SIGBUS: "crashed with a bus error",
+    signal.SIGFPE: "crashed with an arithmetic fault",
+    signal.SIGABRT: "aborted",
+    signal.SIGTRAP: "hit a trap",
+}
+
+
+class VariantFailed(VariantError):
+    def __init__(self, variant: str, reason: str) -> None:
+        super().__init__(f"{variant}: {reason}")
+        self.variant, self.reason = variant, reason
+
+
+def run_job(job: Job) -> Answer:
+    with tempfile.TemporaryDirectory(prefix="pqbench-") as name:
+        folder = Path(name)
+        (folder / JOB).write_bytes(pickle.dumps(job))
+        (folder / HEARTBEAT).write_bytes(bytes(HEARTBEAT_BYTES))
+        reply, status = _run_worker(folder)
+        variant, activity = _last_beat(folder)[1:3]
+        output = (folder / OUTPUT).read_text(errors="replace")[-2000:].strip()
+    answer = pickle.loads(reply) if reply and status == 0 else None
+    if isinstance(answer, Answer):
+        return answer
+    if isinstance(answer, VariantError) and variant:
+        raise VariantFailed(variant, f"{answer} ({activity.rpartition(' of ')[2]})")
+    if isinstance(answer, PqbenchError):
+        raise answer
+    if status is not None and status < 0 and -status not in FAULTS:
+        raise PqbenchError(
+            f"A measuring process was ended from outside ({signal.strsignal(-status)}). "
+            "Run the same command again."
+        )
+    what = _ending(status) + (f", after printing: {output}" if output else "")
+    if variant:
+        raise VariantFailed(variant, f"{activity} {what}")
+    raise PqbenchError(f"A measuring process {what}")
+
+
+def _ending(status: int | None) -> str:
+    if status is None:
+        return f"hung, and was stopped after {HANG_SECONDS:g} s"
+    if status < 0:
+        return FAULTS[signal.Signals(-status)]
+    return f"ended the process with exit status {status}"
+
+
+def _run_worker(folder: Path) -> tuple[bytes, int | None]:
+    """The worker's reply and its exit status, which is None if it hung."""
+    reading, writing = os.pipe()
+    command = [sys.executable, "-P", "-m", "pqbench.timing.worker", str(folder), str(writing)]
+    with (folder / OUTPUT).open("wb") as output, os.fdopen(reading, "rb") as pipe:
+        try:
+            worker = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=output,
+                pass_fds=[writing],
+                env=_MORE_NAMESPACES | dict(os.environ) | {"OPENBLAS_NUM_THREADS": "1"},
+            )
+        finally:
+            os.close(writing)
+        with worker:
+            try:
+                return (pipe.read(), worker.wait()) if _replies(pipe, folder) else (b"", None)
+            finally:
+                worker.kill()
+
+
+def _replies(pipe: BinaryIO, folder: Path) -> bool:
+    """Waits for as long as the heartbeat moves, or no variant's code is running."""
+    previous = None
+    while not select.select([pipe], [], [], HANG_SECONDS)[0]:
+        beat = _last_beat(folder)
+        if beat == previous and beat[1]:
+            return False
+        previous = beat
+    return True
+
+
+def _last_beat(folder: Path) -> list[str]:
+    """A count, the variant and the activity."""
+    return ((folder / HEARTBEAT).read_bytes().decode(errors="replace") + "\0\0").split("\0")[:3]

@@ -1,0 +1,1 @@
+"""What Snakemake runs: the study's stages, on this machine or through Slurm."""

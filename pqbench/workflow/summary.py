@@ -1,0 +1,69 @@
+"""The workflow's closing words: the headline table, and where the outputs are."""
+
+from pathlib import Path
+
+from pqbench.analysis.comparisons import between
+from pqbench.analysis.results import Results
+from pqbench.analysis.variants import CHECKED_SUFFIX, REFERENCE
+from pqbench.cli.measure import print_comparisons
+from pqbench.report.headline import headline
+from pqbench.report.paper.context import Facts
+from pqbench.report.tex import how_to_get_pdf, missing_tex
+from pqbench.report.text import to_plain
+from pqbench.schemes import describe
+from pqbench.terminal import say
+from pqbench.variants import platform_of, twin_of
+from pqbench.workflow.study import Study
+from pqbench.workflow.targets import Agenda
+
+
+def summarise(study: Study, agenda: Agenda) -> None:
+    if agenda.has_paper:
+        _summarise_study(study)
+    elif (study.short_paper / "report.html").exists():
+        _say_where(study, study.short_paper)
+
+
+def _summarise_study(study: Study) -> None:
+    folder = study.work / "results"
+    if not (study.paper / "report.html").exists() or not folder.exists():
+        return  # Only an earlier rule was asked for.
+    results = Results.load(folder)
+    say(f"\nThe run {results.name}, on {results.setup.host.cpu}")
+    _show_headline(results)
+    say("")
+    for line in headline(Facts(results)):
+        say(to_plain(line))
+    for skip in results.skipped:
+        say(f"Skipped {skip.variant}: {skip.reason}")
+    _say_where(study, study.paper)
+
+
+def _say_where(study: Study, paper: Path) -> None:
+    say(f"\nSamples  {study.data.absolute()}\nFigures  {study.figures.absolute()}")
+    say(f"Report   {(paper / 'report.html').absolute()}")
+    cause = missing_tex()
+    say(f"Paper    {(paper / ('paper.tex' if cause else 'paper.pdf')).absolute()}")
+    if cause:
+        say(how_to_get_pdf(cause))
+
+
+def _show_headline(results: Results) -> None:
+    """The top of the ladder against the reference build, or the nearest that the run has."""
+    rows = results.comparisons
+    pairs = list(dict.fromkeys(zip(rows["baseline"], rows["candidate"], strict=True)))
+    if not pairs:
+        return
+    ladder = [variant.name for variant in platform_of(results.setup.host.architecture).ladder]
+
+    def rank(pair: tuple[str, str]) -> tuple[int, bool]:
+        height = ladder.index(pair[1]) if pair[1] in ladder else -1 - bool(twin_of(pair[1]))
+        return height, pair[0] == REFERENCE
+
+    rows = between(rows, max(pairs, key=rank))
+    wanted = [
+        describe(scheme, operation).group in ("arithmetic", "whole")
+        and not operation.endswith(CHECKED_SUFFIX)
+        for scheme, operation in zip(rows["scheme"], rows["operation"], strict=True)
+    ]
+    print_comparisons(rows[wanted] if any(wanted) else rows, results.unit, stderr=True)
