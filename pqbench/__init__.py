@@ -32,11 +32,11 @@ def dsa(scheme: str = "ML-DSA-65", variant: str | Path | None = None) -> "Dsa":
 
 def available_variants() -> list[str]:
     """The names of our own variants that this CPU can run."""
-    from pqbench.timing.toolchain import Bench
+    from pqbench.timing.toolchain import Toolchain
     from pqbench.variants import VARIANTS
 
-    bench = Bench()
-    return [name for name in VARIANTS if not bench.cannot_run(name)]
+    toolchain = Toolchain()
+    return [name for name in VARIANTS if not toolchain.cannot_run(name)]
 
 
 def load(path: str | Path) -> "Run":

@@ -1,4 +1,4 @@
-"""The errors that users see. Each message names the cause and the cure."""
+"""The errors that users see. Each message names the cause, and what to do."""
 
 import difflib
 from collections.abc import Iterable
@@ -28,6 +28,17 @@ class MachineError(PqbenchError):
 
 class VariantError(PqbenchError):
     """One variant cannot be built, run or trusted; the others go on."""
+
+
+class Unavailable(Exception):
+    """Something cannot be measured or shown. It is reported as missing, and the rest goes on.
+
+    `reason` is a clause. `hint` is a sentence on how to enable it, or empty if none is known.
+    """
+
+    def __init__(self, reason: str, hint: str = "") -> None:
+        super().__init__(reason)
+        self.reason, self.hint = reason, hint
 
 
 def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:

@@ -21,12 +21,12 @@ from pqbench.schemes.mlkem.model import hash_g
 from pqbench.schemes.mlkem.secrets import needs_extra_block
 from pqbench.terminal import clear_errors
 from pqbench.timing.calls import Array, Caller
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import VARIANTS
 
 
-def digest(bench: Bench, variant: str, scheme: str, cases: int) -> str:
-    call = Caller(bench.harness, build(bench.recipe(variant, scheme)).target().load())
+def digest(toolchain: Toolchain, variant: str, scheme: str, cases: int) -> str:
+    call = Caller(toolchain.harness, build(toolchain.recipe(variant, scheme)).target().load())
     return digest_calls(call, scheme, cases)
 
 
@@ -46,7 +46,11 @@ def extra_blocks(scheme: str, cases: int) -> Array:
 
 
 def faults(
-    bench: Bench, variants: list[str], scheme: str, cases: int, emulator: Emulator | None = None
+    toolchain: Toolchain,
+    variants: list[str],
+    scheme: str,
+    cases: int,
+    emulator: Emulator | None = None,
 ) -> Iterator[str]:
     """With an emulator, the variants are Arm's, and this machine's reference joins them."""
     counts = extra_blocks(scheme, cases)
@@ -55,13 +59,13 @@ def faults(
         yield "some entry of the matrix never needed an extra block. Raise --cases"
     builds: dict[str, Callable[[str, int], str]] = {}
     for variant in [REFERENCE] if emulator else variants:
-        builds[variant] = partial(digest, bench, variant)
+        builds[variant] = partial(digest, toolchain, variant)
     if emulator:
         for variant, cpu in [(name, cpu) for name in variants for cpu in cpus_for(name)]:
             builds[f"{variant} on {cpu.model}"] = partial(emulated_digest, emulator, cpu, variant)
     digests, width = set(), max(map(len, builds)) + 2
     for name, digest_of in builds.items():
-        if name in variants and (reason := bench.cannot_run(name)):
+        if name in variants and (reason := toolchain.cannot_run(name)):
             print(f"  {name:<{width}}skipped: {reason}")
             continue
         try:
@@ -82,11 +86,11 @@ def main(
     """Fails unless the digests agree, and every matrix entry needed an extra SHAKE block."""
     failed = False
     with clear_errors():
-        bench, chosen = Bench(), known_schemes(scheme or PARAMETERS)
+        toolchain, chosen = Toolchain(), known_schemes(scheme or PARAMETERS)
         names = arm_variants(variants or []) if emulate else variants or list(VARIANTS)
         emulator = Emulator() if emulate else None
         for name in filter(chosen.__contains__, PARAMETERS):
-            for fault in faults(bench, names, name, cases, emulator):
+            for fault in faults(toolchain, names, name, cases, emulator):
                 print(f"  FAILED: {fault}")
                 failed = True
     raise typer.Exit(failed)

@@ -19,7 +19,7 @@ from pqbench.terminal import clear_errors, print_table
 from pqbench.timing.host import choose_cpu, pinned
 from pqbench.timing.library import Cell, Harness
 from pqbench.timing.timer import start_timer
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
 TOLERANCE = 0.15
 # The line of `openssl speed -mr` that holds the rates, and our operation for each of them.
@@ -51,20 +51,20 @@ def main() -> int:
     parser.add_argument("--turns", type=int, default=3)
     parser.add_argument("--openssl", default="openssl", help="of the library that pqbench links")
     arguments = parser.parse_args()
-    bench, rows, worst = Bench(), [], 0.0
-    built, missing = build_bridge(bench.compiler)
+    toolchain, rows, worst = Toolchain(), [], 0.0
+    built, missing = build_bridge(toolchain.compiler)
     if missing:
         raise MachineError(str(missing))
-    shop = Workshop(Bridge(bench.harness, bridge_target(built)), [], system_coins=True)
+    shop = Workshop(Bridge(toolchain.harness, bridge_target(built)), [], system_coins=True)
     with own_machine(), pinned(choose_cpu()):
-        rate_hz = start_timer(bench.harness, "ticks").rate_hz
+        rate_hz = start_timer(toolchain.harness, "ticks").rate_hz
         for exchange in CLASSICAL:
             rig = Rig(shop, exchange)
             turns: dict[str, list[tuple[float, float, float]]] = {}
             for _ in range(max(arguments.turns, 1)):
                 for operation, theirs in their_rates(arguments.openssl, exchange).items():
                     cell = shop.bridge.cell(*rig.calls[operation], 0)
-                    ours = our_rate(bench.harness, cell, rate_hz)
+                    ours = our_rate(toolchain.harness, cell, rate_hz)
                     turns.setdefault(operation, []).append((ours, theirs, ours / theirs))
             for operation, figures in turns.items():
                 ours, theirs, ratio = map(statistics.median, zip(*figures, strict=True))

@@ -10,7 +10,7 @@ from pathlib import Path
 from pqbench.builds.recipe import Recipe
 from pqbench.schemes.mldsa import PARAMETERS
 from pqbench.terminal import clear_errors
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
 TARGET = Path(__file__).resolve().parents[1] / "tests" / "fuzz" / "verify.c"
 # One for each back end.
@@ -36,9 +36,9 @@ def main() -> int:
     parser.add_argument("--seconds", type=int, default=600, help="shared among all builds")
     parser.add_argument("--compiler", default="clang", help="a Clang that has libFuzzer")
     options = parser.parse_args()
-    bench = Bench(options.compiler)
-    variants = [variant for variant in VARIANTS if not bench.cannot_run(variant)]
-    recipes = [bench.recipe(variant, scheme) for variant in variants for scheme in PARAMETERS]
+    toolchain = Toolchain(options.compiler)
+    variants = [variant for variant in VARIANTS if not toolchain.cannot_run(variant)]
+    recipes = [toolchain.recipe(variant, scheme) for variant in variants for scheme in PARAMETERS]
     passed = [fuzz(recipe, -(-options.seconds // len(recipes))) for recipe in recipes]
     return int(not all(passed))
 

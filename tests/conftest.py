@@ -19,16 +19,16 @@ def private_cache_and_lock(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def bench(private_cache_and_lock):
-    from pqbench.timing.toolchain import Bench
+def toolchain(private_cache_and_lock):
+    from pqbench.timing.toolchain import Toolchain
 
-    return Bench()
+    return Toolchain()
 
 
 @pytest.fixture(params=list(VARIANTS))
-def variant(request, bench):
+def variant(request, toolchain):
     """Each of our variants that this CPU can run."""
-    if reason := bench.cannot_run(request.param):
+    if reason := toolchain.cannot_run(request.param):
         pytest.skip(reason)
     return request.param
 

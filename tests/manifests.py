@@ -6,7 +6,7 @@ import yaml
 
 from pqbench.builds.build import build
 from pqbench.timing.calls import Caller, Calls, Out
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
 SCHEME = "ML-KEM-768"
 
@@ -28,8 +28,8 @@ def storing(expression, name="f"):
 
 
 def caller(manifest, scheme="custom"):
-    bench = Bench()
-    return Caller(bench.harness, build(bench.recipe(manifest, scheme)).target().load())
+    toolchain = Toolchain()
+    return Caller(toolchain.harness, build(toolchain.recipe(manifest, scheme)).target().load())
 
 
 def stored(call, function="f"):

@@ -48,9 +48,9 @@ def test_a_changed_supplement_is_refused_by_name(unfinished):
 
 def test_finished_supplements_are_kept_and_a_failure_is_recorded(unfinished, monkeypatch):
     producers = {
-        "kept": lambda bench, setup: Supplement(TABLE.head(1)),
-        "broken": lambda bench, setup: 1 / 0,
-        "unstorable": lambda bench, setup: Supplement(facts={"watts": float("nan")}),
+        "kept": lambda toolchain, setup: Supplement(TABLE.head(1)),
+        "broken": lambda toolchain, setup: 1 / 0,
+        "unstorable": lambda toolchain, setup: Supplement(facts={"watts": float("nan")}),
     }
     monkeypatch.setattr(supplements, "PRODUCERS", producers)
     write_supplement(unfinished, "kept", Supplement(TABLE))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pqbench.analysis.cells import Cell, Cells, rows_by_cell
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.variants import Roster
+from pqbench.analysis.variants import RunVariants
 from pqbench.records.provenance import Timer
 from pqbench.records.run import Run
 from pqbench.stats.inputs import Floats
@@ -16,11 +16,11 @@ from pqbench.stats.ratios import location
 BINS_PER_OCTAVE = 32
 
 
-def centres(cells: Cells, roster: Roster, timer: Timer) -> pd.DataFrame:
+def centres(cells: Cells, roster: RunVariants, timer: Timer) -> pd.DataFrame:
     return table("centres", (_centre(cell, roster, timer) for cell in cells.values()))
 
 
-def _centre(cell: Cell, roster: Roster, timer: Timer) -> Row:
+def _centre(cell: Cell, roster: RunVariants, timer: Timer) -> Row:
     found, pooled = location(cell.replicates), cell.pooled
     p05, median, p95 = np.quantile(pooled, [0.05, 0.5, 0.95])
     build = roster.build(cell.key.scheme, cell.key.variant)

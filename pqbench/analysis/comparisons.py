@@ -7,7 +7,7 @@ import pandas as pd
 from pqbench.analysis.cells import Cell, Cells, Key, in_common, split_cells
 from pqbench.analysis.ratios import columns_of, with_holm
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.variants import Pair, Roster
+from pqbench.analysis.variants import Pair, RunVariants
 from pqbench.records.run import Run
 from pqbench.schemes import describe
 from pqbench.stats.ranks import dominance, mann_whitney
@@ -48,7 +48,7 @@ def compare_cells(cells: Cells, pairs: Sequence[Pair], unit: str) -> pd.DataFram
     return table("comparisons", with_holm(table("comparisons", rows), ["baseline", "candidate"]))
 
 
-def with_cautions(comparisons: pd.DataFrame, roster: Roster) -> pd.DataFrame:
+def with_cautions(comparisons: pd.DataFrame, roster: RunVariants) -> pd.DataFrame:
     """Adds to each row what the gate and the manifests say of its two sides."""
     rows = comparisons.to_dict("records")
     for row in rows:

@@ -9,7 +9,7 @@ from pqbench.analysis.cells import distinct, split_cells
 from pqbench.analysis.comparisons import comparable, compare_cells, with_cautions
 from pqbench.analysis.overview import overview
 from pqbench.analysis.results import table
-from pqbench.analysis.variants import AVX2, REFERENCE, Pair, Roster
+from pqbench.analysis.variants import AVX2, REFERENCE, Pair, RunVariants
 from pqbench.records.run import Run
 from pqbench.variants import Platform
 
@@ -43,7 +43,7 @@ def compare_rebuilds(run: Run) -> dict[str, pd.DataFrame]:
     base_of = bases(run)
     involved = run.raw["variant"].isin([*base_of, *base_of.values()])
     cells = comparable(split_cells(replace(run, raw=run.raw[involved]))) if base_of else {}
-    roster, columns = Roster(run.setup, ()), ["baseline", "candidate", "change", "finding"]
+    roster, columns = RunVariants(run.setup, ()), ["baseline", "candidate", "change", "finding"]
     pairs = pd.DataFrame(_pairs(base_of, roster.platform), columns=columns).drop_duplicates()
     wanted = list(zip(pairs["baseline"], pairs["candidate"], strict=True))
     compared, means = [], []

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from pqbench.analysis.families import FAMILIES, family_of
-from pqbench.analysis.variants import Roster
+from pqbench.analysis.variants import RunVariants
 from pqbench.errors import DataError
 from pqbench.files import write_atomically
 from pqbench.records.counts import EXACT, SIMULATED
@@ -160,8 +160,8 @@ class Results:
     claims: pd.DataFrame
 
     @cached_property
-    def roster(self) -> Roster:
-        return Roster(self.setup, self.centres["variant"])
+    def roster(self) -> RunVariants:
+        return RunVariants(self.setup, self.centres["variant"])
 
     @cached_property
     def families(self) -> dict[str, "Results"]:

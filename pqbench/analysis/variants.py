@@ -23,7 +23,7 @@ CHECKED_SUFFIX = "_checked"
 UNCHECKED = "Unchecked: the gate could not judge the answers"
 
 
-class Roster:
+class RunVariants:
     """Each list is in the plan's order, and only `variants` and `twins` hold twins."""
 
     def __init__(self, setup: Setup, measured: Iterable[str]) -> None:

@@ -19,7 +19,7 @@ from pqbench.variants import KNOWN, TWIN_SUFFIX, find_variant, twin_of
 
 
 @dataclass(frozen=True)
-class Entrant:
+class Implementation:
     name: str
     origin: Origin = "own"
     # Absolute. Neither is set for a variant of our own.
@@ -48,26 +48,26 @@ class Entrant:
         return needed_features(self.manifest) if self.manifest else find_variant(self.name).features
 
     @property
-    def base(self) -> "Entrant":
+    def base(self) -> "Implementation":
         """As it is built without a change."""
         return replace(self, name=self.rebuild.base, rebuild=None) if self.rebuild else self
 
-    def rebuilt(self, change: Change, schemes: tuple[str, ...] = ()) -> "Entrant":
+    def rebuilt(self, change: Change, schemes: tuple[str, ...] = ()) -> "Implementation":
         rebuild = Rebuild(self.name, change, schemes)
         return replace(self, name=self.name + change.suffix, rebuild=rebuild)
 
     @property
-    def original(self) -> "Entrant":
+    def original(self) -> "Implementation":
         return replace(self, name=twin_of(self.name) or self.name)
 
     @property
-    def twin(self) -> "Entrant":
+    def twin(self) -> "Implementation":
         return replace(self, name=self.original.name + TWIN_SUFFIX)
 
 
-def line_up(
+def resolve(
     words: Iterable[str], folder: Path = Path(), changes: Changes | None = None
-) -> list[Entrant]:
+) -> list[Implementation]:
     """One entrant for each word. Different code never shares a name."""
     words = list(words)
     changes = changes or Changes(folder, lambda: read_config(folder, {}).flag_sets)
@@ -76,32 +76,36 @@ def line_up(
     bases = {word: base for word, (base, _) in parts.items()}
     found = {base: _find(base, folder) for base in bases.values()}
     manifests = {e.path: e for e in found.values() if e and e.path and e.origin == "manifest"}
-    names = _distinct_names({path: entrant.name for path, entrant in manifests.items()})
+    names = _distinct_names(
+        {path: implementation.name for path, implementation in manifests.items()}
+    )
     by_name = {name: replace(manifests[path], name=name) for path, name in names.items()}
-    entrants = []
+    implementations = []
     for word in words:
         base, change = parts[word]
         if not found[base] and base not in by_name:
             base, change = next((s for s in splits(base) if s[0] in by_name), (base, change))
-        entrant = found.get(base) or by_name.get(base)
-        if entrant is None:
+        implementation = found.get(base) or by_name.get(base)
+        if implementation is None:
             valid = [*KNOWN, *peers.PEER_NAMES, *by_name]
             error = unknown_name("variant", re.split("[@+]", base)[0], valid)
             raise InputError(
                 f"{error} A manifest's path will do too, and any of them with @COMPILER, +FLAGS "
                 "or -twin."
             )
-        if entrant.origin == "manifest" and entrant.path:
-            entrant = by_name[names[entrant.path]]
+        if implementation.origin == "manifest" and implementation.path:
+            implementation = by_name[names[implementation.path]]
         if change:
-            entrant = entrant.rebuilt(changes.read(change))
-        entrants.append(entrant if word == originals[word] else entrant.twin)
-    for name in by_name.keys() & {entrant.name for entrant in entrants if entrant.rebuild}:
+            implementation = implementation.rebuilt(changes.read(change))
+        implementations.append(implementation if word == originals[word] else implementation.twin)
+    for name in by_name.keys() & {
+        implementation.name for implementation in implementations if implementation.rebuild
+    }:
         raise InputError(f"A manifest and a rebuild are both named {name}. Rename the manifest.")
-    return entrants
+    return implementations
 
 
-def open_entrant(name: str | None, origin: Origin, path: Path) -> Entrant:
+def open_implementation(name: str | None, origin: Origin, path: Path) -> Implementation:
     """None: the manifest's own name."""
     manifest = read_manifest(path)
     # The folder is resolved, not the file: a linked manifest's paths start beside the link.
@@ -111,7 +115,7 @@ def open_entrant(name: str | None, origin: Origin, path: Path) -> Entrant:
         needed_features(manifest)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    return Entrant(name or manifest.name, origin, absolute, manifest)
+    return Implementation(name or manifest.name, origin, absolute, manifest)
 
 
 def _without_twin(word: str, folder: Path) -> str:
@@ -126,13 +130,13 @@ def _base_and_change(word: str, folder: Path) -> tuple[str, str]:
     return word, ""
 
 
-def _find(word: str, folder: Path) -> Entrant | None:
+def _find(word: str, folder: Path) -> Implementation | None:
     if word in KNOWN:
-        return Entrant(word)
+        return Implementation(word)
     if word in peers.PEER_NAMES:
-        return open_entrant(word, "peer", peers.peer_manifest(word))
+        return open_implementation(word, "peer", peers.peer_manifest(word))
     if path := _manifest_at(word, folder):
-        return open_entrant(None, "manifest", path)
+        return open_implementation(None, "manifest", path)
     if "/" in word or word.lower().endswith((".yaml", ".yml")):
         raise InputError(
             f"There is no manifest at {folder / word}. `pqbench init DIR` drafts one for a folder."

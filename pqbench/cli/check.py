@@ -1,31 +1,33 @@
 """`pqbench check`."""
 
-from pqbench.builds.implementations import line_up
+from pqbench.builds.implementations import resolve
 from pqbench.builds.selection import known_schemes
 from pqbench.cli.constant_time import check_constant_time
 from pqbench.cli.findings import describe_builds
 from pqbench.cli.loops import print_loops
 from pqbench.records.provenance import Skipped
-from pqbench.timing.toolchain import Admission, Bench
+from pqbench.timing.toolchain import Toolchain, Verification
 from pqbench.variants import AARCH64, KNOWN, VARIANTS, twin_of
 
 
 def check(
     variants: list[str], schemes: list[str], constant_time: bool = False, loops: bool = False
 ) -> int:
-    entrants = {entrant.name: entrant for entrant in line_up(variants or VARIANTS)}
-    chosen = known_schemes(schemes, entrants.values())
-    bench = Bench(entrants=entrants.values())
+    implementations = {
+        implementation.name: implementation for implementation in resolve(variants or VARIANTS)
+    }
+    chosen = known_schemes(schemes, implementations.values())
+    toolchain = Toolchain(implementations=implementations.values())
     failed = False
-    for name, entrant in entrants.items():
-        admission = bench.admit(name, chosen or list(entrant.operations))
-        details = (f"  {line}" for line in describe_builds(admission.builds))
-        print(describe_admission(admission), *details, sep="\n", flush=True)
-        failed |= bool(admission.skipped and admission.skipped.failed)
+    for name, implementation in implementations.items():
+        verification = toolchain.verify(name, chosen or list(implementation.operations))
+        details = (f"  {line}" for line in describe_builds(verification.builds))
+        print(describe_verification(verification), *details, sep="\n", flush=True)
+        failed |= bool(verification.skipped and verification.skipped.failed)
         if loops:
-            print_loops(bench, admission.builds)
+            print_loops(toolchain, verification.builds)
         if constant_time:
-            failed |= check_constant_time(bench, admission.builds)
+            failed |= check_constant_time(toolchain, verification.builds)
     return int(failed)
 
 
@@ -37,10 +39,10 @@ def with_emulation_hint(skip: Skipped | None) -> Skipped | None:
     return skip.model_copy(update={"reason": f"{skip.reason}. Add --emulate to run it under qemu"})
 
 
-def describe_admission(admission: Admission) -> str:
-    if skip := with_emulation_hint(admission.skipped):
+def describe_verification(verification: Verification) -> str:
+    if skip := with_emulation_hint(verification.skipped):
         return f"{skip.variant}: {'FAILED' if skip.failed else 'skipped'}: {skip.reason}"
-    builds = admission.builds
+    builds = verification.builds
     schemes = ", ".join(build.scheme for build in builds)
     count = sum(len(build.operations) for build in builds)
     reused = sorted({kernel for build in builds for kernel in build.reused})

@@ -12,25 +12,25 @@ from pqbench.inspection.valgrind import find_valgrind
 from pqbench.records.provenance import Build
 from pqbench.system import is_macos
 from pqbench.terminal import say
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import X86_64
 
 _MOST_PLACES = 4
 
 
-def check_constant_time(bench: Bench, builds: Sequence[Build]) -> bool:
+def check_constant_time(toolchain: Toolchain, builds: Sequence[Build]) -> bool:
     """Prints the outcomes for builds that passed the gate. Returns whether any check failed."""
     failed = False
-    has_probe = bench.host.architecture == X86_64 and not is_macos()
+    has_probe = toolchain.host.architecture == X86_64 and not is_macos()
     if builds and has_probe and not find_valgrind():
         say("Without Valgrind every call is single-stepped, which takes minutes for plain C.")
     for record in builds:
-        built = build(bench.recipe(record.variant, record.scheme))
+        built = build(toolchain.recipe(record.variant, record.scheme))
         if has_probe:
             # Its decoder is installed on x86 only.
             from pqbench.inspection.constant_time.probed import examine
 
-            report = examine(Probe(bench.compiler, built), record.notes)
+            report = examine(Probe(toolchain.compiler, built), record.notes)
         else:
             report = examine_without_probe(built)
         print(f"  constant time of {record.scheme}:")

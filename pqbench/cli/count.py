@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from pqbench.builds.implementations import Entrant, line_up
+from pqbench.builds.implementations import Implementation, resolve
 from pqbench.builds.selection import Cell, choose_cells
 from pqbench.cli.check import with_emulation_hint
 from pqbench.errors import VariantError
@@ -17,7 +17,7 @@ from pqbench.records.provenance import Skipped
 from pqbench.records.supplements import Supplement
 from pqbench.report.text import percent
 from pqbench.terminal import print_table, say
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
 Row = Mapping[Any, Any]
 _Counted = tuple[Supplement, list[Skipped]]
@@ -42,16 +42,22 @@ _SIMULATED = {
 def count_variants(
     variants: list[str], schemes: list[str], operations: list[str], as_json: bool, emulate: bool
 ) -> int:
-    lined_up = map(Entrant, arm_variants(variants)) if emulate else line_up(variants)
-    entrants = list({entrant.name: entrant for entrant in lined_up}.values())
-    cells, remarks = choose_cells(entrants, schemes, operations)
-    found, skipped = (_count_emulated if emulate else _count_here)(entrants, cells)
+    resolved = map(Implementation, arm_variants(variants)) if emulate else resolve(variants)
+    implementations = list(
+        {implementation.name: implementation for implementation in resolved}.values()
+    )
+    cells, remarks = choose_cells(implementations, schemes, operations)
+    found, skipped = (_count_emulated if emulate else _count_here)(implementations, cells)
     rows = sorted(
         found.table.to_dict("records"), key=lambda r: cells.index((r["scheme"], r["operation"]))
     )
     gaps = [gap for gap in found.missing if not gap.what.startswith(SIMULATION)]
     settled = {row["variant"] for row in rows} | {skip.variant for skip in skipped}
-    for variant in (entrant.name for entrant in entrants if entrant.name not in settled):
+    for variant in (
+        implementation.name
+        for implementation in implementations
+        if implementation.name not in settled
+    ):
         own = (gap for gap in gaps if gap.what.endswith(f" in {variant}"))
         skipped.append(Skipped(variant=variant, reason=next(own, gaps[0]).reason))
     emulation = found.facts.get(EMULATION)
@@ -73,15 +79,18 @@ def count_variants(
     return int(any(skip.failed for skip in skipped))
 
 
-def _count_here(entrants: Sequence[Entrant], cells: Sequence[Cell]) -> _Counted:
-    bench, variants = Bench(entrants=entrants), [entrant.name for entrant in entrants]
+def _count_here(implementations: Sequence[Implementation], cells: Sequence[Cell]) -> _Counted:
+    toolchain, variants = (
+        Toolchain(implementations=implementations),
+        [implementation.name for implementation in implementations],
+    )
     say(f"Building, checking and counting {', '.join(variants)}")
-    orders, skipped = _admit(bench, variants, cells)
-    return count(bench, orders), skipped
+    orders, skipped = _verify(toolchain, variants, cells)
+    return count(toolchain, orders), skipped
 
 
-def _count_emulated(entrants: Sequence[Entrant], cells: Sequence[Cell]) -> _Counted:
-    emulator, variants = Emulator(), [entrant.name for entrant in entrants]
+def _count_emulated(implementations: Sequence[Implementation], cells: Sequence[Cell]) -> _Counted:
+    emulator, variants = Emulator(), [implementation.name for implementation in implementations]
     say(f"Building, checking and counting {', '.join(variants)} for Arm")
     wanted = {scheme: [name for its, name in cells if its == scheme] for scheme, _ in cells}
     builds: list[Countable] = []
@@ -98,19 +107,19 @@ def _count_emulated(entrants: Sequence[Entrant], cells: Sequence[Cell]) -> _Coun
     return count_emulated(emulator.tools, builds), skipped
 
 
-def _admit(
-    bench: Bench, variants: Sequence[str], cells: Sequence[Cell]
+def _verify(
+    toolchain: Toolchain, variants: Sequence[str], cells: Sequence[Cell]
 ) -> tuple[list[Order], list[Skipped]]:
     orders, skipped = [], []
     for variant in variants:
-        had = bench.entrant(variant).operations
+        had = toolchain.implementation(variant).operations
         own = [(scheme, name) for scheme, name in cells if name in had.get(scheme, ())]
         if not own:
             skipped.append(Skipped(variant=variant, reason="it has none of these operations"))
             continue
-        admission = bench.admit(variant, list(dict.fromkeys(scheme for scheme, _ in own)))
-        skipped += filter(None, [with_emulation_hint(admission.skipped)])
-        for record in admission.builds:
+        verification = toolchain.verify(variant, list(dict.fromkeys(scheme for scheme, _ in own)))
+        skipped += filter(None, [with_emulation_hint(verification.skipped)])
+        for record in verification.builds:
             names = [name for scheme, name in own if scheme == record.scheme]
             orders.append(Order(record, names, names))
     return orders, skipped

@@ -14,7 +14,7 @@ from pqbench.records.run import Run
 from pqbench.report.tex import how_to_get_pdf, missing_tex
 from pqbench.report.text import percent, significant
 from pqbench.system import can_pin, require_real_cpu
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import VARIANTS, X86_64
 
 _TRIAL_TWINS = ("o3", "o3-twin")
@@ -29,16 +29,16 @@ def doctor() -> int:
     _show("PDF", how_to_get_pdf(cause) if cause else "pdflatex is ready")
     _show("Build cache", str(cache_folder()))
     try:
-        bench = Bench()
+        toolchain = Toolchain()
     except MachineError as error:
         _show("Measuring", f"not possible. {error}")
         _show("Reports", "a stored run needs no compiler: pqbench run --name NAME")
         return 1
-    host = bench.host
-    _show("Compiler", bench.compiler.version)
+    host = toolchain.host
+    _show("Compiler", toolchain.compiler.version)
     _show("CPU", f"{host.cpu}, {host.logical_cpus} logical CPUs")
     _show("Features", " ".join(host.features))
-    reasons = {name: bench.cannot_run(name) for name in VARIANTS}
+    reasons = {name: toolchain.cannot_run(name) for name in VARIANTS}
     _show("Variants", " ".join(name for name, reason in reasons.items() if not reason))
     for name, reason in reasons.items():
         if reason:
@@ -49,7 +49,7 @@ def doctor() -> int:
     except MachineError as error:
         _show("Measuring", f"not possible. {error}")
         return 1
-    _show_instruments(bench)
+    _show_instruments(toolchain)
     for source in noise_sources(host, load):
         _show("Noise source", source)
     return _show_trial(
@@ -72,8 +72,8 @@ def noise_sources(host: Host, load: float) -> list[str]:
     return [source for source, found in present.items() if found]
 
 
-def _show_instruments(bench: Bench) -> None:
-    (groups, no_events), (zones, no_zones) = survey_counters(bench), survey_energy()
+def _show_instruments(toolchain: Toolchain) -> None:
+    (groups, no_events), (zones, no_zones) = survey_counters(toolchain), survey_energy()
     for topic, names, missing in (
         ("Counters", [event.name for group in groups for event in group], no_events),
         ("Energy", [zone.name for zone in zones], no_zones),

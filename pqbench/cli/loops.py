@@ -6,16 +6,16 @@ from pqbench.errors import VariantError
 from pqbench.inspection.vectoriser.loops import find_loops
 from pqbench.records.provenance import Build
 from pqbench.terminal import print_table
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
 _MOST_OPERATIONS = 3
 
 
-def print_loops(bench: Bench, builds: Sequence[Build]) -> None:
+def print_loops(toolchain: Toolchain, builds: Sequence[Build]) -> None:
     for build in builds:
         title = f"  loops of {build.scheme}:"
         try:
-            loops = find_loops(bench.recipe(build.variant, build.scheme))
+            loops = find_loops(toolchain.recipe(build.variant, build.scheme))
         except VariantError as error:
             print(f"{title} skipped: {error}")
             continue

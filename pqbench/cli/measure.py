@@ -10,8 +10,8 @@ from typing import Any
 import pandas as pd
 
 from pqbench.analysis.comparisons import compare, with_cautions
-from pqbench.analysis.variants import Roster
-from pqbench.builds.implementations import Entrant, line_up
+from pqbench.analysis.variants import RunVariants
+from pqbench.builds.implementations import Implementation, resolve
 from pqbench.builds.revisions import at_revisions
 from pqbench.builds.selection import choose_race
 from pqbench.cli.compare import check_outputs
@@ -29,7 +29,7 @@ from pqbench.schemes import describe
 from pqbench.terminal import print_table, say, with_progress
 from pqbench.timing.job import USUAL, Condition
 from pqbench.timing.runner import Campaign, make_setup
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import TWIN_SUFFIX
 
 _JSON_FIELDS = (
@@ -42,7 +42,7 @@ _JSON_FIELDS = (
 @dataclass(frozen=True)
 class Race:
     plan: Plan
-    entrants: list[Entrant]
+    implementations: list[Implementation]
     # What is left out, and why.
     remarks: list[str]
 
@@ -55,11 +55,14 @@ def measure(
     outputs: Sequence[Path] = (),
 ) -> int:
     require_percent(fail_if_slower)
-    check_outputs(outputs, [entrant.path for entrant in race.entrants if entrant.path])
+    check_outputs(
+        outputs,
+        [implementation.path for implementation in race.implementations if implementation.path],
+    )
     run = measure_in_memory(race, condition)
     baseline, *candidates = run.setup.plan.variants
     comparisons = compare(run, [(baseline, candidate) for candidate in candidates])
-    comparisons = with_cautions(comparisons, Roster(run.setup, run.setup.plan.variants))
+    comparisons = with_cautions(comparisons, RunVariants(run.setup, run.setup.plan.variants))
     comparisons = with_findings(comparisons, run.setup.builds, instruction_sets=as_json)
     remarks = [*race.remarks, *_describe(condition)]
     report = as_report(run, comparisons, remarks, fail_if_slower)
@@ -71,7 +74,10 @@ def measure(
         print(json.dumps(content, indent=2, allow_nan=False))
     else:
         print_comparisons(comparisons, run.unit)
-        if any(entrant.origin != "own" or entrant.rebuild for entrant in race.entrants):
+        if any(
+            implementation.origin != "own" or implementation.rebuild
+            for implementation in race.implementations
+        ):
             print_builds(run.setup.builds)
         for skip in run.skipped:
             print(f"Skipped {skip.variant}: {skip.reason}")
@@ -86,8 +92,8 @@ def measure(
 def make_plan(
     variants: Sequence[str], schemes: Sequence[str], operations: Sequence[str], processes: int
 ) -> Race:
-    entrants = line_up(variants)
-    names = tuple(entrant.name for entrant in entrants)
+    implementations = resolve(variants)
+    names = tuple(implementation.name for implementation in implementations)
     if len(names) < 2:
         raise InputError("Name at least two variants, as in: pqbench measure o3 avx2")
     for word, name in zip(variants, names, strict=True):
@@ -95,7 +101,7 @@ def make_plan(
             raise InputError(
                 f"{word} is named twice. To race it against itself, use {word}{TWIN_SUFFIX}."
             )
-    return _race(entrants, schemes, operations, processes)
+    return _race(implementations, schemes, operations, processes)
 
 
 def plan_revisions(
@@ -109,21 +115,24 @@ def plan_revisions(
     """By default on every scheme that both have, so that a gate misses none."""
     if len(variants) != 1:
         raise InputError("Name one manifest, as in: pqbench measure DIR --revisions main HEAD")
-    entrants, remarks = at_revisions(variants[0], revisions, same_manifest=same_manifest)
-    every = [scheme for entrant in entrants for scheme in entrant.operations]
-    race = _race(entrants, schemes or every, operations, processes)
+    implementations, remarks = at_revisions(variants[0], revisions, same_manifest=same_manifest)
+    every = [scheme for implementation in implementations for scheme in implementation.operations]
+    race = _race(implementations, schemes or every, operations, processes)
     return replace(race, remarks=[*remarks, *race.remarks])
 
 
 def _race(
-    entrants: list[Entrant], schemes: Sequence[str], operations: Sequence[str], processes: int
+    implementations: list[Implementation],
+    schemes: Sequence[str],
+    operations: Sequence[str],
+    processes: int,
 ) -> Race:
-    cells, remarks = choose_race(entrants, schemes, operations)
+    cells, remarks = choose_race(implementations, schemes, operations)
     chosen_schemes, timed = (tuple(dict.fromkeys(column)) for column in zip(*cells, strict=True))
     plan = Plan(
         profile="measure",
         schemes=chosen_schemes,
-        variants=tuple(entrant.name for entrant in entrants),
+        variants=tuple(implementation.name for implementation in implementations),
         operations=timed,
         processes=processes,
         # Starting a process costs more than sampling a few operations well.
@@ -132,18 +141,18 @@ def _race(
         # A second measurement must not inherit the luck of the first one's layouts.
         seed=secrets.randbits(32),
     )
-    return Race(plan, entrants, remarks)
+    return Race(plan, implementations, remarks)
 
 
 def measure_in_memory(race: Race, condition: Condition = USUAL) -> Run:
     """No process runs unless the baseline and a candidate pass the gate."""
-    plan, bench = race.plan, Bench(entrants=race.entrants)
+    plan, toolchain = race.plan, Toolchain(implementations=race.implementations)
     say(f"Building and checking {', '.join(plan.variants)}")
-    admissions = [bench.admit(variant, plan.schemes) for variant in plan.variants]
-    setup = make_setup(bench, plan, admissions)
+    verifications = [toolchain.verify(variant, plan.schemes) for variant in plan.variants]
+    setup = make_setup(toolchain, plan, verifications)
     done = []
-    if admissions[0].builds and any(admission.builds for admission in admissions[1:]):
-        campaign = Campaign(bench, setup, condition=condition)
+    if verifications[0].builds and any(verification.builds for verification in verifications[1:]):
+        campaign = Campaign(toolchain, setup, condition=condition)
         done = list(with_progress(campaign.processes(), 0, plan.processes))
     raw = to_frame([table for _, table in done])
     return Run(plan.profile, setup, tuple(process for process, _ in done), raw)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from pqbench.errors import Unavailable
 from pqbench.records.supplements import Missing, Supplement
-from pqbench.timing.context import Unavailable
 
 _NOT_IN_QUICK = Unavailable("the quick profile leaves it out", "Use the paper or full profile.")
 
@@ -17,7 +17,7 @@ def as_missing(refused: Mapping[str, Unavailable], all_of: str = "") -> tuple[Mi
     """One entry for each reason; or the first alone, under the name `all_of`."""
     names = defaultdict(list)
     for name, why in refused.items():
-        names[why.reason, why.cure].append(name)
+        names[why.reason, why.hint].append(name)
     found = [
         Missing(what=all_of or ", ".join(what), reason=reason, cure=cure)
         for (reason, cure), what in names.items()

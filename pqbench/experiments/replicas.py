@@ -18,7 +18,7 @@ from pqbench.timing.host import choose_cpu
 from pqbench.timing.job import Job, Sampling, Target
 from pqbench.timing.runner import derive_seed, link_target
 from pqbench.timing.supervisor import run_job
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import VARIANTS
 
 _MOST_PROCESSES = {"paper": 8, "full": 24}
@@ -48,7 +48,7 @@ def whole_calls(scheme: str, operations: Sequence[str]) -> tuple[str, ...]:
 
 
 def replicate(
-    bench: Bench,
+    toolchain: Toolchain,
     setup: Setup,
     entries: Entries,
     experiment: Experiment,
@@ -60,14 +60,14 @@ def replicate(
     plan, rows = setup.plan, []
     unit = setup.timer.unit if timed else "ticks"
     sampling = Sampling(rounds, _SAMPLES_PER_ROUND, unit, choose_cpu(plan.cpu))
-    builds = [(build(bench.recipe(b.variant, b.scheme)), b, names) for b, names in entries]
+    builds = [(build(toolchain.recipe(b.variant, b.scheme)), b, names) for b, names in entries]
     operations = tuple(dict.fromkeys(name for _, names in entries for name in names if name))
     for process in range(min(plan.processes, _MOST_PROCESSES[plan.profile]) if operations else 0):
         seed = derive_seed(plan.seed, type(experiment).__name__, process)
         with tempfile.TemporaryDirectory(prefix="pqbench-") as folder:
             with ThreadPoolExecutor() as pool:
                 targets = tuple(pool.map(partial(_link, seed, Path(folder)), builds))
-            job = Job(bench.harness.path, targets, seed, operations, sampling, experiment)
+            job = Job(toolchain.harness.path, targets, seed, operations, sampling, experiment)
             rows += [{"process": process} | row for row in run_job(job).rows]
     return pd.DataFrame(rows)
 

@@ -11,9 +11,9 @@ from pqbench.experiments.energy import measuring as energy
 from pqbench.experiments.vectoriser.measuring import vectoriser
 from pqbench.records.provenance import Setup
 from pqbench.records.supplements import Missing, Supplement, encode
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
-Producer = Callable[[Bench, Setup], Supplement]
+Producer = Callable[[Toolchain, Setup], Supplement]
 # By the supplement's name, in the order in which they run. A producer is given only the builds
 # that were timed to the end.
 PRODUCERS: dict[str, Producer] = {
@@ -25,10 +25,10 @@ PRODUCERS: dict[str, Producer] = {
 }
 
 
-def produce(name: str, bench: Bench, setup: Setup) -> Supplement:
+def produce(name: str, toolchain: Toolchain, setup: Setup) -> Supplement:
     """A producer's failure must not cost the run its samples, so it is recorded as missing."""
     try:
-        supplement = PRODUCERS[name](bench, setup)
+        supplement = PRODUCERS[name](toolchain, setup)
         encode(supplement)
     except Exception as error:
         said = str(error) if isinstance(error, PqbenchError) else f"{type(error).__name__}: {error}"

@@ -12,7 +12,7 @@ from pqbench.experiments.migration.figures import MODULES
 from pqbench.experiments.study.figures import TABLES
 from pqbench.report.headline import headline
 from pqbench.report.index import NothingToShow
-from pqbench.report.paper.context import Facts
+from pqbench.report.paper.context import Context
 from pqbench.report.text import code, to_markdown
 from pqbench.variants import ARCHITECTURE_NAMES
 
@@ -62,7 +62,7 @@ def block(name: str, results: Results) -> str:
 
 
 def _headline(results: Results, *, brief: bool = True) -> str:
-    facts = Facts(results)
+    facts = Context(results)
     host = facts.setup.host
     kind = ARCHITECTURE_NAMES.get(host.architecture, host.architecture)
     article = "a virtual" if host.virtual else "an" if kind.startswith("x86") else "a"

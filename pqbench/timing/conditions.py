@@ -10,10 +10,10 @@ import numpy as np
 
 from pqbench.errors import MachineError
 from pqbench.timing.calls import Calls, In, Placed
-from pqbench.timing.context import Row, Station
+from pqbench.timing.context import Row, WorkerContext
 from pqbench.timing.job import USUAL, Condition
 from pqbench.timing.library import Cell, Span, Words
-from pqbench.timing.sampler import Contest
+from pqbench.timing.sampler import Group
 
 CONDITIONS = {
     "warm": USUAL,
@@ -30,16 +30,16 @@ _TRIMMED = 0.2
 
 
 def under(
-    condition: Condition, contest: Contest, station: Station, preceding: Contest | None = None
-) -> Contest:
+    condition: Condition, group: Group, context: WorkerContext, preceding: Group | None = None
+) -> Group:
     """The same contest under a condition. "after_call" needs `preceding`."""
-    if condition.fixed_inputs and len(contest.calls) > 1:
+    if condition.fixed_inputs and len(group.calls) > 1:
         # Variants that shared their inputs still do.
-        pools = dict.fromkeys(contest.placed.values())
-        firsts = {pool: Placed(pool.calls.taken([0]), station.rng) for pool in pools}
-        contest = replace(contest, placed={v: firsts[pool] for v, pool in contest.placed.items()})
+        pools = dict.fromkeys(group.placed.values())
+        firsts = {pool: Placed(pool.calls.taken([0]), context.rng) for pool in pools}
+        group = replace(group, placed={v: firsts[pool] for v, pool in group.placed.items()})
     if condition.caches == "warm":
-        return contest
+        return group
 
     def disturbance(variant: str) -> tuple[list[Span], Cell | None]:
         if preceding and condition.caches == "after_call":
@@ -47,13 +47,13 @@ def under(
         if condition.caches == "single":
             return [], None
         target = next(
-            t for t in station.targets if (t.variant, t.scheme) == (variant, contest.scheme)
+            t for t in context.targets if (t.variant, t.scheme) == (variant, group.scheme)
         )
         files = [target.library, *map(Path, target.dependencies.values())]
-        loaded = mapped(files, contest.functions[variant], code=condition.caches == "cold")
-        return [*loaded, *contest.placed[variant].spans()], None
+        loaded = mapped(files, group.functions[variant], code=condition.caches == "cold")
+        return [*loaded, *group.placed[variant].spans()], None
 
-    return replace(contest, disturbances={name: disturbance(name) for name in contest.functions})
+    return replace(group, disturbances={name: disturbance(name) for name in group.functions})
 
 
 def mapped(files: list[Path], function: int, *, code: bool) -> list[Span]:
@@ -78,10 +78,10 @@ def _mappings() -> Iterator[tuple[Span, str, str]]:
             yield (start, end - start), rights, path[0]
 
 
-def memory_stream(read_lines: int, rng: random.Random) -> Contest:
+def memory_stream(read_lines: int, rng: random.Random) -> Group:
     """One core reads a buffer that no cache holds, from end to end."""
     placed = Placed(Calls((In(np.ones((1, STREAM_BYTES), np.uint8)), STREAM_BYTES)), rng)
-    return Contest("", "read_memory", {"": placed}, {"": read_lines}, {"": (placed.spans(), None)})
+    return Group("", "read_memory", {"": placed}, {"": read_lines}, {"": (placed.spans(), None)})
 
 
 @dataclass(frozen=True)
@@ -93,24 +93,24 @@ class Contrasts:
     # By scheme: the operation that comes first in "after_call".
     preceding: Mapping[str, str]
 
-    def run(self, station: Station) -> list[Row]:
-        usual = {(contest.scheme, contest.operation): contest for contest in station.contests}
-        stream = memory_stream(station.harness.read_lines, station.rng)
-        contests, labels = [stream], {stream.operation: (stream.operation, "cold_data")}
+    def run(self, context: WorkerContext) -> list[Row]:
+        usual = {(group.scheme, group.operation): group for group in context.groups}
+        stream = memory_stream(context.harness.read_lines, context.rng)
+        groups, labels = [stream], {stream.operation: (stream.operation, "cold_data")}
         for (scheme, operation), names in self.conditions.items():
             preceding = usual.get((scheme, self.preceding.get(scheme, "")))
             for name in names:
-                contest = under(CONDITIONS[name], usual[scheme, operation], station, preceding)
-                contests.append(replace(contest, operation=f"{operation} ({name})"))
-                labels[contests[-1].operation] = operation, name
+                group = under(CONDITIONS[name], usual[scheme, operation], context, preceding)
+                groups.append(replace(group, operation=f"{operation} ({name})"))
+                labels[groups[-1].operation] = operation, name
         rows = []
-        for cell in station.sampler.take(contests, station.sampling):
+        for cell in context.sampler.take(groups, context.sampling):
             if not cell.single:
                 operation, name = labels[cell.operation]
                 rows.append(
                     {"scheme": cell.scheme, "operation": operation, "variant": cell.variant}
                     | {"condition": name, "samples": cell.elapsed.size, "batch": cell.batch}
-                    | {"elapsed": _trimmed_mean(cell.elapsed), "overhead": station.timer.overhead}
+                    | {"elapsed": _trimmed_mean(cell.elapsed), "overhead": context.timer.overhead}
                 )
         return rows
 

@@ -8,26 +8,18 @@ from typing import Any, Protocol, TypeVar
 from pqbench.errors import VariantError
 from pqbench.timing.job import Sampling, Target
 from pqbench.timing.library import Cell, Harness
-from pqbench.timing.sampler import Announce, Contest, Sampler
+from pqbench.timing.sampler import Announce, Group, Sampler
 from pqbench.timing.timer import TimerFacts
 
 Row = dict[str, Any]
 _T = TypeVar("_T")
 
 
-class Unavailable(Exception):
-    """An instrument cannot be read. The cure is a sentence, or empty if none is known."""
-
-    def __init__(self, reason: str, cure: str = "") -> None:
-        super().__init__(reason)
-        self.reason, self.cure = reason, cure
-
-
 @dataclass(frozen=True)
 class Loop:
     """One variant of one contest, batched as the study batches it."""
 
-    contest: Contest
+    group: Group
     variant: str
     batch: int
     # How long one batch takes.
@@ -36,24 +28,24 @@ class Loop:
 
     @property
     def name(self) -> Row:
-        contest = self.contest
-        return {"scheme": contest.scheme, "operation": contest.operation, "variant": self.variant}
+        group = self.group
+        return {"scheme": group.scheme, "operation": group.operation, "variant": self.variant}
 
     def cell(self, function: int | None = None) -> Cell:
         """Another `function` gets the same arguments."""
-        function = function or self.contest.functions[self.variant]
-        return self.contest.placed[self.variant].cell(function, self.batch, self.stack_offset)
+        function = function or self.group.functions[self.variant]
+        return self.group.placed[self.variant].cell(function, self.batch, self.stack_offset)
 
     def announce(self, announce: Announce) -> None:
-        announce(self.variant, f"{self.contest.operation} of {self.contest.scheme}")
+        announce(self.variant, f"{self.group.operation} of {self.group.scheme}")
 
     def require_success(self, status: int) -> None:
-        if status and self.contest.calls.returns_status:
-            raise VariantError(f"{self.contest.operation} returned an error while it was measured")
+        if status and self.group.calls.returns_status:
+            raise VariantError(f"{self.group.operation} returned an error while it was measured")
 
 
 @dataclass(frozen=True)
-class Station:
+class WorkerContext:
     """A pinned process whose libraries passed their check, with the inputs in place."""
 
     harness: Harness
@@ -61,15 +53,15 @@ class Station:
     sampler: Sampler
     sampling: Sampling
     targets: Sequence[Target]
-    contests: list[Contest]
+    groups: list[Group]
     rng: random.Random
     announce: Announce
 
-    def loops(self, contest: Contest) -> list[Loop]:
-        trial = self.sampler.take([contest], replace(self.sampling, rounds=1, samples_per_round=3))
+    def loops(self, group: Group) -> list[Loop]:
+        trial = self.sampler.take([group], replace(self.sampling, rounds=1, samples_per_round=3))
         rate, offset = self.timer.rate_hz, self.sampler.stack_offset
         return [
-            Loop(contest, cell.variant, cell.batch, int(cell.elapsed.min()) / rate, offset)
+            Loop(group, cell.variant, cell.batch, int(cell.elapsed.min()) / rate, offset)
             for cell in trial
             if not cell.single
         ]
@@ -79,5 +71,5 @@ class Station:
 
 
 class Experiment(Protocol):
-    def run(self, station: Station) -> list[Row]:
+    def run(self, context: WorkerContext) -> list[Row]:
         """One process's rows of a supplement."""

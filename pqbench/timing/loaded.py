@@ -5,12 +5,12 @@ from collections.abc import Collection
 import numpy as np
 
 from pqbench.builds.build import build
-from pqbench.builds.implementations import line_up
+from pqbench.builds.implementations import resolve
 from pqbench.errors import InputError, VariantError
 from pqbench.schemes import find_scheme
 from pqbench.timing.calls import Caller, In
 from pqbench.timing.job import OWN_RANDOMNESS
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
 
 class Loaded:
@@ -18,25 +18,25 @@ class Loaded:
 
     def __init__(self, kind: str, schemes: Collection[str], scheme: str, variant: str) -> None:
         self.scheme, self.variant, self._kind = find_scheme(scheme).name, variant, kind
-        (entrant,) = line_up([variant])
-        if self.scheme not in schemes or self.scheme not in entrant.operations:
-            had = ", ".join(name for name in entrant.operations if name in schemes) or "none"
+        (implementation,) = resolve([variant])
+        if self.scheme not in schemes or self.scheme not in implementation.operations:
+            had = ", ".join(name for name in implementation.operations if name in schemes) or "none"
             raise InputError(f"{variant} has no {kind.upper()} {self.scheme}. It has: {had}.")
-        bench = Bench(entrants=[entrant])
-        if reason := bench.cannot_run(entrant.name):
+        toolchain = Toolchain(implementations=[implementation])
+        if reason := toolchain.cannot_run(implementation.name):
             raise VariantError(
                 f"{variant} cannot run here: {reason}. Choose from pqbench.available_variants()."
             )
         self._notes: dict[str, str] = {}
         # Others' code or flags meet the gate first, where a crash does not end this process.
-        if entrant.origin != "own" or entrant.rebuild:
-            admission = bench.admit(entrant.name, [self.scheme])
-            if admission.skipped:
-                raise VariantError(f"{variant} failed the gate: {admission.skipped.reason}")
-            self._notes = admission.builds[0].notes
-        self._is_own = entrant.origin == "own"
-        self._target = build(bench.recipe(entrant.name, self.scheme)).target()
-        self._call = Caller(bench.harness, self._target.load())
+        if implementation.origin != "own" or implementation.rebuild:
+            verification = toolchain.verify(implementation.name, [self.scheme])
+            if verification.skipped:
+                raise VariantError(f"{variant} failed the gate: {verification.skipped.reason}")
+            self._notes = verification.builds[0].notes
+        self._is_own = implementation.origin == "own"
+        self._target = build(toolchain.recipe(implementation.name, self.scheme)).target()
+        self._call = Caller(toolchain.harness, self._target.load())
 
     def __repr__(self) -> str:
         return f"pqbench.{self._kind}({self.scheme!r}, variant={self.variant!r})"

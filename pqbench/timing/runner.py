@@ -28,7 +28,7 @@ from pqbench.timing.host import choose_cpu, pinned
 from pqbench.timing.job import USUAL, Answer, CellSamples, Condition, Job, Sampling, Target
 from pqbench.timing.supervisor import VariantFailed, run_job
 from pqbench.timing.timer import choose_timer
-from pqbench.timing.toolchain import Admission, Bench
+from pqbench.timing.toolchain import Toolchain, Verification
 
 
 def derive_seed(*labels: object) -> int:
@@ -36,18 +36,20 @@ def derive_seed(*labels: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(labels).encode()).digest()[:7]) >> 3
 
 
-def make_setup(bench: Bench, plan: Plan, admissions: Sequence[Admission]) -> Setup:
+def make_setup(toolchain: Toolchain, plan: Plan, verifications: Sequence[Verification]) -> Setup:
     with own_machine(), pinned(choose_cpu(plan.cpu)):
-        timer = choose_timer(bench.harness)
-        bench.harness.use_ticks()  # Frees the counter for the workers.
+        timer = choose_timer(toolchain.harness)
+        toolchain.harness.use_ticks()  # Frees the counter for the workers.
     return Setup(
         pqbench_version=version("pqbench"),
-        fingerprint=fingerprint(bench, plan),
+        fingerprint=fingerprint(toolchain, plan),
         plan=plan,
-        host=bench.host,
+        host=toolchain.host,
         timer=Timer(**asdict(timer)),
-        builds=tuple(record for admission in admissions for record in admission.builds),
-        skipped=tuple(admission.skipped for admission in admissions if admission.skipped),
+        builds=tuple(record for verification in verifications for record in verification.builds),
+        skipped=tuple(
+            verification.skipped for verification in verifications if verification.skipped
+        ),
     )
 
 
@@ -59,17 +61,17 @@ class Campaign:
 
     def __init__(
         self,
-        bench: Bench,
+        toolchain: Toolchain,
         setup: Setup,
         finished: Sequence[Process] = (),
         condition: Condition = USUAL,
         experiment: Callable[[Collection[str]], Experiment | None] = lambda _: None,
     ) -> None:
         self._experiment = experiment
-        self._bench, self._setup, self._finished = bench, setup, finished
+        self._toolchain, self._setup, self._finished = toolchain, setup, finished
         self._failed = {skip.variant for process in finished for skip in process.failed}
         self._built = {
-            (record.variant, record.scheme): build(bench.recipe(record.variant, record.scheme))
+            (record.variant, record.scheme): build(toolchain.recipe(record.variant, record.scheme))
             for record in setup.builds
         }
         plan = setup.plan
@@ -100,7 +102,7 @@ class Campaign:
         while True:
             targets = tuple(target for target, _ in linked if target.variant not in self._failed)
             how = (plan.operations, self._sampling, self._experiment(self._failed))
-            job = Job(self._bench.harness.path, targets, seed, *how)
+            job = Job(self._toolchain.harness.path, targets, seed, *how)
             started, load, clock = datetime.now(UTC), os.getloadavg()[0], time.perf_counter()
             try:
                 answer = run_job(job)

@@ -32,7 +32,7 @@ _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
-class Contest:
+class Group:
     """One operation, with the inputs that all its variants share."""
 
     scheme: str
@@ -53,10 +53,10 @@ class Contest:
         return bool(self.disturbances or self.calls.stratum)
 
 
-def label_strata(contest: Contest, cells: Sequence[CellSamples]) -> None:
+def label_strata(group: Group, cells: Sequence[CellSamples]) -> None:
     """Gives each sample of a contest's cells the stratum of its call."""
-    if contest.calls.stratum:
-        stratum, pool = cache(contest.calls.stratum), len(contest.calls)
+    if group.calls.stratum:
+        stratum, pool = cache(group.calls.stratum), len(group.calls)
         for cell in cells:
             offsets = range(cell.elapsed.shape[1])
             cell.strata.extend(stratum((at + i) % pool) for at in cell.first_calls for i in offsets)
@@ -98,59 +98,56 @@ class Sampler:
         self.warm_up = round(_WARM_UP_SECONDS * timer.rate_hz)
         self.stack_offset = rng.randrange(0, 4096, 16)
 
-    def take(self, contests: list[Contest], sampling: Sampling) -> list[CellSamples]:
-        visits = [(contest, self._prepare(contest, sampling)) for contest in contests]
+    def take(self, groups: list[Group], sampling: Sampling) -> list[CellSamples]:
+        visits = [(group, self._prepare(group, sampling)) for group in groups]
         for round_ in range(sampling.rounds):
-            for contest, entrants in self._rng.sample(visits, len(visits)):
-                first_slot = self._rng.randrange(len(contest.calls))
-                for cell, series in self._rng.sample(entrants, len(entrants)):
+            for group, implementations in self._rng.sample(visits, len(visits)):
+                first_slot = self._rng.randrange(len(group.calls))
+                for cell, series in self._rng.sample(implementations, len(implementations)):
                     for samples in series:
-                        self._time(contest, cell, first_slot, samples, round_)
+                        self._time(group, cell, first_slot, samples, round_)
                         samples.first_calls.append(first_slot)
-        return [samples for _, entrants in visits for _, series in entrants for samples in series]
+        return [
+            samples
+            for _, implementations in visits
+            for _, series in implementations
+            for samples in series
+        ]
 
-    def _prepare(
-        self, contest: Contest, sampling: Sampling
-    ) -> list[tuple[Cell, list[CellSamples]]]:
-        batches = shared_batches(
-            {name: self._calibrate(contest, name) for name in contest.functions}
-        )
+    def _prepare(self, group: Group, sampling: Sampling) -> list[tuple[Cell, list[CellSamples]]]:
+        batches = shared_batches({name: self._calibrate(group, name) for name in group.functions})
         shape = (sampling.rounds, sampling.samples_per_round)
-        entrants = []
-        for variant, function in contest.functions.items():
-            batch, name = batches[variant], (contest.scheme, contest.operation, variant)
+        implementations = []
+        for variant, function in group.functions.items():
+            batch, name = batches[variant], (group.scheme, group.operation, variant)
             series = [CellSamples(*name, False, batch, np.zeros(shape, np.uint64))]
             if batch > 1:
                 series.append(CellSamples(*name, True, 1, np.zeros(shape, np.uint64)))
-            cell = contest.placed[variant].cell(function, batch, self.stack_offset)
-            if contest.disturbances:
-                cell.disturb(*contest.disturbances[variant])
-            entrants.append((cell, series))
-        return entrants
+            cell = group.placed[variant].cell(function, batch, self.stack_offset)
+            if group.disturbances:
+                cell.disturb(*group.disturbances[variant])
+            implementations.append((cell, series))
+        return implementations
 
-    def _calibrate(self, contest: Contest, variant: str) -> int:
+    def _calibrate(self, group: Group, variant: str) -> int:
         """The smallest batch whose fastest sample is long enough."""
         batch, elapsed = 1, np.zeros((1, _CALIBRATION_SAMPLES), np.uint64)
-        while batch < _LARGEST_BATCH and not contest.one_call_a_sample:
-            cell = contest.placed[variant].cell(
-                contest.functions[variant], batch, self.stack_offset
-            )
-            trial = CellSamples(contest.scheme, contest.operation, variant, False, batch, elapsed)
-            self._time(contest, cell, 0, trial, 0)
+        while batch < _LARGEST_BATCH and not group.one_call_a_sample:
+            cell = group.placed[variant].cell(group.functions[variant], batch, self.stack_offset)
+            trial = CellSamples(group.scheme, group.operation, variant, False, batch, elapsed)
+            self._time(group, cell, 0, trial, 0)
             shortfall = self.shortest_sample / max(int(elapsed.min()), 1)
             if shortfall <= 1:
                 break
             batch = min(math.ceil(batch * min(shortfall, 64)), _LARGEST_BATCH)
         return batch
 
-    def _time(
-        self, contest: Contest, cell: Cell, slot: int, samples: CellSamples, round_: int
-    ) -> None:
-        self._announce(samples.variant, f"{contest.operation} of {contest.scheme}")
+    def _time(self, group: Group, cell: Cell, slot: int, samples: CellSamples, round_: int) -> None:
+        self._announce(samples.variant, f"{group.operation} of {group.scheme}")
         # Single calls follow the batches of the same visit, so the code is warm already.
         warm_up = self.warm_up // 10 if samples.single else self.warm_up
         elapsed = samples.elapsed[round_]
         visit = partial(self._harness.sample, cell, slot, samples.batch, warm_up, elapsed)
-        status = undisturbed(visit) if contest.calls.stratum else visit()
-        if status and contest.calls.returns_status:
-            raise VariantError(f"{contest.operation} returned an error while it was timed")
+        status = undisturbed(visit) if group.calls.stratum else visit()
+        if status and group.calls.returns_status:
+            raise VariantError(f"{group.operation} returned an error while it was timed")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pqbench.builds.build import Built, build
 from pqbench.builds.cache import mask_argument, mask_text
 from pqbench.builds.compilers import find_compiler
-from pqbench.builds.implementations import Entrant, line_up
+from pqbench.builds.implementations import Implementation, resolve
 from pqbench.builds.layout import finest_layout
 from pqbench.builds.manifests.recipe import manifest_recipe
 from pqbench.builds.rebuilt_recipe import rebuilt_recipe
@@ -22,21 +22,21 @@ from pqbench.variants import find_variant, wrong_architecture
 GATE_SEED = 203
 
 
-class Admission(Record):
+class Verification(Record):
     """The gate's word on one variant: its builds, or the reason why it has none."""
 
     builds: tuple[Build, ...] = ()
     skipped: Skipped | None = None
 
 
-class Bench:
+class Toolchain:
     """A `variant` is the name of one of `entrants`, or else any word that `line_up` takes."""
 
     def __init__(
         self,
         compiler: str | None = None,
         host: Host | None = None,
-        entrants: Iterable[Entrant] = (),
+        implementations: Iterable[Implementation] = (),
     ) -> None:
         self.compiler = find_compiler(compiler)
         try:
@@ -48,70 +48,77 @@ class Bench:
                 "(Debian: apt install build-essential)."
             ) from error
         self.host = host or describe_host(self.harness)
-        self._entrants = {entrant.name: entrant for entrant in entrants}
+        self._implementations = {
+            implementation.name: implementation for implementation in implementations
+        }
         # What is timed is what passed the gate, even if its files are edited meanwhile.
         self._recipes: dict[tuple[str, str], Recipe] = {}
 
-    def entrant(self, variant: str) -> Entrant:
-        return self._entrants.get(variant) or line_up([variant])[0]
+    def implementation(self, variant: str) -> Implementation:
+        return self._implementations.get(variant) or resolve([variant])[0]
 
     def cannot_run(self, variant: str) -> str | None:
         """The reason, if this machine lacks something that the variant needs."""
-        entrant = self.entrant(variant)
-        if entrant.origin == "own":
-            if reason := wrong_architecture(entrant.base.name, self.host.architecture):
+        implementation = self.implementation(variant)
+        if implementation.origin == "own":
+            if reason := wrong_architecture(implementation.base.name, self.host.architecture):
                 return reason
         elif self.compiler.is_for_macos:
             return "manifests and peers are linked with GNU ld's options, so they need Linux"
-        if missing := [f for f in entrant.features if f not in self.host.features]:
+        if missing := [f for f in implementation.features if f not in self.host.features]:
             return f"this CPU lacks {', '.join(missing).upper()}"
         return None
 
     def schemes(self, variant: str, wanted: Sequence[str]) -> list[str]:
         """Those that the variant has."""
-        return [scheme for scheme in wanted if scheme in self.entrant(variant).operations]
+        return [scheme for scheme in wanted if scheme in self.implementation(variant).operations]
 
     def recipe(self, variant: str, scheme: str) -> Recipe:
-        entrant = self.entrant(variant)
-        if entrant.origin == "own":
-            base = find_variant(entrant.base.name, self.host.architecture, self.host.features)
+        implementation = self.implementation(variant)
+        if implementation.origin == "own":
+            base = find_variant(
+                implementation.base.name, self.host.architecture, self.host.features
+            )
             own = own_recipe(base, SCHEMES[scheme], self.compiler)
-            return rebuilt_recipe(own, entrant, self.host)
+            return rebuilt_recipe(own, implementation, self.host)
         if recipe := self._recipes.get((variant, scheme)):
             return recipe
-        recipe = manifest_recipe(entrant, scheme, self.compiler, self.host)
-        if variant in self._entrants:
+        recipe = manifest_recipe(implementation, scheme, self.compiler, self.host)
+        if variant in self._implementations:
             self._recipes[variant, scheme] = recipe
         return recipe
 
-    def admit(self, variant: str, schemes: Sequence[str]) -> Admission:
+    def verify(self, variant: str, schemes: Sequence[str]) -> Verification:
         """Builds a variant and takes it through the gate, in a process of its own."""
-        entrant, had = self.entrant(variant), self.schemes(variant, schemes)
-        lacking = None if had else _lacking(entrant, schemes)
+        implementation, had = self.implementation(variant), self.schemes(variant, schemes)
+        lacking = None if had else _lacking(implementation, schemes)
         if reason := lacking or self.cannot_run(variant):
-            return Admission(skipped=Skipped(variant=entrant.name, reason=reason))
+            return Verification(skipped=Skipped(variant=implementation.name, reason=reason))
         try:
             with share_machine():
                 builds = [build(self.recipe(variant, scheme)) for scheme in had]
                 targets = tuple(built.target() for built in builds)
                 found = run_job(Job(self.harness.path, targets, GATE_SEED)).findings
                 records = (
-                    _record(entrant, b, found[entrant.name, b.recipe.scheme]) for b in builds
+                    _record(implementation, b, found[implementation.name, b.recipe.scheme])
+                    for b in builds
                 )
-                return Admission(builds=tuple(records))
+                return Verification(builds=tuple(records))
         except VariantError as error:
             reason = error.reason if isinstance(error, VariantFailed) else str(error)
-            reason = mask_text(reason, entrant.path.parent if entrant.path else None)
-            return Admission(skipped=Skipped(variant=entrant.name, reason=reason, failed=True))
+            reason = mask_text(reason, implementation.path.parent if implementation.path else None)
+            return Verification(
+                skipped=Skipped(variant=implementation.name, reason=reason, failed=True)
+            )
 
 
-def _lacking(entrant: Entrant, schemes: Sequence[str]) -> str:
-    others = ", ".join(entrant.other_kems)
+def _lacking(implementation: Implementation, schemes: Sequence[str]) -> str:
+    others = ", ".join(implementation.other_kems)
     elsewhere = f"; the classical and threads experiments take its {others}" if others else ""
     return f"it has no {' or '.join(schemes)}{elsewhere}"
 
 
-def _record(entrant: Entrant, built: Built, findings: dict[str, Finding]) -> Build:
+def _record(implementation: Implementation, built: Built, findings: dict[str, Finding]) -> Build:
     recipe = built.recipe
     notes = {
         operation: "; ".join(filter(None, [recipe.notes.get(operation), finding.note]))
@@ -130,7 +137,7 @@ def _record(entrant: Entrant, built: Built, findings: dict[str, Finding]) -> Bui
         reused=dict(recipe.reused),
         layout=finest_layout(built),
         origin=recipe.origin,
-        rebuilt=entrant.rebuild is not None,
+        rebuilt=implementation.rebuild is not None,
         version=recipe.version,
         native=recipe.native,
         instruction_sets=tuple(built.instruction_sets),

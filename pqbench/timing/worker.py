@@ -16,7 +16,7 @@ from pqbench.schemes.workloads import Workload, make_workload, own_workload
 from pqbench.system import pin
 from pqbench.timing.calls import Caller, Placed
 from pqbench.timing.conditions import under
-from pqbench.timing.context import Station
+from pqbench.timing.context import WorkerContext
 from pqbench.timing.job import (
     DRAWN_RANDOMNESS,
     HEARTBEAT,
@@ -29,7 +29,7 @@ from pqbench.timing.job import (
     Sampling,
 )
 from pqbench.timing.library import Harness, Library
-from pqbench.timing.sampler import Announce, Contest, Sampler, label_strata
+from pqbench.timing.sampler import Announce, Group, Sampler, label_strata
 from pqbench.timing.timer import require_counter, start_timer
 
 # The build passed the whole gate already; each new link of it gets this many cases again.
@@ -92,34 +92,34 @@ class Worker:
 
     def _measure(self, sampling: Sampling) -> None:
         self._announce("", "preparing the inputs")
-        contests = []
+        groups = []
         for scheme in () if getattr(self._job.experiment, "has_inputs", False) else self._schemes:
             workloads = self._workloads(scheme)
             for operation, libraries in self._operations(scheme).items():
                 functions = {name: lib.functions[operation] for name, lib in libraries.items()}
                 placed = self._place(operation, {name: workloads[name] for name in functions})
-                contests.append(Contest(scheme, operation, placed, functions))
+                groups.append(Group(scheme, operation, placed, functions))
         gc.disable()
         self._answer.timer = start_timer(self._harness, sampling.unit)
         sampler = Sampler(self._harness, self._answer.timer, self._rng, self._announce)
         self._answer.stack_offset = sampler.stack_offset
-        station = Station(
+        context = WorkerContext(
             *(self._harness, self._answer.timer, sampler, sampling),
-            *(self._job.targets, contests, self._rng, self._announce),
+            *(self._job.targets, groups, self._rng, self._announce),
         )
         if self._job.experiment:
-            self._answer.rows = self._job.experiment.run(station)
+            self._answer.rows = self._job.experiment.run(context)
         else:
-            contests = [under(sampling.condition, contest, station) for contest in contests]
-            self._answer.samples = sampler.take(contests, sampling)
+            groups = [under(sampling.condition, group, context) for group in groups]
+            self._answer.samples = sampler.take(groups, sampling)
         require_counter(self._harness)
         self._announce("", "labelling the samples")
-        for contest in contests:
-            label_strata(contest, [c for c in self._answer.samples if self._follows(c, contest)])
+        for group in groups:
+            label_strata(group, [c for c in self._answer.samples if self._follows(c, group)])
 
-    def _follows(self, cell: CellSamples, contest: Contest) -> bool:
+    def _follows(self, cell: CellSamples, group: Group) -> bool:
         """Whether the cell made the contest's calls with the randomness that they give."""
-        if (cell.scheme, cell.operation) != (contest.scheme, contest.operation):
+        if (cell.scheme, cell.operation) != (group.scheme, group.operation):
             return False
         note = self._answer.findings[cell.variant, cell.scheme][cell.operation].note
         return note not in (DRAWN_RANDOMNESS, OWN_RANDOMNESS)

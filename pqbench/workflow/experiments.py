@@ -11,15 +11,19 @@ if TYPE_CHECKING:
 
 
 def experiment(settings: str, index_file: str) -> str:
-    from pqbench.builds.implementations import line_up
+    from pqbench.builds.implementations import resolve
     from pqbench.builds.rebuilds import Changes
     from pqbench.config import Config
     from pqbench.experiments.migration.conduct import Conductor
 
     config, folder = Config.model_validate_json(settings), Path(index_file).parent
-    entrants = line_up(config.variants or (), changes=Changes(Path(), lambda: config.flag_sets))
+    implementations = resolve(
+        config.variants or (), changes=Changes(Path(), lambda: config.flag_sets)
+    )
     with share_machine():
-        conductor = Conductor(folder.name, config, [e for e in entrants if e.manifest], folder)
+        conductor = Conductor(
+            folder.name, config, [e for e in implementations if e.manifest], folder
+        )
     with own_machine():
         done, wanted = conductor.begin()
         if wanted:

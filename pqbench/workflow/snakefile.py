@@ -19,7 +19,7 @@ from pqbench.records.migration import EXPERIMENTS
 from pqbench.report.tex import missing_tex
 from pqbench.resources import PAPER_TEMPLATES, ROOT, SNAKEFILE
 from pqbench.terminal import clear_errors, say
-from pqbench.workflow.study import Study, resolve
+from pqbench.workflow.study import Study, find_study
 from pqbench.workflow.targets import Agenda, draw_up
 
 # The start of every rule's command. -P keeps a folder named pqbench from shadowing ours.
@@ -40,7 +40,7 @@ def _without_traceback() -> Iterator[None]:
 
 def open_study(overrides: Mapping[str, Any]) -> Study:
     with _without_traceback():
-        study = resolve(Path(), overrides)
+        study = find_study(Path(), overrides)
     if study.request is None:
         say(
             f"Using the samples in {study.data}, which are never measured again; a new name "
@@ -94,7 +94,7 @@ def launch(folder: Path, settings: Mapping[str, str | None], targets: Sequence[s
     for target in targets:
         if target not in EXPERIMENTS:
             raise unknown_name("experiment", target, EXPERIMENTS)
-    draw_up(resolve(folder, overrides), targets, folder)
+    draw_up(find_study(folder, overrides), targets, folder)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="pqbench-") as scratch:
         # A file, since --config would read the name 007 as a number.

@@ -18,77 +18,77 @@ from pqbench.workflow.experiments import experiment, experiment_figures, finding
 
 if TYPE_CHECKING:
     from pqbench.records.provenance import Setup
-    from pqbench.timing.toolchain import Bench
+    from pqbench.timing.toolchain import Toolchain
     from pqbench.workflow.study import Request
 
 
-def _open_request(path: str) -> tuple["Request", "Bench"]:
+def _open_request(path: str) -> tuple["Request", "Toolchain"]:
     from pqbench.workflow.study import Request
 
     request = Request.model_validate_json(Path(path).read_bytes())
-    return request, request.open_bench()
+    return request, request.open_toolchain()
 
 
 def build(request_file: str, position: str, output: str) -> str:
     from pqbench.builds.build import build
 
-    request, bench = _open_request(request_file)
+    request, toolchain = _open_request(request_file)
     variant = request.plan.variants[int(position)]
     builds = []
     # The verify stage reports a variant that does not build; the others go on.
     with suppress(VariantError):
-        if not bench.cannot_run(variant):
-            schemes = bench.schemes(variant, request.plan.schemes)
-            builds = [build(bench.recipe(variant, scheme)) for scheme in schemes]
+        if not toolchain.cannot_run(variant):
+            schemes = toolchain.schemes(variant, request.plan.schemes)
+            builds = [build(toolchain.recipe(variant, scheme)) for scheme in schemes]
     commands = [" ".join(command) for built in builds for command in built.commands]
     write_atomically(Path(output), "".join(f"{command}\n" for command in commands))
     return f"Built {variant}" if builds else ""
 
 
 def verify(request_file: str, position: str, output: str) -> str:
-    from pqbench.cli.check import describe_admission
+    from pqbench.cli.check import describe_verification
 
-    request, bench = _open_request(request_file)
+    request, toolchain = _open_request(request_file)
     variant = request.plan.variants[int(position)]
-    admission = bench.admit(variant, request.plan.schemes)
-    write_atomically(Path(output), admission.model_dump_json())
-    return describe_admission(admission)
+    verification = toolchain.verify(variant, request.plan.schemes)
+    write_atomically(Path(output), verification.model_dump_json())
+    return describe_verification(verification)
 
 
-def measure(request_file: str, index_file: str, *admission_files: str) -> str:
+def measure(request_file: str, index_file: str, *verification_files: str) -> str:
     from pqbench.records import folder, store
     from pqbench.timing.fingerprint import fingerprint
     from pqbench.timing.runner import Campaign, make_setup
-    from pqbench.timing.toolchain import Admission
+    from pqbench.timing.toolchain import Verification
     from pqbench.workflow.study import begun_setup
 
-    request, bench = _open_request(request_file)
+    request, toolchain = _open_request(request_file)
     data = Path(index_file).parent
-    if fingerprint(bench, request.plan) != request.fingerprint:
+    if fingerprint(toolchain, request.plan) != request.fingerprint:
         raise PqbenchError("The code changed while the study was building. Run it again.")
     with own_machine():
         setup = begun_setup(data, request)
         if setup is None:
-            admissions = [
-                Admission.model_validate_json(Path(f).read_bytes()) for f in admission_files
+            verifications = [
+                Verification.model_validate_json(Path(f).read_bytes()) for f in verification_files
             ]
-            if not any(admission.builds for admission in admissions):
+            if not any(verification.builds for verification in verifications):
                 raise PqbenchError("No variant can be measured, for the reasons above.")
-            setup = make_setup(bench, request.plan, admissions)
+            setup = make_setup(toolchain, request.plan, verifications)
             folder.write_setup(data, setup)
         finished = [process for process, _ in store.read_processes(data)]
         if finished:
             say(f"Resuming: {len(finished)} finished processes are kept.")
-        remaining = Campaign(bench, setup, finished).processes()
+        remaining = Campaign(toolchain, setup, finished).processes()
         for process, samples in with_progress(remaining, len(finished), setup.plan.processes):
             store.write_process(data, process, samples)
         if not folder.is_finished(data):
-            _add_supplements(data, bench, setup)
+            _add_supplements(data, toolchain, setup)
             folder.finish(data)
     return f"Stored the samples in {data}"
 
 
-def _add_supplements(data: Path, bench: "Bench", setup: "Setup") -> None:
+def _add_supplements(data: Path, toolchain: "Toolchain", setup: "Setup") -> None:
     from pqbench.experiments.supplements import PRODUCERS, produce
     from pqbench.records import folder, store
     from pqbench.records.supplements import write_supplement
@@ -99,7 +99,7 @@ def _add_supplements(data: Path, bench: "Bench", setup: "Setup") -> None:
         if folder.supplement_file(data, name).exists():
             continue
         began = time.monotonic()
-        supplement = produce(name, bench, setup.model_copy(update={"builds": timed}))
+        supplement = produce(name, toolchain, setup.model_copy(update={"builds": timed}))
         write_supplement(data, name, supplement)
         if rows := len(supplement.table):
             say(f"Stored {name}: {rows} rows ({time.monotonic() - began:.0f} s)")

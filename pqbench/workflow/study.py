@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pqbench.builds.implementations import Entrant, open_entrant
+from pqbench.builds.implementations import Implementation, open_implementation
 from pqbench.builds.rebuilds import Rebuild
 from pqbench.builds.recipe import Origin
 from pqbench.builds.selection import plan_study
@@ -15,7 +15,7 @@ from pqbench.records import folder as stored
 from pqbench.records.provenance import Host, Plan, Record, Setup
 from pqbench.timing.fingerprint import default_name, fingerprint
 from pqbench.timing.host import choose_cpu
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
 
 class Request(Record):
@@ -29,11 +29,13 @@ class Request(Record):
     manifests: dict[str, tuple[Origin, Path]]
     rebuilds: dict[str, Rebuild]
 
-    def open_bench(self) -> Bench:
-        named = {name: open_entrant(name, *source) for name, source in self.manifests.items()}
+    def open_toolchain(self) -> Toolchain:
+        named = {
+            name: open_implementation(name, *source) for name, source in self.manifests.items()
+        }
         for name, rebuild in self.rebuilds.items():
-            named[name] = replace(named.get(name, Entrant(name)), rebuild=rebuild)
-        return Bench(self.compiler, self.host, named.values())
+            named[name] = replace(named.get(name, Implementation(name)), rebuild=rebuild)
+        return Toolchain(self.compiler, self.host, named.values())
 
 
 @dataclass(frozen=True)
@@ -66,27 +68,27 @@ class Study:
         return Path("work", self.name)
 
 
-def resolve(folder: Path, overrides: Mapping[str, Any]) -> Study:
+def find_study(folder: Path, overrides: Mapping[str, Any]) -> Study:
     config = read_config(folder, overrides)
     if config.run and stored.is_finished(folder / "data" / config.run):
         return _stored(folder, config.run, config)
-    plan, entrants = plan_study(config, folder)
+    plan, implementations = plan_study(config, folder)
     try:
-        bench = Bench(config.compiler, entrants=entrants)
+        toolchain = Toolchain(config.compiler, implementations=implementations)
     except MachineError as error:
         hint = "A stored run needs no compiler: name it, as in --config run=reference."
         raise MachineError(f"{error}\n{hint}") from error
-    name = config.run or default_name(bench, plan)
+    name = config.run or default_name(toolchain, plan)
     if stored.is_finished(folder / "data" / name):
         return _stored(folder, name, config)
     choose_cpu(plan.cpu)
     request = Request(
         plan=plan,
-        compiler=bench.compiler.path,
-        fingerprint=fingerprint(bench, plan),
-        host=bench.host,
-        manifests={e.name: (e.origin, e.path) for e in entrants if e.path},
-        rebuilds={e.name: e.rebuild for e in entrants if e.rebuild},
+        compiler=toolchain.compiler.path,
+        fingerprint=fingerprint(toolchain, plan),
+        host=toolchain.host,
+        manifests={e.name: (e.origin, e.path) for e in implementations if e.path},
+        rebuilds={e.name: e.rebuild for e in implementations if e.rebuild},
     )
     begun_setup(folder / "data" / name, request)
     return Study(name, config, request)

@@ -8,7 +8,7 @@ from pqbench.errors import InputError
 from pqbench.records import folder as stored
 from pqbench.records.migration import EXPERIMENTS
 from pqbench.records.provenance import Host
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 from pqbench.workflow.study import Study
 
 
@@ -31,7 +31,7 @@ def draw_up(study: Study, targets: Collection[str], folder: Path = Path()) -> Ag
     if study.request:
         _require_same_machine(data, study.request.host)
     elif len(shown) > len(finished):
-        _require_same_machine(data, Bench(study.config.compiler).host)
+        _require_same_machine(data, Toolchain(study.config.compiler).host)
     return Agenda(shown, has_paper=not (alone and study.request))
 
 

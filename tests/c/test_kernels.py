@@ -52,13 +52,13 @@ def files_and_flags(recipe):
 
 
 @pytest.fixture(scope="module")
-def program(tmp_path_factory, bench):
+def program(tmp_path_factory, toolchain):
     @functools.cache
     def build(backend, scheme):
-        if reason := bench.cannot_run(BACKENDS[backend].name):
+        if reason := toolchain.cannot_run(BACKENDS[backend].name):
             pytest.skip(reason)
         folder = tmp_path_factory.mktemp(f"{backend}-{scheme}")
-        files, flags = files_and_flags(bench.recipe(BACKENDS[backend].name, scheme))
+        files, flags = files_and_flags(toolchain.recipe(BACKENDS[backend].name, scheme))
         options = [*flags, "-Og", "-DPQB_CHECK_BOUNDS", *SANITIZERS]
         objects = [folder / f"{index}.o" for index in range(len(files))]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -109,13 +109,13 @@ def test_a_coefficient_out_of_range_aborts(program, backend):
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize("scheme", [KEM, DSA])
 def test_optimised_build_has_no_warnings_and_the_same_results(
-    bench, transcript, tmp_path, compiler, backend, scheme
+    toolchain, transcript, tmp_path, compiler, backend, scheme
 ):
     found = shutil.which(compiler) or shutil.which(f"{compiler}-19")
     if found is None:
         pytest.skip(f"{compiler} is not installed")
     expected = transcript(backend, scheme, "scheme")
-    files, flags = files_and_flags(bench.recipe(BACKENDS[backend].name, scheme))
+    files, flags = files_and_flags(toolchain.recipe(BACKENDS[backend].name, scheme))
     succeed(found, *flags, "-O3", *files, "-o", tmp_path / "suites")
     printed = succeed(tmp_path / "suites", "scheme")
     assert dict(line.split() for line in printed.splitlines()) == expected

@@ -16,7 +16,7 @@ from pqbench.experiments.study.figures import TABLES
 from pqbench.report.headline import headline
 from pqbench.report.index import NothingToShow
 from pqbench.report.markdown import block
-from pqbench.report.paper.context import Facts
+from pqbench.report.paper.context import Context
 from pqbench.report.paper.numbers import numbers
 
 KEM, DSA = ("ML-KEM-512", "ML-KEM-768"), ("ML-DSA-65", "ML-DSA-87")
@@ -68,7 +68,7 @@ def test_the_other_family_changes_no_table_and_no_number(both, alone, family):
             found, wanted = (side.drop(columns=CORRECTED, errors="ignore") for side in sides)
             pd.testing.assert_frame_equal(found, wanted, obj=name)
     in_both, by_itself = (
-        {key.latex: value for key, value in numbers(Facts(r)) if "claim" not in key.latex}
+        {key.latex: value for key, value in numbers(Context(r)) if "claim" not in key.latex}
         for r in (both, alone[family])
     )
     assert by_itself.items() <= in_both.items()
@@ -88,7 +88,7 @@ def test_holm_corrects_over_both_families(both):
 
 
 def test_each_family_has_its_own_direction(both, prose):
-    lines = "\n".join(headline(Facts(both)))
+    lines = "\n".join(headline(Context(both)))
     assert re.search(r"whole KEM calls, `avx2` is \S+ faster than `o3`", lines)
     assert "whole ML-DSA calls, `avx2` is slower than `o3`" in lines
     assert re.search(r"In ML-DSA, `avx2` .*\(slower in all 6 cells\)", lines)

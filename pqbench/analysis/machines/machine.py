@@ -10,7 +10,7 @@ from pqbench.analysis.comparisons import comparable, compare_cells
 from pqbench.analysis.families import family_of
 from pqbench.analysis.rebuilds import without_rebuilds
 from pqbench.analysis.twins import twins
-from pqbench.analysis.variants import Roster
+from pqbench.analysis.variants import RunVariants
 from pqbench.errors import DataError
 from pqbench.records.provenance import Process, Setup, Skipped
 from pqbench.records.run import Run
@@ -28,7 +28,7 @@ class Machine:
     setup: Setup
     processes: tuple[Process, ...]
     skipped: tuple[Skipped, ...]
-    roster: Roster
+    roster: RunVariants
     # Without twins and rebuilds.
     cells: Cells
     twins: pd.DataFrame
@@ -53,7 +53,7 @@ def open_machine(run: Run, label: str, name: str) -> Machine:
     counted = comparable(split_cells(without_rebuilds(run))) if rates else {}
     if not counted:
         raise DataError(f"The run {name} has no samples to compare. Finish it, or leave it out.")
-    roster = Roster(run.setup, (key.variant for key in counted))
+    roster = RunVariants(run.setup, (key.variant for key in counted))
     controls = [(original, twin) for twin in roster.twins if (original := twin_of(twin))]
     return Machine(
         label=label,

@@ -8,7 +8,7 @@ from pathlib import Path
 from pqbench.builds.binaries.elf import shared_dependencies
 from pqbench.builds.cache import file_sha256
 from pqbench.builds.compilers import Compiler, find_compiler
-from pqbench.builds.implementations import Entrant
+from pqbench.builds.implementations import Implementation
 from pqbench.builds.includes import hash_inputs
 from pqbench.builds.manifests.files import COMPILED, find_file, find_folders, find_sources
 from pqbench.builds.manifests.schema import Part
@@ -24,12 +24,14 @@ from pqbench.variants import twin_of
 _ADDED_FLAGS = (*LAYOUT_FLAGS, "-fvisibility=hidden")
 
 
-def manifest_recipe(entrant: Entrant, scheme: str, default: Compiler, host: Host) -> Recipe:
+def manifest_recipe(
+    implementation: Implementation, scheme: str, default: Compiler, host: Host
+) -> Recipe:
     """Raises VariantError if the sources cannot be read through."""
-    manifest = entrant.manifest
-    assert manifest and entrant.path
-    root, part = entrant.path.parent, manifest.part(scheme)
-    change = entrant.rebuild.change if entrant.rebuild else Change()
+    manifest = implementation.manifest
+    assert manifest and implementation.path
+    root, part = implementation.path.parent, manifest.part(scheme)
+    change = implementation.rebuild.change if implementation.rebuild else Change()
     usual = (
         _compiler(manifest.compiler, root) if manifest.compiler and not change.compiler else None
     )
@@ -51,13 +53,15 @@ def manifest_recipe(entrant: Entrant, scheme: str, default: Compiler, host: Host
         inputs |= {name: file_sha256(root / name) for name in [*sources, *shared]}
         bound_to = cpu_of_native_flags(flags, host)
     native = "-march=native" in flags if manifest.native is None else manifest.native
-    original = twin_of(entrant.name)
+    original = twin_of(implementation.name)
     described = manifest.description or f"a manifest's {'library' if library else 'sources'}"
-    if entrant.rebuild:
+    if implementation.rebuild:
         native = native or "-march=native" in change.flags
-        described = describe_rebuild(entrant, compiler) + _not_rebuilt(entrant, part, sources)
+        described = describe_rebuild(implementation, compiler) + _not_rebuilt(
+            implementation, part, sources
+        )
     return Recipe(
-        variant=entrant.name,
+        variant=implementation.name,
         scheme=scheme,
         description=f"{original}, built and laid out separately" if original else described,
         compiler=compiler,
@@ -67,7 +71,7 @@ def manifest_recipe(entrant: Entrant, scheme: str, default: Compiler, host: Host
         flags=flags,
         common_flags=common_flags,
         symbols=part.symbols,
-        origin=entrant.origin,
+        origin=implementation.origin,
         version=manifest.version,
         native=native,
         notes=part.notes,
@@ -78,12 +82,16 @@ def manifest_recipe(entrant: Entrant, scheme: str, default: Compiler, host: Host
     )
 
 
-def _not_rebuilt(entrant: Entrant, part: Part, sources: Sequence[str]) -> str:
+def _not_rebuilt(implementation: Implementation, part: Part, sources: Sequence[str]) -> str:
     """A name must not credit a compiler with code that came built."""
     finished = [Path(name).name for name in sources if not name.endswith(COMPILED)]
-    if part.library or len(finished) == len(sources) or (finished and entrant.origin == "peer"):
+    if (
+        part.library
+        or len(finished) == len(sources)
+        or (finished and implementation.origin == "peer")
+    ):
         raise VariantError(
-            f"{entrant.base.name} came built, so no compiler or flag can change it. "
+            f"{implementation.base.name} came built, so no compiler or flag can change it. "
             "Give it a manifest that lists its C files under `sources`"
         )
     return f"; {', '.join(finished)} came built" if finished else ""

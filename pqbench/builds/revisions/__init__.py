@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from pqbench.builds.implementations import Entrant, open_entrant
+from pqbench.builds.implementations import Implementation, open_implementation
 from pqbench.builds.manifests.features import needed_features
 from pqbench.builds.manifests.files import check_files, find_sources
 from pqbench.builds.manifests.schema import MANIFEST_FILE, Manifest, read_manifest
@@ -20,7 +20,7 @@ WORK_TREE = "."
 
 def at_revisions(
     word: str, revisions: Sequence[str], *, same_manifest: bool = False
-) -> tuple[list[Entrant], list[str]]:
+) -> tuple[list[Implementation], list[str]]:
     """With remarks. `same_manifest`: the work tree's manifest describes the files of both."""
     given = Path(os.path.expanduser(word))  # noqa: PTH111
     given = given / MANIFEST_FILE if given.is_dir() else given
@@ -29,26 +29,26 @@ def at_revisions(
     path = given.parent.resolve() / given.name
     repository = Repository.around(path.parent)
     commits = [None if each == WORK_TREE else repository.commit(each) for each in revisions]
-    entrants, remarks = [], []
+    implementations, remarks = [], []
     for revision, commit in zip(revisions, commits, strict=True):
         if commit is None:
-            entrant, label = open_entrant(None, "manifest", given), "work tree"
+            implementation, label = open_implementation(None, "manifest", given), "work tree"
         else:
             export = repository.export(commit)
             label = commit[:12] if revision == commit else revision
             try:
-                entrant = _open(path, repository.top, export, same_manifest)
+                implementation = _open(path, repository.top, export, same_manifest)
             except InputError as error:
                 text = str(error).replace(str(export.folder), str(repository.top))
                 raise InputError(f"At {revision}: {text}") from error
             remarks += [f"At {revision}, the submodule {m} is not at hand." for m in export.missing]
-        entrants.append(replace(entrant, name=f"{entrant.name} ({label})"))
-    if entrants[0].name == entrants[1].name:
-        entrants[1] = entrants[1].twin
-    return entrants, remarks
+        implementations.append(replace(implementation, name=f"{implementation.name} ({label})"))
+    if implementations[0].name == implementations[1].name:
+        implementations[1] = implementations[1].twin
+    return implementations, remarks
 
 
-def _open(path: Path, top: Path, export: Export, same_manifest: bool) -> Entrant:
+def _open(path: Path, top: Path, export: Export, same_manifest: bool) -> Implementation:
     exported = export.folder / path.relative_to(top)
     if not same_manifest and not exported.is_file():
         raise InputError(
@@ -77,7 +77,7 @@ def _open(path: Path, top: Path, export: Export, same_manifest: bool) -> Entrant
         # A wildcard may take in a link to the work tree.
         for source in find_sources(part.sources, root) if part.sources else ():
             _require_from_revision(source, root, top, export)
-    return Entrant(manifest.name, "manifest", exported, manifest)
+    return Implementation(manifest.name, "manifest", exported, manifest)
 
 
 def _places(manifest: Manifest) -> Iterator[str]:

@@ -9,7 +9,7 @@ from pqbench.experiments.migration.parties import Letter, Pair, Workshop, examin
 from pqbench.experiments.migration.rota import Turn, take_turns
 from pqbench.experiments.migration.trial import Trial, announced, survey
 from pqbench.records.migration import MESSAGE_BYTES
-from pqbench.timing.context import Row, Station
+from pqbench.timing.context import Row, WorkerContext
 
 # Keys that calls rotate through. Those of other kinds are slow to make, or very large.
 _KEYS = {"mlkem": 16, "hybrid": 16, "ecdh": 2}
@@ -21,10 +21,10 @@ Calls = dict[str, tuple[str, list[tuple[Argument, ...]]]]
 class ExchangeSurvey(Trial):
     subjects: tuple[Exchange, ...]
 
-    def run(self, station: Station) -> list[Row]:
-        shop = self.workshop(station)
+    def run(self, context: WorkerContext) -> list[Row]:
+        shop = self.workshop(context)
         return survey(
-            station,
+            context,
             self.subjects,
             lambda e: {"kind": e.kind, "strength": e.strength} | examine(shop, e),
         )
@@ -58,13 +58,13 @@ class Classical(Trial):
     subjects: tuple[Exchange, ...]
     untimed_keygen: Collection[str]
 
-    def run(self, station: Station) -> list[Row]:
-        shop, rigs, turns = self.workshop(station), [], []
-        for exchange in announced(station, station.shuffled(self.subjects)):
+    def run(self, context: WorkerContext) -> list[Row]:
+        shop, rigs, turns = self.workshop(context), [], []
+        for exchange in announced(context, context.shuffled(self.subjects)):
             rigs.append(rig := Rig(shop, exchange))
             for operation, (function, rows) in rig.calls.items():
                 if operation != "keygen" or exchange.name not in self.untimed_keygen:
-                    cell = shop.bridge.cell(function, rows, station.sampler.stack_offset)
+                    cell = shop.bridge.cell(function, rows, context.sampler.stack_offset)
                     erratic = (exchange.kind, operation) == ("rsa", "keygen")
                     turns.append(Turn(exchange.name, operation, exchange.variant, cell, erratic))
-        return take_turns(station, turns)
+        return take_turns(context, turns)

@@ -13,7 +13,7 @@ from pqbench.timing.conditions import (
     STREAM_BYTES,
     Contrasts,
 )
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import platform_of
 
 _ROUNDS = 16
@@ -21,7 +21,7 @@ _ROUNDS = 16
 _NTT, _SHAKE = "ntt", ("keccak", "gen_a")
 
 
-def conditions(bench: Bench, setup: Setup) -> Supplement:
+def conditions(toolchain: Toolchain, setup: Setup) -> Supplement:
     what = "cold caches and fixed inputs"
     if setup.plan.profile == "quick":
         return nothing(what)
@@ -45,7 +45,7 @@ def conditions(bench: Bench, setup: Setup) -> Supplement:
     entries = [(b, (*wanted[b.scheme], preceding.get(b.scheme, ""))) for b in ours]
     entries = [(record, names) for record, names in entries if wanted[record.scheme]]
     experiment = Contrasts(contrasts, preceding)
-    table = replicate(bench, setup, entries, experiment, _ROUNDS, timed=True)
+    table = replicate(toolchain, setup, entries, experiment, _ROUNDS, timed=True)
     return Supplement(table, (), {"stream_bytes": STREAM_BYTES, "preceding": preceding})
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pqbench.experiments.counters.events import Counters, Group, opened
 from pqbench.schemes import describe
-from pqbench.timing.context import Loop, Row, Station
+from pqbench.timing.context import Loop, Row, WorkerContext
 
 _WINDOW_SECONDS = 400e-6
 _WARM_UP_SECONDS = 100e-6
@@ -21,14 +21,14 @@ class Counting:
 
     groups: tuple[Group, ...]
 
-    def run(self, station: Station) -> list[Row]:
-        contests = [station.loops(contest) for contest in station.contests]
+    def run(self, context: WorkerContext) -> list[Row]:
+        loops = [context.loops(group) for group in context.groups]
         totals: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
         with ExitStack() as stack:
-            groups = [stack.enter_context(opened(station.harness, g)) for g in self.groups]
-            for loop, slot in _visits(station, contests):
-                for counters in station.shuffled(groups):
-                    for event, found in _window(station, loop, slot, counters).items():
+            groups = [stack.enter_context(opened(context.harness, g)) for g in self.groups]
+            for loop, slot in _visits(context, loops):
+                for counters in context.shuffled(groups):
+                    for event, found in _window(context, loop, slot, counters).items():
                         totals[*loop.name.values(), event].update(found)
         return [
             dict(zip(("scheme", "operation", "variant", "event"), key, strict=True))
@@ -37,23 +37,23 @@ class Counting:
         ]
 
 
-def _visits(station: Station, contests: list[list[Loop]]) -> Iterator[tuple[Loop, int]]:
-    for _ in range(station.sampling.rounds):
-        for loops in station.shuffled(contests):
-            slot = station.rng.randrange(len(loops[0].contest.calls))
-            yield from ((loop, slot) for loop in station.shuffled(loops))
+def _visits(context: WorkerContext, groups: list[list[Loop]]) -> Iterator[tuple[Loop, int]]:
+    for _ in range(context.sampling.rounds):
+        for loops in context.shuffled(groups):
+            slot = context.rng.randrange(len(loops[0].group.calls))
+            yield from ((loop, slot) for loop in context.shuffled(loops))
 
 
-def _window(station: Station, loop: Loop, slot: int, counters: Counters) -> dict[str, Row]:
+def _window(context: WorkerContext, loop: Loop, slot: int, counters: Counters) -> dict[str, Row]:
     """The control is the same loop around an empty function: the harness's own events."""
     batches = max(_FEWEST_BATCHES, math.ceil(_WINDOW_SECONDS / loop.seconds))
-    if describe(loop.contest.scheme, loop.contest.operation).centre == "mean":
+    if describe(loop.group.scheme, loop.group.operation).centre == "mean":
         batches = _FEWEST_BATCHES  # The work depends on the input: give all variants the same.
-    warm_up = round(_WARM_UP_SECONDS * station.timer.rate_hz)
-    loop.announce(station.announce)
+    warm_up = round(_WARM_UP_SECONDS * context.timer.rate_hz)
+    loop.announce(context.announce)
     status, counts = counters.count(loop.cell(), slot, loop.batch, warm_up, batches)
     loop.require_success(status)
-    empty = loop.cell(station.harness.nothing)
+    empty = loop.cell(context.harness.nothing)
     _, controls = counters.count(empty, slot, loop.batch, warm_up // 10, batches)
     if counts is None or controls is None:
         return {event.name: {"rejected": 1} for event in counters.group}

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
+from pqbench.errors import Unavailable
 from pqbench.system import text_of
 from pqbench.timing.conditions import mapped, memory_stream
-from pqbench.timing.context import Unavailable
 from pqbench.timing.library import Cell, Harness
 
 # From linux/perf_event.h.
@@ -102,7 +102,7 @@ def opened(harness: Harness, group: Group) -> Iterator[Counters]:
             if descriptor < 0:
                 other = Unavailable(f"perf_event_open fails ({os.strerror(-descriptor)})")
                 known = _REFUSALS.get(-descriptor, other)
-                raise Unavailable(known.reason, known.cure)
+                raise Unavailable(known.reason, known.hint)
             stack.callback(os.close, descriptor)
             leader = descriptor if leader < 0 else leader
         yield Counters(harness, group, leader)
@@ -137,9 +137,9 @@ def _provoke(harness: Harness, group: Group) -> None:
     with opened(harness, group) as counters:
         _, counts = counters.count(cell, 0, 1, 0, 4)
     if counts is None:
-        raise Unavailable(SHARED.reason, SHARED.cure)
+        raise Unavailable(SHARED.reason, SHARED.hint)
     if not all(counts):
-        raise Unavailable("the counter opens, but stays at zero", _ABSENT.cure)
+        raise Unavailable("the counter opens, but stays at zero", _ABSENT.hint)
 
 
 def this_machines_groups(has_l3: bool) -> list[Group]:

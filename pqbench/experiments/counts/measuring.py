@@ -5,14 +5,14 @@ from pqbench.inspection.counts import Order, count
 from pqbench.records.provenance import Build, Plan, Setup
 from pqbench.records.supplements import Supplement
 from pqbench.schemes import describe
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
 _CALLS = ("whole", "custom")
 
 
-def count_study(bench: Bench, setup: Setup) -> Supplement:
+def count_study(toolchain: Toolchain, setup: Setup) -> Supplement:
     orders = (_order(record, setup.plan) for record in examined_builds(setup))
-    return count(bench, [order for order in orders if order.operations])
+    return count(toolchain, [order for order in orders if order.operations])
 
 
 def _order(record: Build, plan: Plan) -> Order:

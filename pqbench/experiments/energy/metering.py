@@ -9,7 +9,7 @@ import numpy as np
 
 from pqbench.experiments.energy.rapl import Zone
 from pqbench.timing.calls import InOut
-from pqbench.timing.context import Loop, Row, Station
+from pqbench.timing.context import Loop, Row, WorkerContext
 
 _BUSY_FOR_EACH_IDLE = 4
 # Of a window: the time for the core to wake, or to fall asleep, before it.
@@ -21,31 +21,31 @@ class Metering:
     zones: tuple[Zone, ...]
     window_seconds: float
 
-    def run(self, station: Station) -> list[Row]:
+    def run(self, context: WorkerContext) -> list[Row]:
         # Restoring an in-place call's inputs would be metered with it.
         loops = [
             loop
-            for contest in station.contests
-            if not any(isinstance(argument, InOut) for argument in contest.calls.arguments)
-            for loop in station.loops(contest)
+            for group in context.groups
+            if not any(isinstance(argument, InOut) for argument in group.calls.arguments)
+            for loop in context.loops(group)
         ]
         rests = [None] * math.ceil(len(loops) / _BUSY_FOR_EACH_IDLE)
         rows, idle = [], []
-        for loop in station.shuffled([*loops, *rests]):
+        for loop in context.shuffled([*loops, *rests]):
             if loop:
-                rows += self._busy(station, loop)
+                rows += self._busy(context, loop)
             else:
-                station.announce("", "idling")
+                context.announce("", "idling")
                 time.sleep(_SETTLING * self.window_seconds)
                 seconds, joules = self._meter(lambda: time.sleep(self.window_seconds))
                 idle.append({zone: spent / seconds for zone, spent in joules.items()})
         # The median passes over an idle window in which another program woke.
         return [r | {"idle_watts": float(np.median([w[r["zone"]] for w in idle]))} for r in rows]
 
-    def _busy(self, station: Station, loop: Loop) -> list[Row]:
-        cell, harness = loop.cell(), station.harness
+    def _busy(self, context: WorkerContext, loop: Loop) -> list[Row]:
+        cell, harness = loop.cell(), context.harness
         elapsed = np.ones(math.ceil(self.window_seconds / loop.seconds), np.uint64)
-        loop.announce(station.announce)
+        loop.announce(context.announce)
         harness.sample(cell, 0, loop.batch, 0, elapsed[: math.ceil(_SETTLING * elapsed.size)])
         seconds, joules = self._meter(
             lambda: loop.require_success(harness.sample(cell, 0, loop.batch, 0, elapsed))

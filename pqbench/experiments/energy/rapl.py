@@ -4,8 +4,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqbench.errors import Unavailable
 from pqbench.system import is_macos
-from pqbench.timing.context import Unavailable
 from pqbench.variants import THIS_ARCHITECTURE, X86_64
 
 SYSFS = Path("/sys")

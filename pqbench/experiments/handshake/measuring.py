@@ -11,7 +11,7 @@ from pqbench.experiments.migration.parties import Workshop
 from pqbench.experiments.migration.rota import Turn
 from pqbench.experiments.migration.trial import Trial, announced, survey
 from pqbench.records.migration import CORE
-from pqbench.timing.context import Row, Station
+from pqbench.timing.context import Row, WorkerContext
 from pqbench.timing.sampler import undisturbed
 
 _FLIGHT_BYTES = 1 << 15
@@ -75,8 +75,8 @@ def _record(flight: Bytes) -> Bytes:
 class SuiteSurvey(Trial):
     subjects: tuple[Suite, ...]
 
-    def run(self, station: Station) -> list[Row]:
-        shop = self.workshop(station)
+    def run(self, context: WorkerContext) -> list[Row]:
+        shop = self.workshop(context)
 
         def examine(suite: Suite) -> Row:
             session = Session(shop, suite)
@@ -90,30 +90,30 @@ class SuiteSurvey(Trial):
                 "server_bytes": sizes[1],
             }
 
-        return survey(station, self.subjects, examine)
+        return survey(context, self.subjects, examine)
 
 
 class _Court:
     """The sessions of one suite. The first only warms the caches."""
 
-    def __init__(self, station: Station, shop: Workshop, suite: Suite) -> None:
+    def __init__(self, context: WorkerContext, shop: Workshop, suite: Suite) -> None:
         first = Session(shop, suite)
-        more = range(station.sampling.samples_per_round)
+        more = range(context.sampling.samples_per_round)
         self._sessions = [first, *(Session(shop, suite, first) for _ in more)]
         for session in self._sessions:
             session.shake()
         calls = {step: [each.steps[step] for each in self._sessions] for step in first.steps}
         calls[CORE] = [(each.handle,) for each in self._sessions]
-        offset = station.sampler.stack_offset
+        offset = context.sampler.stack_offset
         self.turns = [
             Turn(suite.name, step, suite.variant, shop.bridge.cell(step, rows, offset))
             for step, rows in calls.items()
         ]
 
-    def visit(self, station: Station, round_: int) -> None:
+    def visit(self, context: WorkerContext, round_: int) -> None:
         """Row i of each step in a round belongs to one handshake."""
         count = len(self._sessions)
-        times = undisturbed(lambda: [turn.time(station, 0, count) for turn in self.turns])
+        times = undisturbed(lambda: [turn.time(context, 0, count) for turn in self.turns])
         for session in self._sessions:
             session.require_agreement()
         for turn, elapsed in zip(self.turns, times, strict=True):
@@ -124,11 +124,11 @@ class _Court:
 class Handshakes(Trial):
     subjects: tuple[Suite, ...]
 
-    def run(self, station: Station) -> list[Row]:
-        shop = self.workshop(station)
-        suites = announced(station, station.shuffled(self.subjects))
-        courts = [_Court(station, shop, suite) for suite in suites]
-        for round_ in range(station.sampling.rounds):
-            for court in station.shuffled(courts):
-                court.visit(station, round_)
+    def run(self, context: WorkerContext) -> list[Row]:
+        shop = self.workshop(context)
+        suites = announced(context, context.shuffled(self.subjects))
+        courts = [_Court(context, shop, suite) for suite in suites]
+        for round_ in range(context.sampling.rounds):
+            for court in context.shuffled(courts):
+                court.visit(context, round_)
         return [row for court in courts for turn in court.turns for row in turn.rows]

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from pqbench.builds.build import build
-from pqbench.builds.implementations import Entrant
+from pqbench.builds.implementations import Implementation
 from pqbench.config import Config
 from pqbench.errors import InputError
 from pqbench.experiments.classical.estimates import estimates
@@ -34,7 +34,7 @@ from pqbench.timing.host import choose_cpu
 from pqbench.timing.job import Job, Sampling, Target
 from pqbench.timing.runner import Campaign, make_setup
 from pqbench.timing.supervisor import VariantFailed, run_job
-from pqbench.timing.toolchain import Admission, Bench
+from pqbench.timing.toolchain import Toolchain, Verification
 
 _SLOWEST_KEYGEN = "RSA-7680"
 _NOT_IN_QUICK = Missing(
@@ -48,18 +48,18 @@ class Conductor:
     """Making one builds and checks the libraries. The rest needs the machine to itself."""
 
     def __init__(
-        self, name: str, config: Config, entrants: Sequence[Entrant], folder: Path
+        self, name: str, config: Config, implementations: Sequence[Implementation], folder: Path
     ) -> None:
         self._name, self._folder = name, folder
         peers, no_peer = peer_kems() if name != HANDSHAKE else ([], None)
         if config.profile == "quick" and name != HANDSHAKE:
             peers, no_peer = [], no_peer or _NOT_IN_QUICK
-        entrants = [*entrants, *peers]
-        self._bench = bench = Bench(config.compiler, entrants=entrants)
-        built, no_openssl = build_bridge(bench.compiler)
+        implementations = [*implementations, *peers]
+        self._toolchain = toolchain = Toolchain(config.compiler, implementations=implementations)
+        built, no_openssl = build_bridge(toolchain.compiler)
         self._bridge = bridge_target(built)
         self._programme = programme = draw_up(
-            name, config, bench, other_kems(entrants), openssl=no_openssl is None
+            name, config, toolchain, other_kems(implementations), openssl=no_openssl is None
         )
         self._placements, no_smt = topology.this_machine() if name == THREADS else ([], [])
         self._missing = [*filter(None, [no_openssl, no_peer]), *no_smt]
@@ -69,14 +69,15 @@ class Conductor:
             self._missing.append(
                 Missing(what=f"{_SLOWEST_KEYGEN}'s keygen", reason=reason, cure=cure)
             )
-        self._admissions: list[Admission] = [
-            bench.admit(variant, programme.schemes(variant)) for variant in programme.plan.variants
+        self._verifications: list[Verification] = [
+            toolchain.verify(variant, programme.schemes(variant))
+            for variant in programme.plan.variants
         ]
 
     def begin(self) -> tuple[int, int]:
         """Stores the setup and the checks, or resumes. Returns processes done and wanted."""
-        version = Bridge(self._bench.harness, self._bridge).openssl_version
-        setup = make_setup(self._bench, self._programme.plan, self._admissions)
+        version = Bridge(self._toolchain.harness, self._bridge).openssl_version
+        setup = make_setup(self._toolchain, self._programme.plan, self._verifications)
         identity = repr((setup.fingerprint, version, self._placements)).encode()
         self._setup = setup.model_copy(update={"fingerprint": hashlib.sha256(identity).hexdigest()})
         if (self._folder / files.SETUP).exists():
@@ -97,7 +98,9 @@ class Conductor:
 
     def processes(self) -> Iterator[Process]:
         """Stores each before it yields."""
-        campaign = Campaign(self._bench, self._setup, self._finished, experiment=self._experiment)
+        campaign = Campaign(
+            self._toolchain, self._setup, self._finished, experiment=self._experiment
+        )
         for process, answer in campaign.answers() if self._subjects else ():
             if trials := [row for row in answer.rows if "thread" in row]:
                 name = f"{TRIALS}-{process.index:03}"
@@ -113,7 +116,7 @@ class Conductor:
         if self._name == CLASSICAL and not files.supplement_file(self._folder, ESTIMATES).exists():
             with warnings.catch_warnings(action="ignore"):  # That it is unfinished.
                 run = store.load(self._folder)
-            harness, targets = self._bench.harness.path, self._targets()
+            harness, targets = self._toolchain.harness.path, self._targets()
             found = estimates(run, self._subjects, harness, self._bridge, targets)
             write_supplement(self._folder, ESTIMATES, found)
         files.finish(self._folder)
@@ -128,7 +131,7 @@ class Conductor:
         return begun
 
     def _targets(self) -> list[Target]:
-        recipes = (self._bench.recipe(b.variant, b.scheme) for b in self._setup.builds)
+        recipes = (self._toolchain.recipe(b.variant, b.scheme) for b in self._setup.builds)
         return [build(recipe).target() for recipe in recipes]
 
     def _survey(self, facts: dict[str, str]) -> Supplement:
@@ -140,7 +143,7 @@ class Conductor:
         while subjects := tuple(s for s in self._programme.subjects if s.variant not in failed):
             kind: Any = SuiteSurvey if self._name == HANDSHAKE else ExchangeSurvey
             targets = tuple(t for t in self._targets() if t.variant not in failed)
-            job = Job(self._bench.harness.path, targets, plan.seed, plan.operations, sampling)
+            job = Job(self._toolchain.harness.path, targets, plan.seed, plan.operations, sampling)
             try:
                 rows = run_job(replace(job, experiment=kind(self._bridge, subjects))).rows
                 break

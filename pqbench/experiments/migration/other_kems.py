@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pqbench.builds.implementations import Entrant, line_up
+from pqbench.builds.implementations import Implementation, resolve
 from pqbench.builds.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS
 from pqbench.builds.peers.store import installed_manifest, is_outdated, require_platform
 from pqbench.errors import MachineError
@@ -26,26 +26,26 @@ class OtherKem:
     level: int
 
 
-def other_kems(entrants: Iterable[Entrant]) -> list[OtherKem]:
+def other_kems(implementations: Iterable[Implementation]) -> list[OtherKem]:
     """Each once, and none of a twin."""
     found = (
-        OtherKem(entrant.name, scheme, **part.sizes.model_dump(), level=part.level)
-        for entrant in entrants
-        if entrant.manifest and not twin_of(entrant.name)
-        for scheme, part in entrant.manifest.schemes.items()
-        if part.sizes and scheme in entrant.operations
+        OtherKem(implementation.name, scheme, **part.sizes.model_dump(), level=part.level)
+        for implementation in implementations
+        if implementation.manifest and not twin_of(implementation.name)
+        for scheme, part in implementation.manifest.schemes.items()
+        if part.sizes and scheme in implementation.operations
     )
     return list(dict.fromkeys(found))
 
 
-def peer_kems() -> tuple[list[Entrant], Missing | None]:
+def peer_kems() -> tuple[list[Implementation], Missing | None]:
     """The installed peers that hold other KEMs, or else why there are none."""
     try:
         require_platform(PEERS[KEM_PEER])
     except MachineError as error:
         return [], Missing(what=_WHAT, reason=str(error), cure="A manifest can add any KEM.")
     if installed_manifest(PEERS[KEM_PEER]):
-        return line_up([KEM_PEER]), None
+        return resolve([KEM_PEER]), None
     old = any(is_outdated(PEERS[name]) for name in (KEM_PEER, KEM_PEER_COMES_WITH))
     reason = f"the peer {KEM_PEER_COMES_WITH} is out of date" if old else "they are not installed"
     cure = f"Run: pqbench peers install {KEM_PEER_COMES_WITH}"

@@ -11,7 +11,7 @@ from pqbench.experiments.migration.parties import OPERATIONS
 from pqbench.records.migration import CLASSICAL, HANDSHAKE, OPENSSL, THREADS
 from pqbench.records.provenance import Plan
 from pqbench.schemes import DEFAULT_SCHEME, mldsa, mlkem
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import TWIN_SUFFIX, VARIANTS, best
 
 _PORTABLE = "o3"
@@ -29,9 +29,9 @@ class Programme:
 
 
 def draw_up(
-    name: str, config: Config, bench: Bench, others: Sequence[OtherKem], *, openssl: bool
+    name: str, config: Config, toolchain: Toolchain, others: Sequence[OtherKem], *, openssl: bool
 ) -> Programme:
-    variants = _ours(config, bench)
+    variants = _ours(config, toolchain)
     subjects: tuple[Exchange, ...] | tuple[Suite, ...]
     if name == HANDSHAKE:
         subjects = tuple(algorithms.suites(variants)) if openssl else ()
@@ -53,9 +53,9 @@ def draw_up(
     return Programme(subjects, plan)
 
 
-def _ours(config: Config, bench: Bench) -> list[str]:
+def _ours(config: Config, toolchain: Toolchain) -> list[str]:
     """The fastest that the study and the CPU allow, its twin, and the portable C."""
-    runnable = [name for name in VARIANTS if not bench.cannot_run(name)]
+    runnable = [name for name in VARIANTS if not toolchain.cannot_run(name)]
     allowed = [name for name in runnable if name in (config.variants or ())] or runnable
     leader = best(allowed) or allowed[-1]
     # Callgrind cannot run AVX-512, so AVX2 stays in for the estimates.

@@ -7,7 +7,7 @@ import numpy as np
 
 from pqbench.errors import VariantError
 from pqbench.records.migration import ERRATIC_BUDGET_SECONDS, SLOW_BUDGET_SECONDS, SLOW_SECONDS
-from pqbench.timing.context import Row, Station
+from pqbench.timing.context import Row, WorkerContext
 from pqbench.timing.library import Cell, Words
 
 
@@ -29,12 +29,12 @@ class Turn:
     warm_up_calls: int = 0
     rows: list[Row] = field(default_factory=list)
 
-    def time(self, station: Station, slot: int, count: int, warm_up: int = 0) -> Words:
+    def time(self, context: WorkerContext, slot: int, count: int, warm_up: int = 0) -> Words:
         # With no variant named, the supervisor waits for as long as it takes.
-        station.announce("" if self.erratic else self.variant, f"{self.operation} of {self.scheme}")
+        context.announce("" if self.erratic else self.variant, f"{self.operation} of {self.scheme}")
         elapsed = np.zeros(count, np.uint64)
-        if station.harness.sample(self.cell, slot, self.batch, warm_up, elapsed):
-            station.announce(self.variant, f"{self.operation} of {self.scheme}")
+        if context.harness.sample(self.cell, slot, self.batch, warm_up, elapsed):
+            context.announce(self.variant, f"{self.operation} of {self.scheme}")
             raise VariantError(f"{self.operation} returned an error while it was timed")
         return elapsed
 
@@ -45,30 +45,30 @@ class Turn:
         ]
 
 
-def take_turns(station: Station, turns: list[Turn]) -> list[Row]:
+def take_turns(context: WorkerContext, turns: list[Turn]) -> list[Row]:
     """A slow call is timed once a round, while it has spent no more than its share of a budget."""
-    sampling = station.sampling
+    sampling = context.sampling
     for turn in turns:
-        _calibrate(station, turn)
+        _calibrate(context, turn)
     for round_ in range(sampling.rounds):
-        for turn in station.shuffled(turns):
-            slot = station.rng.randrange(1 << 16)
+        for turn in context.shuffled(turns):
+            slot = context.rng.randrange(1 << 16)
             if not turn.budget:
-                count, warm_up = sampling.samples_per_round, station.sampler.warm_up
-                turn.keep(round_, turn.time(station, slot, count, warm_up))
+                count, warm_up = sampling.samples_per_round, context.sampler.warm_up
+                turn.keep(round_, turn.time(context, slot, count, warm_up))
             elif turn.spent <= turn.budget * round_ / sampling.rounds:
-                turn.keep(round_, elapsed := turn.time(station, slot, 1, turn.warm_up_calls))
-                turn.spent += (1 + turn.warm_up_calls) * int(elapsed[0]) / station.timer.rate_hz
+                turn.keep(round_, elapsed := turn.time(context, slot, 1, turn.warm_up_calls))
+                turn.spent += (1 + turn.warm_up_calls) * int(elapsed[0]) / context.timer.rate_hz
     return [row for turn in turns for row in turn.rows]
 
 
-def _calibrate(station: Station, turn: Turn) -> None:
+def _calibrate(context: WorkerContext, turn: Turn) -> None:
     if turn.erratic:
         turn.budget = ERRATIC_BUDGET_SECONDS
         return
-    slow = SLOW_SECONDS * station.timer.rate_hz
-    quickest = int(turn.time(station, 0, 1)[0])
+    slow = SLOW_SECONDS * context.timer.rate_hz
+    quickest = int(turn.time(context, 0, 1)[0])
     if quickest < 10 * slow:
-        quickest, turn.warm_up_calls = int(turn.time(station, 1, 3).min()), 1
+        quickest, turn.warm_up_calls = int(turn.time(context, 1, 3).min()), 1
     turn.budget = SLOW_BUDGET_SECONDS * (quickest > slow)
-    turn.batch = math.ceil(station.sampler.shortest_sample / max(quickest, station.timer.step))
+    turn.batch = math.ceil(context.sampler.shortest_sample / max(quickest, context.timer.step))

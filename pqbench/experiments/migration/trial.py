@@ -7,7 +7,7 @@ from typing import ClassVar, Protocol, TypeVar
 from pqbench.errors import VariantError
 from pqbench.experiments.migration.bridge import Bridge
 from pqbench.experiments.migration.parties import Workshop
-from pqbench.timing.context import Row, Station
+from pqbench.timing.context import Row, WorkerContext
 from pqbench.timing.job import Target
 
 
@@ -27,26 +27,26 @@ class Trial:
     # So the worker need not prepare its own.
     has_inputs: ClassVar[bool] = True
 
-    def workshop(self, station: Station, *, system_coins: bool = True) -> Workshop:
-        bridge = Bridge(station.harness, self.bridge)
-        return Workshop(bridge, station.targets, system_coins=system_coins)
+    def workshop(self, context: WorkerContext, *, system_coins: bool = True) -> Workshop:
+        bridge = Bridge(context.harness, self.bridge)
+        return Workshop(bridge, context.targets, system_coins=system_coins)
 
 
-def announced(station: Station, subjects: Iterable[Subject]) -> Iterable[Subject]:
+def announced(context: WorkerContext, subjects: Iterable[Subject]) -> Iterable[Subject]:
     """So that a crash while one is being set up is blamed on its variant."""
     for subject in subjects:
-        station.announce(subject.variant, f"the check of {subject.name}")
+        context.announce(subject.variant, f"the check of {subject.name}")
         yield subject
 
 
 def survey(
-    station: Station,
+    context: WorkerContext,
     subjects: Iterable[Subject],
     examine: Callable[[Subject], Mapping[str, object]],
 ) -> list[Row]:
     """A row for each subject, with what its check found, or why it is `refused`."""
     rows = []
-    for subject in announced(station, subjects):
+    for subject in announced(context, subjects):
         row: Row = {"scheme": subject.name, "variant": subject.variant, "refused": ""}
         try:
             rows.append(row | dict(examine(subject)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from pqbench.builds.compilers import find_compiler, is_same_compiler, other_family
-from pqbench.builds.implementations import Entrant
+from pqbench.builds.implementations import Implementation
 from pqbench.builds.rebuilds import Change, Changes
 from pqbench.config import PROFILES, Config
 from pqbench.errors import MachineError
@@ -13,15 +13,20 @@ from pqbench.variants import REBUILT, twin_of
 
 
 def planned_rebuilds(
-    config: Config, entrants: Sequence[Entrant], schemes: Sequence[str], changes: Changes
-) -> list[Entrant]:
+    config: Config,
+    implementations: Sequence[Implementation],
+    schemes: Sequence[str],
+    changes: Changes,
+) -> list[Implementation]:
     """Those that `entrants` lacks. The profile decides where the user has not."""
     whole = config.profile == "full"
     bases = [
-        entrant
-        for entrant in entrants
-        if entrant.origin != "peer" and not entrant.rebuild and not twin_of(entrant.name)
-        if whole or config.variants or entrant.name in REBUILT
+        implementation
+        for implementation in implementations
+        if implementation.origin != "peer"
+        and not implementation.rebuild
+        and not twin_of(implementation.name)
+        if whole or config.variants or implementation.name in REBUILT
     ]
     named = config.schemes and (config.compilers or config.flag_sets)
     chosen = tuple(schemes if whole or named else middle_sets(schemes))
@@ -29,7 +34,7 @@ def planned_rebuilds(
     flag_sets = [Change(), *map(changes.flag_set, config.flag_sets)]
     matrix = [compiler + flags for compiler, flags in product(compilers, flag_sets)][1:]
     rebuilds = (base.rebuilt(change, chosen) for change in matrix for base in bases)
-    taken = {entrant.name for entrant in entrants}
+    taken = {implementation.name for implementation in implementations}
     return list({e.name: e for e in rebuilds if e.name not in taken and e.operations}.values())
 
 

@@ -15,7 +15,7 @@ from pqbench.experiments.migration.trial import Trial, announced
 from pqbench.experiments.threads.topology import Placement
 from pqbench.records.migration import KEM_CALLS, LONGEST_UNIT_SECONDS, MIXED, UNPINNED
 from pqbench.system import can_pin
-from pqbench.timing.context import Row, Station
+from pqbench.timing.context import Row, WorkerContext
 
 # pqb_thread of csrc/migration/migration.h.
 THREAD = np.dtype(
@@ -101,40 +101,40 @@ class Threads(Trial):
     placements: tuple[Placement, ...]
     allowed_cpus: tuple[int, ...]
 
-    def run(self, station: Station) -> list[Row]:
+    def run(self, context: WorkerContext) -> list[Row]:
         """The samples of each call alone; then rows with a `thread`."""
-        shop = self.workshop(station, system_coins=False)
-        rigs = {e: Rig(shop, e, letters=False) for e in announced(station, self.subjects)}
-        offset = station.sampler.stack_offset
+        shop = self.workshop(context, system_coins=False)
+        rigs = {e: Rig(shop, e, letters=False) for e in announced(context, self.subjects)}
+        offset = context.sampler.stack_offset
         turns = {
             (e, call): Turn(e.name, call, e.variant, shop.bridge.cell(*rig.calls[call], offset))
             for e, rig in rigs.items()
             for call in KEM_CALLS
         }
-        rows = take_turns(station, list(turns.values()))
+        rows = take_turns(context, list(turns.values()))
         if self.placements[0].name == UNPINNED and can_pin():
             # Threads would inherit this process's one CPU.
             os.sched_setaffinity(0, self.allowed_cpus)
-        for exchange in announced(station, station.shuffled(self.subjects)):
-            seconds = {call: _seconds(station, turns[exchange, call]) for call in KEM_CALLS}
+        for exchange in announced(context, context.shuffled(self.subjects)):
+            seconds = {call: _seconds(context, turns[exchange, call]) for call in KEM_CALLS}
             seconds[MIXED] = sum(seconds.values())
             quick = {name: unit for name, unit in seconds.items() if unit < LONGEST_UNIT_SECONDS}
-            rows += self._crowd(station, shop, exchange, quick) if quick else []
+            rows += self._crowd(context, shop, exchange, quick) if quick else []
         return rows
 
     def _crowd(
-        self, station: Station, shop: Workshop, exchange: Exchange, seconds: dict[str, float]
+        self, context: WorkerContext, shop: Workshop, exchange: Exchange, seconds: dict[str, float]
     ) -> list[Row]:
         most = max(len(placement.cpus) for placement in self.placements)
-        desks = [Desk(shop, e, MIXED in seconds) for e in announced(station, [exchange] * most)]
+        desks = [Desk(shop, e, MIXED in seconds) for e in announced(context, [exchange] * most)]
         # Every figure is over the thread alone, so that runs several times among the rest.
         alone, *crowds = self.placements
         controls = [False] * 5 + [True] if exchange.kind == "mlkem" else [False] * 2
         trials = [*((alone, each) for each in controls), *((each, False) for each in crowds)]
         rows = []
-        for workload in station.shuffled(list(seconds)):
-            for placement, control in station.shuffled(trials):
-                station.announce(exchange.variant, f"{workload} on threads of {exchange.name}")
+        for workload in context.shuffled(list(seconds)):
+            for placement, control in context.shuffled(trials):
+                context.announce(exchange.variant, f"{workload} on threads of {exchange.name}")
                 trial = {"scheme": exchange.name, "variant": exchange.variant, "workload": workload}
                 trial |= {"placement": placement.name}
                 where = {"threads": len(placement.cpus), "cores": placement.cores}
@@ -144,5 +144,5 @@ class Threads(Trial):
         return rows
 
 
-def _seconds(station: Station, turn: Turn) -> float:
-    return float(min(row["elapsed"] for row in turn.rows)) / turn.batch / station.timer.rate_hz
+def _seconds(context: WorkerContext, turn: Turn) -> float:
+    return float(min(row["elapsed"] for row in turn.rows)) / turn.batch / context.timer.rate_hz

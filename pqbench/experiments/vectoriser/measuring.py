@@ -13,22 +13,23 @@ from pqbench.experiments.scope import examined_builds
 from pqbench.inspection.vectoriser.loops import find_loops, has_c_sources
 from pqbench.records.provenance import Setup
 from pqbench.records.supplements import Missing, Supplement
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
 _EXPLAINED = ("o3", "lto")
 _SUBJECT = "the vectoriser's decisions"
 
 
-def vectoriser(bench: Bench, setup: Setup) -> Supplement:
+def vectoriser(toolchain: Toolchain, setup: Setup) -> Supplement:
     plan = setup.plan
     if plan.profile == "quick":
         cure = "Use another profile, or pqbench check --loops."
         left_out = Missing(what=_SUBJECT, reason="the quick profile leaves them out", cure=cure)
         return Supplement(missing=(left_out,))
     recipes = [
-        bench.recipe(build.variant, build.scheme)
+        toolchain.recipe(build.variant, build.scheme)
         for build in examined_builds(setup)
-        if build.origin == "manifest" or bench.entrant(build.variant).base.name in _EXPLAINED
+        if build.origin == "manifest"
+        or toolchain.implementation(build.variant).base.name in _EXPLAINED
     ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         # The context says that the machine is ours; without it, a thread would wait for our lock.

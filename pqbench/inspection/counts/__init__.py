@@ -8,34 +8,34 @@ from pqbench.inspection.counts.orders import SIMULATION, Order
 from pqbench.inspection.emulation.tools import MissingTool, find_tools
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.system import is_macos
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import AARCH64
 
 __all__ = ["SIMULATION", "Order", "count"]
 
 
-def count(bench: Bench, orders: Sequence[Order]) -> Supplement:
+def count(toolchain: Toolchain, orders: Sequence[Order]) -> Supplement:
     if is_macos():
         return _not_counted("they need Linux", "Use a Linux container or machine.")
-    if bench.host.architecture == AARCH64:
-        return _count_on_arm(bench, orders)
+    if toolchain.host.architecture == AARCH64:
+        return _count_on_arm(toolchain, orders)
     # Its decoder is installed only on x86.
     from pqbench.inspection.counts.x86 import count_on_x86
 
-    return count_on_x86(bench, orders)
+    return count_on_x86(toolchain, orders)
 
 
-def _count_on_arm(bench: Bench, orders: Sequence[Order]) -> Supplement:
+def _count_on_arm(toolchain: Toolchain, orders: Sequence[Order]) -> Supplement:
     """The machine's own builds, under qemu."""
     try:
-        tools = find_tools(bench.compiler)
+        tools = find_tools(toolchain.compiler)
     except MissingTool as error:
         return _not_counted(error.reason, error.cure)
     builds = [
-        (build(bench.recipe(o.record.variant, o.record.scheme)), o.operations, o.record.notes)
+        (build(toolchain.recipe(o.record.variant, o.record.scheme)), o.operations, o.record.notes)
         for o in orders
     ]
-    return count_emulated(tools, builds, bench.harness)
+    return count_emulated(tools, builds, toolchain.harness)
 
 
 def _not_counted(reason: str, cure: str) -> Supplement:

@@ -22,16 +22,16 @@ from pqbench.records.provenance import Build
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.system import allowed_cpus
 from pqbench.timing.calls import Calls
-from pqbench.timing.toolchain import Bench
+from pqbench.timing.toolchain import Toolchain
 
 _Outcome = tuple[list[dict[str, object]], list[Missing]]
 
 
-def count_on_x86(bench: Bench, orders: Sequence[Order]) -> Supplement:
+def count_on_x86(toolchain: Toolchain, orders: Sequence[Order]) -> Supplement:
     wants_valgrind = any(order.simulated for order in orders)
     valgrind = find_valgrind() if wants_valgrind else None
     version = valgrind and valgrind_version(valgrind)
-    counter = _Counter(bench, valgrind if version else None, version or "")
+    counter = _Counter(toolchain, valgrind if version else None, version or "")
     with share_machine():
         # Built here: a thread would wait for the machine's lock, which this one may hold.
         probes = [counter.probe(order.record) for order in orders]
@@ -47,15 +47,17 @@ def count_on_x86(bench: Bench, orders: Sequence[Order]) -> Supplement:
 
 @dataclass(frozen=True)
 class _Counter:
-    bench: Bench
+    toolchain: Toolchain
     valgrind: str | None
     valgrind_version: str
 
     def probe(self, record: Build) -> Probe:
-        return Probe(self.bench.compiler, build(self.bench.recipe(record.variant, record.scheme)))
+        return Probe(
+            self.toolchain.compiler, build(self.toolchain.recipe(record.variant, record.scheme))
+        )
 
     def count(self, order: Order, probe: Probe) -> _Outcome:
-        record, host = order.record, self.bench.host
+        record, host = order.record, self.toolchain.host
         memo = Memo(probe.built, probe.program.name, host.cpu, host.features, platform.libc_ver())
 
         def find(operations: Sequence[str]) -> list[Figures]:
@@ -94,7 +96,7 @@ class _Counter:
         ]
 
     def _subjects(self, probe: Probe, operations: Iterable[str]) -> list[tuple[str, Calls]]:
-        target, harness = probe.built.target(), self.bench.harness
+        target, harness = probe.built.target(), self.toolchain.harness
         return [(name, calls_to_count(target, name, harness)) for name in operations]
 
 

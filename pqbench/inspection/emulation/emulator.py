@@ -17,7 +17,7 @@ from pqbench.locks import share_machine
 from pqbench.schemes import SCHEMES
 from pqbench.schemes.workloads import make_workload
 from pqbench.timing.calls import Caller
-from pqbench.timing.toolchain import GATE_SEED, Bench
+from pqbench.timing.toolchain import GATE_SEED, Toolchain
 from pqbench.variants import AARCH64, KNOWN, find_variant, platform_of, twin_of
 
 ARM_VARIANTS = tuple(platform_of(AARCH64, WITH_SHA3.features).variants)
@@ -98,10 +98,10 @@ class Emulator:
                 raise VariantError(f"its digest differs from that of this machine's {REFERENCE}")
 
     @cached_property
-    def _bench(self) -> Bench:
-        return Bench()
+    def _toolchain(self) -> Toolchain:
+        return Toolchain()
 
     def _ask_reference(self, scheme: str) -> tuple[PortableKernels, str]:
-        library = build(self._bench.recipe(REFERENCE, scheme)).target().load()
-        call = Caller(self._bench.harness, library)
+        library = build(self._toolchain.recipe(REFERENCE, scheme)).target().load()
+        call = Caller(self._toolchain.harness, library)
         return PortableKernels(scheme, call), digest_calls(call, scheme, DIGEST_CASES)

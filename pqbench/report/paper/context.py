@@ -22,7 +22,7 @@ _DISTURBED = 1.1
 _COARSE_STEP_SECONDS = 20e-9
 
 
-class Facts(Tables):
+class Context(Tables):
     """`data` in a template. What the run lacks comes back as None or as an empty list.
 
     `rows` gives the rows of every scheme in the results. Groups, cells and standings are those of
@@ -74,13 +74,13 @@ class Facts(Tables):
         self.testable = bool((results.comparisons["verdict"] != "untestable").any())
 
     @cached_property
-    def families(self) -> list["Facts"]:
+    def families(self) -> list["Context"]:
         """The facts of each family alone, beginning with `family`."""
         views = self._results.families.values()
-        each = (Facts(view, may_have_ladder=self.has_ladder) for view in views)
+        each = (Context(view, may_have_ladder=self.has_ladder) for view in views)
         return sorted(each, key=lambda facts: facts.family is not self.family)
 
-    def of(self, family: str) -> "Facts | None":
+    def of(self, family: str) -> "Context | None":
         return next((facts for facts in self.families if facts.family.name == family), None)
 
     @property

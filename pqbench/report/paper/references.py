@@ -21,7 +21,7 @@ def _find(kind: str, name: str, known: Mapping[str, _T]) -> _T:
     return known[name]
 
 
-class Apparatus:
+class CrossReferences:
     """Templates call `cite`, `shown`, `place`, `ref` and `section`."""
 
     def __init__(

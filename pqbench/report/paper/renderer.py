@@ -13,10 +13,10 @@ from pqbench.analysis.families import FAMILIES
 from pqbench.errors import unknown_name
 from pqbench.report import text
 from pqbench.report.paper import phrases
-from pqbench.report.paper.context import Facts
+from pqbench.report.paper.context import Context
 from pqbench.report.paper.markup import Fragment, Typesetter
 from pqbench.report.paper.outline import Outline, Section
-from pqbench.report.paper.references import Apparatus
+from pqbench.report.paper.references import CrossReferences
 
 _WORDING = (
     *(text.code, text.literal, text.percent, text.significant, text.span, text.times),
@@ -52,20 +52,20 @@ class Manuscript:
 def compose(
     facts: object,
     outline: Outline,
-    apparatus: Apparatus,
+    references: CrossReferences,
     templates: Path,
     names: Mapping[str, object],
 ) -> Manuscript:
     """The templates see `facts` as `data`, and each of `names`."""
     typesetter = Typesetter()
-    environment = _environment(facts, apparatus, typesetter, templates)
+    environment = _environment(facts, references, typesetter, templates)
     environment.globals |= names
-    scope = partial(_scope, facts, apparatus)
+    scope = partial(_scope, facts, references)
     main = list(_headings(environment, scope, outline.sections, map(str, count(1))))
     appendix = list(_headings(environment, scope, outline.appendix, iter(ascii_uppercase)))
     for word, headings in (("Section", main), ("Appendix", appendix)):
         for heading in headings:
-            apparatus.number(heading.label.latex, word, heading.number)
+            references.number(heading.label.latex, word, heading.number)
     # Every section is read before any is set, since the text refers forwards.
     parts = [(outline.abstract, {}), *((h.section.name, h.scope) for h in main + appendix)]
     drafts = [environment.get_template(f"{name}.md").render(seen) for name, seen in parts]
@@ -74,18 +74,18 @@ def compose(
     return Manuscript(abstract, sections[: len(main)], sections[len(main) :])
 
 
-def _scope(facts: object, apparatus: Apparatus, family: str) -> Mapping[str, object] | None:
+def _scope(facts: object, references: CrossReferences, family: str) -> Mapping[str, object] | None:
     """None if the run lacks the family."""
     if not family:
         return {}
     if family not in FAMILIES:
         raise unknown_name("family", family, FAMILIES)
-    own = facts.of(family) if isinstance(facts, Facts) else None
-    return {"data": own, **apparatus.within(own.family)} if own else None
+    own = facts.of(family) if isinstance(facts, Context) else None
+    return {"data": own, **references.within(own.family)} if own else None
 
 
 def _environment(
-    facts: object, apparatus: Apparatus, typesetter: Typesetter, templates: Path
+    facts: object, references: CrossReferences, typesetter: Typesetter, templates: Path
 ) -> Environment:
     def slot(value: object) -> str:
         # `a if b` prints nothing when b is false, and a misspelt name raises its error.
@@ -99,7 +99,13 @@ def _environment(
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    pointers = (apparatus.cite, apparatus.shown, apparatus.place, apparatus.ref, apparatus.section)
+    pointers = (
+        references.cite,
+        references.shown,
+        references.place,
+        references.ref,
+        references.section,
+    )
     environment.globals |= {function.__name__: function for function in (*_WORDING, *pointers)}
     environment.globals["data"] = facts
     environment.filters["literal"] = text.literal

@@ -11,12 +11,12 @@ from pqbench.analysis.results import Results
 from pqbench.experiments.migration.analysis import Findings
 from pqbench.files import write_atomically
 from pqbench.report.index import Exhibit, read_exhibits
-from pqbench.report.paper.context import Facts
+from pqbench.report.paper.context import Context
 from pqbench.report.paper.experiments import ExperimentFacts, exhibits_of, template_names
 from pqbench.report.paper.markup import Format, Fragment, link
 from pqbench.report.paper.numbers import numbers
 from pqbench.report.paper.outline import Outline, read_outline, read_references
-from pqbench.report.paper.references import Apparatus
+from pqbench.report.paper.references import CrossReferences
 from pqbench.report.paper.renderer import compose
 from pqbench.report.text import code
 from pqbench.resources import PAPER_TEMPLATES
@@ -43,7 +43,7 @@ def write_sources(
     experiments: Mapping[str, Findings] = _NONE,
 ) -> None:
     """The paper of one run."""
-    facts = Facts(results)
+    facts = Context(results)
     outline = read_outline(templates)
     otherwise = outline.without_study if facts.has_ladder else outline.without_ladder
     titles = outline if facts.has_study else otherwise or outline
@@ -76,18 +76,18 @@ def write_document(
     experiments: Mapping[str, Findings] = _NONE,
 ) -> None:
     """Any outline, as LaTeX and as a web page."""
-    apparatus = Apparatus(exhibits_folder, exhibits, read_references(templates))
+    references = CrossReferences(exhibits_folder, exhibits, read_references(templates))
     content = {
-        "paper": compose(facts, outline, apparatus, templates, template_names(experiments)),
+        "paper": compose(facts, outline, references, templates, template_names(experiments)),
         "outline": outline,
-        "references": apparatus.cited,
+        "references": references.cited,
         "data": facts,
         "code": code,
         "link": link,
     }
     # A PDF of earlier sources would pass for that of these.
     (build_folder / "paper.pdf").unlink(missing_ok=True)
-    for exhibit in apparatus.placed:
+    for exhibit in references.placed:
         for name in (exhibit.name + suffix for suffix in _LATEX_FILES[exhibit.kind]):
             write_atomically(build_folder / name, (exhibits_folder / name).read_bytes())
     for name, format_ in _OUTPUTS.items():

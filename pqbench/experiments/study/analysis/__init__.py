@@ -10,7 +10,7 @@ from pqbench.analysis.rebuilds import compare_rebuilds, without_rebuilds
 from pqbench.analysis.results import Results, table
 from pqbench.analysis.twins import twins
 from pqbench.analysis.unmeasured import unmeasured
-from pqbench.analysis.variants import Roster
+from pqbench.analysis.variants import RunVariants
 from pqbench.experiments.counters.analysis import hardware
 from pqbench.experiments.counts.analysis import explain
 from pqbench.experiments.study.analysis.attempts import stratify
@@ -33,7 +33,7 @@ def analyse(run: Run) -> Results:
     # A Run keeps each tidy frame that it makes. Shallow copies let them go, one after the other.
     histograms = distributions(replace(run))
     cells = split_cells(replace(run))
-    roster = Roster(run.setup, (key.variant for key in cells))
+    roster = RunVariants(run.setup, (key.variant for key in cells))
     times = centres(cells, roster, run.setup.timer)
     compared = compare_cells(comparable(cells), study_pairs(roster, cells), run.unit)
     comparisons = with_cautions(compared, roster)

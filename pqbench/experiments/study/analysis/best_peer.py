@@ -5,7 +5,7 @@ import pandas as pd
 from pqbench.analysis.cells import Cell
 from pqbench.analysis.ratios import columns_of, paired, summary, with_holm
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.variants import Roster
+from pqbench.analysis.variants import RunVariants
 from pqbench.experiments.study.analysis.rankings import Entry, Race
 from pqbench.variants import KNOWN
 
@@ -14,7 +14,7 @@ _NATIVE_SUFFIX = "-native"
 _CONTEST = ["league", "family", "variant"]
 
 
-def standings(races: list[Race], roster: Roster) -> tuple[pd.DataFrame, pd.DataFrame]:
+def standings(races: list[Race], roster: RunVariants) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each cell, and a row for each league and variant."""
     rows: list[Row] = []
     sides: list[tuple[Cell, Cell]] = []
@@ -37,7 +37,7 @@ def standings(races: list[Race], roster: Roster) -> tuple[pd.DataFrame, pd.DataF
     return cells, table("standing_means", means)
 
 
-def _meet(ours: Entry, race: Race, roster: Roster) -> tuple[Row, Entry] | None:
+def _meet(ours: Entry, race: Race, roster: RunVariants) -> tuple[Row, Entry] | None:
     field = _field(race.scheme, ours.variant, roster)
     peers = [entry for entry in race.entries if entry.variant in roster.peers]
     if field == FIXED:
@@ -60,7 +60,7 @@ def _meet(ours: Entry, race: Race, roster: Roster) -> tuple[Row, Entry] | None:
     return row | {"field": field, "rival": rival.variant, "alike": ours.alike}, rival
 
 
-def _field(scheme: str, variant: str, roster: Roster) -> str:
+def _field(scheme: str, variant: str, roster: RunVariants) -> str:
     """Code that goes beyond the target of `lto` meets the peers' builds for this very CPU."""
     if variant in roster.own:
         own = KNOWN | roster.platform.variants

@@ -7,12 +7,12 @@ import pandas as pd
 from pqbench.analysis.cells import Cell, Cells, Key
 from pqbench.analysis.ratios import paired
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.variants import BATCHED_KECCAK, LONE_KECCAK, Roster
+from pqbench.analysis.variants import BATCHED_KECCAK, LONE_KECCAK, RunVariants
 from pqbench.schemes import SCHEMES
 from pqbench.variants import KNOWN
 
 
-def permutations(centres: pd.DataFrame, roster: Roster) -> pd.DataFrame:
+def permutations(centres: pd.DataFrame, roster: RunVariants) -> pd.DataFrame:
     """The times of our variants' lone and batched permutations, and the time for each lane."""
     ours = centres["variant"].isin(roster.own)
     rows = centres[ours & centres["operation"].isin([LONE_KECCAK, BATCHED_KECCAK])]
@@ -23,7 +23,7 @@ def permutations(centres: pd.DataFrame, roster: Roster) -> pd.DataFrame:
     return table("permutations", rows.assign(lanes=lanes, per_lane=rows["centre"] / lanes))
 
 
-def floors(cells: Cells, roster: Roster) -> pd.DataFrame:
+def floors(cells: Cells, roster: RunVariants) -> pd.DataFrame:
     rows: list[Row] = []
     for (scheme, operation, variant), call in cells.items():
         hashing = SCHEMES[scheme].hashing.get(operation) if scheme in SCHEMES else None

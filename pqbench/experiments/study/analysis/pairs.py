@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from pqbench.analysis.cells import Key
 from pqbench.analysis.families import Family
-from pqbench.analysis.variants import AVX2, PQCLEAN, REFERENCE, UNOPTIMISED, Pair, Roster
+from pqbench.analysis.variants import AVX2, PQCLEAN, REFERENCE, UNOPTIMISED, Pair, RunVariants
 from pqbench.experiments.study.analysis import published
 from pqbench.variants import twin_of
 
@@ -25,7 +25,7 @@ def yardstick_operations(family: Family) -> dict[Pair, tuple[str, ...]]:
     return dict(zip(YARDSTICKS, (family.main_operations, kernels), strict=True))
 
 
-def study_pairs(roster: Roster, cells: Iterable[Key]) -> list[Pair]:
+def study_pairs(roster: RunVariants, cells: Iterable[Key]) -> list[Pair]:
     """In the order of the variants. Other peers meet the rest in the leagues."""
     wanted = {(step.baseline, step.candidate) for step in roster.steps}
     wanted |= {*roster.scheduling_pairs, *roster.width_pairs, *roster.sha3_pairs, *SHARED_STEPS}
@@ -41,7 +41,7 @@ def study_pairs(roster: Roster, cells: Iterable[Key]) -> list[Pair]:
     return [pair for pair in itertools.permutations(roster.variants, 2) if pair in wanted]
 
 
-def _pairs_of_cell(roster: Roster, entrants: list[str]) -> Iterator[Pair]:
+def _pairs_of_cell(roster: RunVariants, entrants: list[str]) -> Iterator[Pair]:
     """The baseline is `o3`, or else the first; and later manifests meet the first one too."""
     manifests = [name for name in entrants if name in roster.manifests]
     ours = [name for name in entrants if name not in roster.peers]

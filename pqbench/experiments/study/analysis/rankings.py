@@ -9,7 +9,7 @@ from pqbench.analysis.cells import Cell, Cells, Key, distinct
 from pqbench.analysis.families import family_of
 from pqbench.analysis.ratios import columns_of, paired, with_holm
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.variants import CHECKED_SUFFIX, Roster
+from pqbench.analysis.variants import CHECKED_SUFFIX, RunVariants
 from pqbench.schemes import SCHEMES
 
 PLAIN, CHECKED = "plain", "checked"
@@ -46,13 +46,13 @@ class Race:
         return {"league": self.league, "family": family, "scheme": self.scheme, "call": self.call}
 
 
-def races(cells: Cells, roster: Roster) -> list[Race]:
+def races(cells: Cells, roster: RunVariants) -> list[Race]:
     schemes = [name for name in distinct(key.scheme for key in cells) if name in SCHEMES]
     found = [race for scheme in schemes for race in _races_of(scheme, cells, roster)]
     return sorted((race for race in found if race.entries), key=lambda race: race.league != PLAIN)
 
 
-def _races_of(scheme: str, cells: Cells, roster: Roster) -> Iterator[Race]:
+def _races_of(scheme: str, cells: Cells, roster: RunVariants) -> Iterator[Race]:
     family = family_of(scheme)
     whole, calls = family.in_groups("whole"), family.calls
     checkable = [call for call in calls if call + CHECKED_SUFFIX in whole]
@@ -76,7 +76,7 @@ def _races_of(scheme: str, cells: Cells, roster: Roster) -> Iterator[Race]:
             yield Race(league, scheme, call, entries)
 
 
-def league(all_races: list[Race], centres: pd.DataFrame, roster: Roster) -> pd.DataFrame:
+def league(all_races: list[Race], centres: pd.DataFrame, roster: RunVariants) -> pd.DataFrame:
     """`speedup` is that of the leader over the entrant: the entrant's time over the leader's."""
     times = {Key(*row[:3]): row for row in centres.itertuples(index=False)}
     rows: list[Row] = []
