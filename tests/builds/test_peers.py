@@ -18,7 +18,7 @@ from pqbench.builds.peers.projects.openssl import find_openssl
 from pqbench.builds.peers.tools import NotFoundError, best_compiler_name, run_tool
 from pqbench.errors import MachineError
 from pqbench.experiments.migration.other_kems import other_kems, peer_kems
-from pqbench.experiments.study.analysis.published import SPEEDUPS
+from pqbench.experiments.study.published import SPEEDUPS
 from pqbench.resources import PEER_SOURCES
 from pqbench.schemes import SCHEMES
 from pqbench.timing.job import DRAWN_RANDOMNESS

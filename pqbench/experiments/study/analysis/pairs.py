@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pqbench.analysis.cells import Key
 from pqbench.analysis.families import Family
 from pqbench.analysis.variants import AVX2, PQCLEAN, REFERENCE, UNOPTIMISED, Pair, RunVariants
-from pqbench.experiments.study.analysis import published
+from pqbench.experiments.study import published
 from pqbench.variants import twin_of
 
 # The comparison that the published study is about, on PQClean's code.

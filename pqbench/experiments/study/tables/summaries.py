@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pqbench.analysis.results import Results
-from pqbench.experiments.study.analysis import published
+from pqbench.experiments.study import published
 from pqbench.report import grid, selection
 from pqbench.report.index import NothingToShow
 from pqbench.report.selection import BASELINE, Record, names, records, where

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pqbench.analysis.results import Results
-from pqbench.experiments.study.analysis import published
+from pqbench.experiments.study import published
 from pqbench.experiments.study.analysis.claims.claim import (
     SIMD,
     Claim,

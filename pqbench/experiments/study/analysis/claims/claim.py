@@ -9,7 +9,7 @@ import pandas as pd
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import Pair
-from pqbench.experiments.study.analysis import published
+from pqbench.experiments.study import published
 from pqbench.stats.verdicts import MIN_PROCESSES
 
 # In a rule, it stands for the hand-written variant of the run's architecture.

@@ -7,7 +7,7 @@ import pandas as pd
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import REFERENCE
 from pqbench.experiments.conditions.analysis import BLOCKS_PER_ENTRY
-from pqbench.experiments.study.analysis import published
+from pqbench.experiments.study import published
 from pqbench.experiments.study.analysis.claims.claim import (
     Claim,
     Finding,

@@ -5,7 +5,7 @@ from statistics import geometric_mean
 
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import Pair
-from pqbench.experiments.study.analysis import published
+from pqbench.experiments.study import published
 from pqbench.experiments.study.analysis.claims.claim import (
     SIMD,
     Claim,
