@@ -7,12 +7,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
-from pqbench.builds.manifests.schema import Flags
 from pqbench.errors import InputError, unknown_name
 from pqbench.records.migration import EXPERIMENTS
 from pqbench.schemes import DEFAULT_SCHEME, SCHEMES
 from pqbench.variants import twin_of
-from pqbench.yaml_file import read_yaml, validate
+from pqbench.yaml_file import Flags, read_yaml, validate
 
 CONFIG_FILE = "config.yaml"
 _BRIEF = {"schemes": (DEFAULT_SCHEME,), "peers": False, "other_compiler": False}

@@ -1,9 +1,10 @@
-"""What only some systems offer, each with its fall-back. Workers import this: keep it light."""
+"""What Linux and macOS tell of the CPU, and pinning to it. Workers import this: keep it light."""
 
 import ctypes
 import os
 import platform
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from pqbench.errors import MachineError
@@ -13,22 +14,52 @@ _QOS_USER_INTERACTIVE = 0x21
 TRUE_EXECUTABLE = Path("/proc/thread-self/exe")
 # For trying pqbench itself under an emulator. What such a run stores is no measurement.
 _ALLOW_EMULATOR = "_PQBENCH_ALLOW_EMULATOR"
+_AT_HWCAP, _AT_HWCAP2 = 16, 26
+# Linux's auxiliary value and its bit, then what follows hw.optional. in the name that macOS uses.
+ARM_FEATURES = {
+    "neon": (_AT_HWCAP, 1, "neon"),
+    "aes": (_AT_HWCAP, 3, "arm.FEAT_AES"),
+    "pmull": (_AT_HWCAP, 4, "arm.FEAT_PMULL"),
+    "sha2": (_AT_HWCAP, 6, "arm.FEAT_SHA256"),
+    "crc": (_AT_HWCAP, 7, "armv8_crc32"),
+    "lse": (_AT_HWCAP, 8, "arm.FEAT_LSE"),
+    "rdm": (_AT_HWCAP, 12, "arm.FEAT_RDM"),
+    "sha3": (_AT_HWCAP, 17, "armv8_2_sha3"),
+    "dotprod": (_AT_HWCAP, 20, "arm.FEAT_DotProd"),
+    "sha512": (_AT_HWCAP, 21, "armv8_2_sha512"),
+    "sve": (_AT_HWCAP, 22, "arm.FEAT_SVE"),
+    "sve2": (_AT_HWCAP2, 1, "arm.FEAT_SVE2"),
+}
+# By the fields of the Main ID Register. A core that is not here is named by its numbers.
+_MAKERS = {
+    **{0x41: "Arm", 0x43: "Cavium", 0x46: "Fujitsu", 0x48: "HiSilicon", 0x4E: "NVIDIA"},
+    **{0x51: "Qualcomm", 0x61: "Apple", 0x6D: "Microsoft", 0xC0: "Ampere"},
+}
+_ARM_CORES = {
+    **{0xD03: "Cortex-A53", 0xD05: "Cortex-A55", 0xD07: "Cortex-A57", 0xD08: "Cortex-A72"},
+    **{0xD09: "Cortex-A73", 0xD0A: "Cortex-A75", 0xD0B: "Cortex-A76", 0xD0D: "Cortex-A77"},
+    **{0xD41: "Cortex-A78", 0xD44: "Cortex-X1", 0xD0C: "Neoverse N1", 0xD49: "Neoverse N2"},
+    **{0xD8E: "Neoverse N3", 0xD40: "Neoverse V1", 0xD4F: "Neoverse V2", 0xD84: "Neoverse V3"},
+}
 
 
 def is_macos() -> bool:
+    """Whether this process runs on macOS."""
     return platform.system() == "Darwin"
 
 
 def can_pin() -> bool:
+    """Whether the system lets a process choose its CPU."""
     return hasattr(os, "sched_setaffinity")
 
 
 def allowed_cpus() -> list[int]:
+    """The numbers of the CPUs that this process may run on."""
     return sorted(os.sched_getaffinity(0) if can_pin() else range(os.cpu_count() or 1))
 
 
 def pin(cpu: int) -> None:
-    """macOS pins nothing. There, the highest class of service asks for a performance core."""
+    """Keeps this process on one CPU. macOS cannot, so there it asks for a performance core."""
     if can_pin():
         os.sched_setaffinity(0, {cpu})
     elif set_class := getattr(ctypes.CDLL(None), "pthread_set_qos_class_self_np", None):
@@ -36,7 +67,7 @@ def pin(cpu: int) -> None:
 
 
 def sysctl(name: str) -> bytes:
-    """Empty where the system has no such call, or no such name."""
+    """A value of the macOS kernel. Empty where the system has no such call, or no such name."""
     by_name = getattr(ctypes.CDLL(None), "sysctlbyname", None)
     value, size = ctypes.create_string_buffer(256), ctypes.c_size_t(256)
     if not by_name or by_name(name.encode(), value, ctypes.byref(size), None, ctypes.c_size_t(0)):
@@ -45,6 +76,7 @@ def sysctl(name: str) -> bytes:
 
 
 def sysctl_number(name: str) -> int | None:
+    """A `sysctl` value that is a number, or None."""
     return int.from_bytes(value, "little") if (value := sysctl(name)) else None
 
 
@@ -58,7 +90,7 @@ def auxiliary_value(kind: int) -> int:
 
 
 def text_of(path: Path) -> str | None:
-    """Of a file in /sys or /proc, which a system need not have."""
+    """The text of a file in /sys or /proc, or None if this system lacks it."""
     try:
         return path.read_text().strip()
     except OSError:
@@ -74,8 +106,39 @@ def emulator() -> str | None:
 
 
 def require_real_cpu() -> None:
+    """Raises MachineError under an emulator, where nothing may be timed."""
     if (name := emulator()) and not os.environ.get(_ALLOW_EMULATOR):
         raise MachineError(
             f"This Python runs under {name}, and emulated time says nothing about a CPU. "
             "Use a Python built for this machine's own architecture. `pqbench check` still works."
         )
+
+
+def visible_features(features: Iterable[str]) -> tuple[str, ...]:
+    """A CPU's features, less those that PQBENCH_HIDE_FEATURES names."""
+    hidden = os.environ.get("PQBENCH_HIDE_FEATURES", "").replace(",", " ").split()
+    return tuple(name for name in features if name not in (*hidden, "hypervisor"))
+
+
+def arm_features() -> list[str]:
+    """This Arm CPU's features. Only the system knows them: user code may not ask the CPU."""
+    if is_macos():
+        keys = {name: f"hw.optional.{key}" for name, (_, _, key) in ARM_FEATURES.items()}
+        return [name for name, key in keys.items() if sysctl_number(key)]
+    return [
+        name for name, (kind, bit, _) in ARM_FEATURES.items() if auxiliary_value(kind) >> bit & 1
+    ]
+
+
+def arm_cpu_name(cpu_folder: Path) -> str:
+    """The name of the Arm core whose sysfs folder this is. Empty if the system does not say."""
+    if is_macos():
+        return os.fsdecode(sysctl("machdep.cpu.brand_string")).strip("\0 ")
+    text = text_of(cpu_folder / "regs/identification/midr_el1")
+    if not text:
+        return ""
+    midr = int(text, 16)
+    code, part = midr >> 24 & 0xFF, midr >> 4 & 0xFFF
+    maker = _MAKERS.get(code, f"Implementer {code:#04x}")
+    core = _ARM_CORES.get(part) if maker == "Arm" else None
+    return f"{maker} {core or f'part {part:#05x}'} r{midr >> 20 & 0xF}p{midr & 0xF}"

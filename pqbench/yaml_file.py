@@ -1,12 +1,13 @@
 """Reading YAML that people type and save, and turning its faults into clear messages."""
 
 import re
+import shlex
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from pqbench.errors import InputError, unknown_name
 
@@ -14,6 +15,8 @@ Model = TypeVar("Model", bound=BaseModel)
 NOTHING = ("", "null", "Null", "NULL", "~")
 # No-break spaces in UTF-8, where YAML needs plain ones: text copied from a web page has them.
 _PASTED_SPACES = re.compile(rb"(?:^|(?<=[:,-]))(?: *\xc2\xa0)+", re.MULTILINE)
+# One item of a list may hold two words, as in `-O3 -mavx2` or `-include config.h`.
+_BETWEEN_FLAGS = re.compile(r"\s+(?=-)|(?:(?<=^-include)|(?<=^-isystem)|(?<=^-[DILl]))\s+")
 
 
 class _TextLoader(yaml.BaseLoader):
@@ -81,3 +84,18 @@ def validate(model: type[Model], values: dict[str, Any], what: str) -> Model:
         raise InputError(
             f"The {what} '{place}' cannot be {problem['input']!r}. {problem['msg']}."
         ) from error
+
+
+def _as_flags(value: object) -> object:
+    if isinstance(value, str):
+        return shlex.split(value)
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        return value
+    flags = [flag for item in value for flag in _BETWEEN_FLAGS.split(item.strip()) if flag]
+    if split := {"-Wl", "-Wa", "-Wp"} & set(flags):
+        raise InputError(f"A comma ends an item of a list. Put the flag {min(split)},… in quotes.")
+    return flags
+
+
+# A compiler's flags, written as one line or as a list.
+Flags = Annotated[tuple[str, ...], BeforeValidator(_as_flags)]

@@ -21,12 +21,13 @@ from pqbench.schemes.mlkem.model import hash_g
 from pqbench.schemes.mlkem.secrets import needs_extra_block
 from pqbench.terminal import clear_errors
 from pqbench.timing.calls import Array, Caller
+from pqbench.timing.library import Library
 from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import VARIANTS
 
 
 def digest(toolchain: Toolchain, variant: str, scheme: str, cases: int) -> str:
-    call = Caller(toolchain.harness, build(toolchain.recipe(variant, scheme)).target().load())
+    call = Caller(toolchain.harness, Library(build(toolchain.recipe(variant, scheme)).target()))
     return digest_calls(call, scheme, cases)
 
 

@@ -6,6 +6,7 @@ import yaml
 
 from pqbench.builds.build import build
 from pqbench.timing.calls import Caller, Calls, Out
+from pqbench.timing.library import Library
 from pqbench.timing.toolchain import Toolchain
 
 SCHEME = "ML-KEM-768"
@@ -29,7 +30,7 @@ def storing(expression, name="f"):
 
 def caller(manifest, scheme="custom"):
     toolchain = Toolchain()
-    return Caller(toolchain.harness, build(toolchain.recipe(manifest, scheme)).target().load())
+    return Caller(toolchain.harness, Library(build(toolchain.recipe(manifest, scheme)).target()))
 
 
 def stored(call, function="f"):

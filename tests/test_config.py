@@ -1,8 +1,8 @@
 import pytest
 
-from pqbench.builds.selection import plan_study
 from pqbench.config import PROFILES, read_config
 from pqbench.errors import InputError
+from pqbench.experiments.study.planning import plan_study
 
 SAVED = "profile: quick\nrun: 007\nschemes: [ml-kem-512]\nvariants:\n  - o0\n  - avx2\npgf: yes\n"
 

@@ -12,10 +12,9 @@ from pqbench.builds.builder import LIBRARY, Builder
 from pqbench.builds.cache import cache_folder, file_sha256
 from pqbench.builds.manifests.builder import RANDOMBYTES, LibraryBuilder, SourceBuilder
 from pqbench.builds.recipe import Recipe, hash_files
+from pqbench.builds.target import Target
 from pqbench.files import write_atomically
 from pqbench.locks import hold_file, share_machine
-from pqbench.schemes.other_kem.checks import KemTarget
-from pqbench.timing.job import Target
 
 __all__ = ["LIBRARY", "Built", "build", "cache_folder", "file_sha256"]
 
@@ -49,12 +48,15 @@ class Built:
     def target(self, library: Path | None = None) -> Target:
         """For loading this build, or another link of it."""
         recipe = self.recipe
-        target = Target(
-            *(recipe.variant, recipe.scheme, library or self.library, recipe.symbols),
+        return Target(
+            variant=recipe.variant,
+            scheme=recipe.scheme,
+            library=library or self.library,
+            symbols=recipe.symbols,
             has_table=recipe.origin != "own" and not recipe.library,
             dependencies=self.dependencies,
+            sizes=recipe.sizes,
         )
-        return KemTarget(**vars(target), sizes=recipe.sizes) if recipe.sizes else target
 
 
 def build(recipe: Recipe) -> Built:

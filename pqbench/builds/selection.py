@@ -1,61 +1,21 @@
 """Which variants, schemes and operations a study or a race takes, when the user does not say."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
-from pqbench.builds import peers
-from pqbench.builds.implementations import Implementation, resolve
-from pqbench.builds.rebuilds import Changes
-from pqbench.config import PROFILES, Config
+from pqbench.builds.implementations import Implementation
 from pqbench.errors import InputError, unknown_name
-from pqbench.experiments.study.rebuilds import planned_rebuilds
-from pqbench.records.provenance import Plan
 from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, describe
-from pqbench.timing.host import this_platform
-from pqbench.variants import twin_of
+from pqbench.system import arm_features, visible_features
+from pqbench.variants import AARCH64, THIS_ARCHITECTURE, Platform, platform_of
 
 # A scheme and an operation.
 Cell = tuple[str, str]
 
 
-def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Implementation]]:
-    profile = PROFILES[config.profile]
-    words = config.variants or (
-        *this_platform().default_study,
-        *(peers.default_peers() if profile["peers"] else ()),
-    )
-    changes = Changes(folder, lambda: config.flag_sets)
-    implementations = _with_control(resolve(words, folder, changes))
-    schemes = known_schemes(
-        config.schemes or _study_schemes(implementations, profile["schemes"]), implementations
-    )
-    # The stored run could not describe them; the classical and threads experiments take them.
-    schemes = tuple(s for s in schemes if s not in _other_kems(implementations)) or tuple(
-        profile["schemes"]
-    )
-    if CUSTOM not in schemes and any(
-        CUSTOM in implementation.operations for implementation in implementations
-    ):
-        schemes += (CUSTOM,)
-    cells = _cells(implementations, schemes)
-    if not cells:
-        raise InputError(f"No variant has {' or '.join(schemes)}. {_holdings(implementations)}")
-    operations = _known_operations(config.operations or (), cells)
-    schemes = _once(scheme for scheme, name in cells if name in operations or not operations)
-    implementations += planned_rebuilds(config, implementations, schemes, changes)
-    plan = Plan(
-        profile=config.profile,
-        schemes=schemes,
-        variants=tuple(implementation.name for implementation in implementations),
-        operations=operations,
-        processes=config.processes or profile["processes"],
-        rounds=config.rounds or profile["rounds"],
-        samples_per_round=config.samples_per_round or profile["samples_per_round"],
-        seed=config.seed,
-        cpu=config.cpu,
-        rebuilds={e.name: twin_of(e.name) or e.base.name for e in implementations if e.rebuild},
-    )
-    return plan, implementations
+def this_platform() -> Platform:
+    """Our variants for this CPU. It needs no compiler."""
+    features = arm_features() if THIS_ARCHITECTURE == AARCH64 else []
+    return platform_of(THIS_ARCHITECTURE, visible_features(features))
 
 
 def choose_race(
@@ -63,8 +23,8 @@ def choose_race(
 ) -> tuple[list[Cell], list[str]]:
     """The cells that the baseline shares with a candidate, and a word on what that leaves out."""
     named = known_schemes(schemes, implementations)
-    anyones = _cells(implementations, named or _usual_order(implementations))
-    wanted = _known_operations(operations, anyones) if anyones else ()
+    anyones = all_cells(implementations, named or _usual_order(implementations))
+    wanted = known_operations(operations, anyones) if anyones else ()
     asked = [
         cell for cell in anyones if (cell[1] in wanted if wanted else describe(*cell).comparable)
     ]
@@ -78,14 +38,14 @@ def choose_race(
         raise InputError(
             f"{implementations[0].name} has nothing in common with "
             f"{' or '.join(e.name for e in implementations[1:])}{what and f' in {what}'}. "
-            + _holdings(implementations)
+            + describe_operations(implementations)
         )
     # Each operation that was named brings the first scheme that can race it.
     firsts = {name: scheme for scheme, name in reversed(shared)}
     chosen = named or _once(firsts.values() if wanted else [shared[0][0]])
     asked = [c for c in asked if c[0] in chosen or (wanted and c[1] not in firsts)]
     remarks = [*_gaps(implementations, asked), *_unequal_sizes(implementations, chosen)]
-    others = [s for s in _other_kems(implementations) if s not in chosen and s in dict(shared)]
+    others = [s for s in other_kems(implementations) if s not in chosen and s in dict(shared)]
     if others and not named:
         remarks.append(f"To time another KEM, name it with --scheme: {', '.join(others)}.")
     if not named and not wanted and CUSTOM not in chosen and shared[-1][0] == CUSTOM:
@@ -98,10 +58,12 @@ def choose_cells(
 ) -> tuple[list[Cell], list[str]]:
     """As `choose_race`, for entrants that need have nothing in common."""
     named = known_schemes(schemes, implementations)
-    anyones = _cells(implementations, named or _usual_order(implementations))
+    anyones = all_cells(implementations, named or _usual_order(implementations))
     if not anyones:
-        raise InputError(f"No variant has {' or '.join(named)}. {_holdings(implementations)}")
-    wanted = _known_operations(operations, anyones)
+        raise InputError(
+            f"No variant has {' or '.join(named)}. {describe_operations(implementations)}"
+        )
+    wanted = known_operations(operations, anyones)
     asked = [cell for cell in anyones if cell[1] in wanted or not wanted]
     # Each entrant brings its first scheme, for each operation that was named.
     firsts = (
@@ -119,7 +81,7 @@ def known_schemes(
     names: Iterable[str], implementations: Iterable[Implementation] = ()
 ) -> tuple[str, ...]:
     """Ours and the entrants' own, named in any letter case."""
-    valid = [*SCHEMES, *_other_kems(implementations), CUSTOM]
+    valid = [*SCHEMES, *other_kems(implementations), CUSTOM]
     chosen = []
     for name in names:
         if not (spellings := [s for s in valid if s.casefold() == name.casefold()]):
@@ -128,14 +90,14 @@ def known_schemes(
     return _once(chosen)
 
 
-def _other_kems(implementations: Iterable[Implementation]) -> tuple[str, ...]:
+def other_kems(implementations: Iterable[Implementation]) -> tuple[str, ...]:
     return _once(
         scheme for implementation in implementations for scheme in implementation.other_kems
     )
 
 
 def _usual_order(implementations: Sequence[Implementation]) -> tuple[str, ...]:
-    return _once([DEFAULT_SCHEME, *SCHEMES, *_other_kems(implementations), CUSTOM])
+    return _once([DEFAULT_SCHEME, *SCHEMES, *other_kems(implementations), CUSTOM])
 
 
 def _unequal_sizes(
@@ -147,42 +109,7 @@ def _unequal_sizes(
             yield f"The manifests give {scheme} different sizes, so they may do different work."
 
 
-def _in_the_study(implementation: Implementation) -> list[str]:
-    return [
-        scheme for scheme in implementation.operations if scheme not in implementation.other_kems
-    ]
-
-
-def _study_schemes(implementations: Sequence[Implementation], usual: Sequence[str]) -> list[str]:
-    """The profile's, and one for each manifest that has none of them."""
-    outside = (e for e in implementations if not e.operations.keys() & set(usual))
-    return [
-        *usual,
-        *(scheme for implementation in outside for scheme in _in_the_study(implementation)[:1]),
-    ]
-
-
-def _with_control(implementations: Sequence[Implementation]) -> list[Implementation]:
-    """Every study has a twin, every twin its original, and every rebuild its base."""
-    implied = (
-        other
-        for implementation in implementations
-        for other in (implementation.original, implementation.base)
-    )
-    named = {e.name: e for e in [*implementations, *implied]}
-    timed = {
-        name: implementation
-        for name, implementation in named.items()
-        if _in_the_study(implementation)
-    }
-    if not timed:
-        return _with_control([Implementation("o3"), *implementations])
-    if any(twin_of(name) and not implementation.rebuild for name, implementation in timed.items()):
-        return list(named.values())
-    return [*named.values(), timed.get("o3", next(iter(timed.values())).base).twin]
-
-
-def _cells(implementations: Sequence[Implementation], schemes: Iterable[str]) -> list[Cell]:
+def all_cells(implementations: Sequence[Implementation], schemes: Iterable[str]) -> list[Cell]:
     """That any entrant has, in each scheme's order of operations."""
     cells = []
     for scheme in schemes:
@@ -196,7 +123,7 @@ def _cells(implementations: Sequence[Implementation], schemes: Iterable[str]) ->
     return cells
 
 
-def _known_operations(names: Iterable[str], cells: Sequence[Cell]) -> tuple[str, ...]:
+def known_operations(names: Iterable[str], cells: Sequence[Cell]) -> tuple[str, ...]:
     valid = _once(operation for _, operation in cells)
     by_folded = {name.casefold(): name for name in valid}
     chosen = set()
@@ -220,7 +147,7 @@ def _gaps(implementations: Sequence[Implementation], cells: Sequence[Cell]) -> I
                 yield f"Not compared: {implementation.name} has no {what}{scheme}."
 
 
-def _holdings(implementations: Sequence[Implementation]) -> str:
+def describe_operations(implementations: Sequence[Implementation]) -> str:
     def holding(implementation: Implementation) -> str:
         if implementation.origin == "own":
             return f"every operation of {', '.join(implementation.operations)}"

@@ -10,12 +10,13 @@ from pathlib import Path
 import pandas as pd
 
 from pqbench.builds.build import Built, build
+from pqbench.builds.target import Target
 from pqbench.experiments.scope import examined_builds, timed_operations
 from pqbench.records.provenance import Build, Plan, Setup
 from pqbench.schemes import describe
 from pqbench.timing.context import Experiment
 from pqbench.timing.host import choose_cpu
-from pqbench.timing.job import Job, Sampling, Target
+from pqbench.timing.job import Job, Sampling
 from pqbench.timing.runner import derive_seed, link_target
 from pqbench.timing.supervisor import run_job
 from pqbench.timing.toolchain import Toolchain

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pqbench.builds.target import Target
 from pqbench.timing.calls import Array, Calls, In, Out, Secret
-from pqbench.timing.job import Target
 
 _MOST_ARGUMENTS = 8
 _LINE = 64

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from pqbench.builds.target import Target
 from pqbench.schemes import find_scheme
 from pqbench.schemes.custom import CustomWorkload
 from pqbench.schemes.mldsa.checks import MlDsaGate
 from pqbench.schemes.mlkem.checks import MlKemGate
-from pqbench.schemes.other_kem.checks import KemTarget, OtherKemGate
+from pqbench.schemes.other_kem.checks import OtherKemGate
 from pqbench.timing.calls import Caller, Calls
-from pqbench.timing.job import Finding, Target
+from pqbench.timing.job import Finding
 
 
 class Workload(Protocol):
@@ -34,6 +35,6 @@ def make_workload(scheme: str, seed: int, most: int | None = None) -> Workload:
 
 def own_workload(target: Target, call: Caller, seed: int, *, whole: bool) -> Workload | None:
     """For a library that must make its own inputs. `whole`: it has not passed the gate before."""
-    if isinstance(target, KemTarget):
+    if target.sizes:
         return OtherKemGate(target.sizes, call, seed, whole=whole)
     return None

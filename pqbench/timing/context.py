@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
+from pqbench.builds.target import Target
 from pqbench.errors import VariantError
-from pqbench.timing.job import Sampling, Target
+from pqbench.timing.job import Sampling
 from pqbench.timing.library import Cell, Harness
 from pqbench.timing.sampler import Announce, Group, Sampler
 from pqbench.timing.timer import TimerFacts

@@ -2,19 +2,27 @@
 
 import os
 import platform
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pqbench import arm_cpu
 from pqbench.builds.build import build
 from pqbench.builds.compilers import Compiler
 from pqbench.builds.recipe import harness_recipe
 from pqbench.errors import InputError, MachineError
 from pqbench.records.provenance import Host
-from pqbench.system import allowed_cpus, can_pin, pin, sysctl_number, text_of
+from pqbench.system import (
+    allowed_cpus,
+    arm_cpu_name,
+    arm_features,
+    can_pin,
+    pin,
+    sysctl_number,
+    text_of,
+    visible_features,
+)
 from pqbench.timing.library import Harness
-from pqbench.variants import AARCH64, ARCHITECTURE_NAMES, THIS_ARCHITECTURE, Platform, platform_of
+from pqbench.variants import AARCH64, ARCHITECTURE_NAMES, THIS_ARCHITECTURE
 
 SYSFS_CPU = Path("/sys/devices/system/cpu")
 _SYSCTL_CACHES = {
@@ -35,17 +43,11 @@ def load_harness(compiler: Compiler) -> Harness:
     return Harness(build(harness_recipe(compiler)).library)
 
 
-def this_platform() -> Platform:
-    """Our variants for this CPU. It needs no compiler."""
-    features = arm_cpu.cpu_features() if THIS_ARCHITECTURE == AARCH64 else []
-    return platform_of(THIS_ARCHITECTURE, _shown(features))
-
-
 def describe_host(harness: Harness, sysfs: Path = SYSFS_CPU) -> Host:
     if THIS_ARCHITECTURE == AARCH64:
         # Its cores may be of several kinds, so describe the one that is measured by default.
         core = sysfs / f"cpu{choose_cpu(None, sysfs)}"
-        name, features = arm_cpu.cpu_name(core), arm_cpu.cpu_features()
+        name, features = arm_cpu_name(core), arm_features()
         guest = sysctl_number("kern.hv_vmm_present")
         virtual = None if guest is None else bool(guest)
     else:
@@ -55,7 +57,7 @@ def describe_host(harness: Harness, sysfs: Path = SYSFS_CPU) -> Host:
     return Host(
         cpu=name or platform.machine(),
         architecture=THIS_ARCHITECTURE,
-        features=_shown(features),
+        features=visible_features(features),
         logical_cpus=os.cpu_count() or 1,
         system=f"{platform.system()} {platform.release().partition('-')[0]}",
         virtual=virtual,
@@ -92,11 +94,6 @@ def pinned(cpu: int) -> Iterator[None]:
     finally:
         if can_pin():
             os.sched_setaffinity(0, allowed)
-
-
-def _shown(features: Iterable[str]) -> tuple[str, ...]:
-    hidden = os.environ.get("PQBENCH_HIDE_FEATURES", "").replace(",", " ").split()
-    return tuple(name for name in features if name not in (*hidden, "hypervisor"))
 
 
 def _capacity(sysfs: Path, cpu: int) -> int:

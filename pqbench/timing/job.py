@@ -1,11 +1,11 @@
 """What a worker process is asked to do, and what it answers."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from pqbench.timing.library import Library, Words
+from pqbench.builds.target import Target
+from pqbench.timing.library import Words
 from pqbench.timing.timer import TimerFacts, Unit
 
 if TYPE_CHECKING:
@@ -16,20 +16,6 @@ JOB, HEARTBEAT, OUTPUT = "job.pickle", "heartbeat", "output.txt"
 HEARTBEAT_BYTES = 4096
 DRAWN_RANDOMNESS = "draws its randomness from pqbench's randombytes, which makes no system call"
 OWN_RANDOMNESS = "makes its own randomness, which is timed with it"
-
-
-@dataclass(frozen=True)
-class Target:
-    variant: str
-    scheme: str
-    library: Path
-    symbols: Mapping[str, str]
-    # The library lists the symbols' addresses, and need not export them.
-    has_table: bool = False
-    dependencies: Mapping[str, str] = field(default_factory=dict)
-
-    def load(self) -> Library:
-        return Library(self.library, self.symbols, self.has_table, self.dependencies)
 
 
 @dataclass(frozen=True)

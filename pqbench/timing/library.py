@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from cffi import FFI
 from numpy.typing import NDArray
 
+from pqbench.builds.target import FUNCTION_TABLE, Target
 from pqbench.errors import VariantError
 from pqbench.resources import CSRC
 
@@ -26,8 +27,6 @@ _ffi.cdef(
 )
 _loader = _ffi.dlopen(None)
 _NEW_NAMESPACE = -1
-# What a library built from a manifest's sources exports: its functions' addresses, in order.
-FUNCTION_TABLE = "pqb_functions"
 
 
 def _pointer(kind: str, array: NDArray[Any]) -> Any:
@@ -60,18 +59,13 @@ def _is_taken(name: str, path: str) -> bool:
 class Library:
     """One implementation of one scheme."""
 
-    def __init__(
-        self,
-        path: Path,
-        symbols: Mapping[str, str],
-        has_table: bool = False,
-        dependencies: Mapping[str, str] | None = None,
-    ) -> None:
-        handle = _open(path, apart=any(_is_taken(*file) for file in (dependencies or {}).items()))
+    def __init__(self, target: Target) -> None:
+        apart = any(_is_taken(name, path) for name, path in target.dependencies.items())
+        handle = _open(target.library, apart=apart)
         table = _ffi.cast("void **", _loader.dlsym(handle, FUNCTION_TABLE.encode()))
         self.functions: dict[str, int] = {}
-        for index, (operation, symbol) in enumerate(symbols.items()):
-            function = table[index] if has_table else _loader.dlsym(handle, symbol.encode())
+        for index, (operation, symbol) in enumerate(target.symbols.items()):
+            function = table[index] if target.has_table else _loader.dlsym(handle, symbol.encode())
             if not function:
                 raise VariantError(f"it does not export {symbol}")
             self.functions[operation] = int(_ffi.cast("uintptr_t", function))

@@ -10,6 +10,7 @@ from pqbench.errors import InputError, VariantError
 from pqbench.schemes import find_scheme
 from pqbench.timing.calls import Caller, In
 from pqbench.timing.job import OWN_RANDOMNESS
+from pqbench.timing.library import Library
 from pqbench.timing.toolchain import Toolchain
 
 
@@ -36,7 +37,7 @@ class Loaded:
             self._notes = verification.builds[0].notes
         self._is_own = implementation.origin == "own"
         self._target = build(toolchain.recipe(implementation.name, self.scheme)).target()
-        self._call = Caller(toolchain.harness, self._target.load())
+        self._call = Caller(toolchain.harness, Library(self._target))
 
     def __repr__(self) -> str:
         return f"pqbench.{self._kind}({self.scheme!r}, variant={self.variant!r})"

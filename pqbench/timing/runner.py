@@ -18,6 +18,7 @@ import pyarrow as pa
 from pqbench.builds.build import Built, build
 from pqbench.builds.cache import file_sha256, mask_text
 from pqbench.builds.layout import link_layout
+from pqbench.builds.target import Target
 from pqbench.locks import own_machine
 from pqbench.records.provenance import Build, Layout, Plan, Process, Setup, Skipped, Timer
 from pqbench.records.table import SCHEMA
@@ -25,7 +26,7 @@ from pqbench.system import can_pin
 from pqbench.timing.context import Experiment
 from pqbench.timing.fingerprint import fingerprint
 from pqbench.timing.host import choose_cpu, pinned
-from pqbench.timing.job import USUAL, Answer, CellSamples, Condition, Job, Sampling, Target
+from pqbench.timing.job import USUAL, Answer, CellSamples, Condition, Job, Sampling
 from pqbench.timing.supervisor import VariantFailed, run_job
 from pqbench.timing.timer import choose_timer
 from pqbench.timing.toolchain import Toolchain, Verification

@@ -54,7 +54,7 @@ class Worker:
             pin(sampling.cpu)
         for target in self._rng.sample(self._job.targets, len(self._job.targets)):
             self._announce(target.variant, "loading")
-            library = self._libraries[target.variant, target.scheme] = target.load()
+            library = self._libraries[target.variant, target.scheme] = Library(target)
             call = Caller(self._harness, library)
             if own := own_workload(target, call, self._job.seed, whole=not sampling):
                 self._own_workloads.setdefault(target.scheme, {})[target.variant] = own

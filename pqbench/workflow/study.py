@@ -8,9 +8,9 @@ from typing import Any
 from pqbench.builds.implementations import Implementation, open_implementation
 from pqbench.builds.rebuilds import Rebuild
 from pqbench.builds.recipe import Origin
-from pqbench.builds.selection import plan_study
 from pqbench.config import Config, read_config
 from pqbench.errors import InputError, MachineError
+from pqbench.experiments.study.planning import plan_study
 from pqbench.records import folder as stored
 from pqbench.records.provenance import Host, Plan, Record, Setup
 from pqbench.timing.fingerprint import default_name, fingerprint

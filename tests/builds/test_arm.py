@@ -8,7 +8,8 @@ import sys
 import numpy as np
 import pytest
 
-from pqbench import arm_cpu, system
+from pqbench import system
+from pqbench.builds import selection
 from pqbench.builds.binaries.instruction_sets import instruction_sets, walks
 from pqbench.builds.compilers import find_compiler
 from pqbench.builds.manifests.features import features_of
@@ -27,6 +28,7 @@ def cross():
 
 def test_a_big_core_is_chosen_and_described(toolchain, tmp_path, monkeypatch):
     monkeypatch.setattr(host, "THIS_ARCHITECTURE", "aarch64")
+    monkeypatch.setattr(selection, "THIS_ARCHITECTURE", "aarch64")
     monkeypatch.setattr(host, "allowed_cpus", lambda: [0, 1, 2])
     monkeypatch.setattr(platform, "system", lambda: "Linux")
     monkeypatch.setattr(system, "auxiliary_value", {16: 1 << 1 | 1 << 17, 26: 0}.get)
@@ -37,11 +39,11 @@ def test_a_big_core_is_chosen_and_described(toolchain, tmp_path, monkeypatch):
     assert host.choose_cpu(None, tmp_path) == 1
     found = host.describe_host(toolchain.harness, tmp_path)
     assert (found.cpu, found.features) == ("Arm Neoverse V1 r1p1", ("neon", "sha3"))
-    assert "neon-nosha3" in host.this_platform().default_study
+    assert "neon-nosha3" in selection.this_platform().default_study
     monkeypatch.setenv("PQBENCH_HIDE_FEATURES", "sha3")
-    assert "neon-nosha3" not in host.this_platform().default_study
+    assert "neon-nosha3" not in selection.this_platform().default_study
     (tmp_path / "cpu1/regs/identification/midr_el1").write_text("0x990f1230")
-    assert arm_cpu.cpu_name(tmp_path / "cpu1") == "Implementer 0x99 part 0x123 r0p0"
+    assert system.arm_cpu_name(tmp_path / "cpu1") == "Implementer 0x99 part 0x123 r0p0"
 
 
 def test_flags_name_arm_extensions():
@@ -82,7 +84,7 @@ def test_a_real_emulator_is_seen():
 
 def test_arm_needs_no_x86_decoder():
     """It has no wheel for Arm."""
-    modules = "cli.main cli.check cli.count cli.doctor cli.measure cli.study measure.supplements"
+    modules = "cli.main cli.check cli.count cli.doctor cli.measure workflow.stages"
     code = "import sys; sys.modules['iced_x86'] = None; "
     code += "; ".join(f"import pqbench.{name}" for name in modules.split())
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -6,9 +6,10 @@ from manifests import SCHEME, write
 from pqbench.builds import peers
 from pqbench.builds.implementations import resolve
 from pqbench.builds.manifests.schema import read_manifest
-from pqbench.builds.selection import choose_race, plan_study
+from pqbench.builds.selection import choose_race
 from pqbench.config import read_config
 from pqbench.errors import InputError, PqbenchError
+from pqbench.experiments.study.planning import plan_study
 
 SAVED = """\
 Name: 007

@@ -13,6 +13,7 @@ from pqbench.experiments.conditions import measuring as conditions
 from pqbench.records.provenance import Plan
 from pqbench.timing.calls import Calls, In, InOut, Placed
 from pqbench.timing.conditions import CONDITIONS, under
+from pqbench.timing.library import Library
 from pqbench.timing.runner import make_setup
 from pqbench.timing.sampler import Group
 
@@ -53,7 +54,7 @@ def test_the_flush_covers_constants_and_arguments_and_code_only_when_all_is_cold
     toolchain, condition, code
 ):
     target = build(toolchain.recipe("o3", SCHEME)).target()
-    function = target.load().functions["ntt"]
+    function = Library(target).functions["ntt"]
     group = contest_of(function, InOut)
     cold = under(CONDITIONS[condition], group, SimpleNamespace(targets=[target]))
     spans = cold.disturbances["o3"][0]

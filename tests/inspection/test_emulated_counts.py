@@ -13,6 +13,7 @@ import pytest
 from commands import pqbench, run
 from emulated import find_emulator, library_of
 
+from pqbench.builds.target import Target
 from pqbench.errors import VariantError
 from pqbench.inspection.counts import Order, count
 from pqbench.inspection.counts.arm_tally import tally
@@ -21,7 +22,6 @@ from pqbench.inspection.emulation.guest import start_guest
 from pqbench.inspection.emulation.tools import WITH_SHA3, Tools
 from pqbench.records.counts import CLASSES, COLUMNS, SIMULATED, WIDTHS
 from pqbench.timing.calls import Calls, In
-from pqbench.timing.job import Target
 from pqbench.variants import AARCH64
 
 SCHEME = "ML-KEM-768"

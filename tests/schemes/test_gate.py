@@ -29,7 +29,7 @@ def workload():
 @pytest.fixture
 def library(toolchain):
     built = build(toolchain.recipe("o3", SCHEME))
-    return Library(built.library, built.recipe.symbols)
+    return Library(built.target())
 
 
 @pytest.mark.parametrize("operation", SCHEMES[SCHEME].operations)

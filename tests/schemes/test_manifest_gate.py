@@ -15,6 +15,7 @@ from pqbench.schemes.mlkem import model as mlkem_model
 from pqbench.schemes.workloads import make_workload
 from pqbench.timing.calls import Caller
 from pqbench.timing.job import OWN_RANDOMNESS
+from pqbench.timing.library import Library
 
 WRAPPERS = """\
 #include <string.h>
@@ -171,13 +172,13 @@ def test_ancestors_are_told_by_name(toolchain, workload, kdf, name):
                 outputs[1][0] = np.frombuffer(secret, np.uint8)
             return statuses, outputs
 
-    library = build(toolchain.recipe("o0", SCHEME)).target().load()
+    library = Library(build(toolchain.recipe("o0", SCHEME)).target())
     with pytest.raises(VariantError, match=name):
         workload.examine("keygen", Ancestor(toolchain.harness, library))
 
 
 def test_another_parameter_set_is_told_by_name(toolchain, workload):
-    library = build(toolchain.recipe("o0", "ML-KEM-1024")).target().load()
+    library = Library(build(toolchain.recipe("o0", "ML-KEM-1024")).target())
     with pytest.raises(VariantError, match="built for ML-KEM-1024"):
         workload.examine("keygen", Caller(toolchain.harness, library))
 

@@ -14,6 +14,7 @@ from pqbench.schemes.mldsa.model import shake
 from pqbench.schemes.workloads import make_workload
 from pqbench.timing.calls import Caller
 from pqbench.timing.job import DRAWN_RANDOMNESS, OWN_RANDOMNESS
+from pqbench.timing.library import Library
 
 SCHEME = "ML-DSA-44"
 WRAPPERS = """\
@@ -119,7 +120,7 @@ def editing(toolchain, ours, edit):
             edit(operation, calls, outputs)
             return statuses, outputs
 
-    return Editing(toolchain.harness, ours.target().load())
+    return Editing(toolchain.harness, Library(ours.target()))
 
 
 @pytest.mark.parametrize("name", [name for name in SCHEMES[SCHEME].operations if name != "verify"])
@@ -184,7 +185,7 @@ def test_ancestors_are_told_by_name(toolchain, gate, ours, tr_bytes, name):
 
 
 def test_another_parameter_set_is_told_by_name(toolchain, gate):
-    library = build(toolchain.recipe("o0", "ML-DSA-87")).target().load()
+    library = Library(build(toolchain.recipe("o0", "ML-DSA-87")).target())
     with pytest.raises(VariantError, match="built for ML-DSA-87"):
         gate.examine("keygen", Caller(toolchain.harness, library))
 

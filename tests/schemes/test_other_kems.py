@@ -13,16 +13,18 @@ from pqbench.builds.implementations import resolve
 from pqbench.builds.manifests.schema import read_manifest
 from pqbench.builds.peers import default_peers, store
 from pqbench.builds.peers.catalogue import KEM_PEER, PEERS
-from pqbench.builds.selection import choose_race, plan_study
+from pqbench.builds.selection import choose_race
 from pqbench.cli.count import count_variants
 from pqbench.config import read_config
 from pqbench.errors import InputError, MachineError, VariantError
 from pqbench.experiments.migration.other_kems import OtherKem, other_kems, peer_kems
+from pqbench.experiments.study.planning import plan_study
 from pqbench.schemes.other_kem import OPERATIONS, KemSizes
 from pqbench.schemes.other_kem.checks import MALLEABLE, OtherKemGate
 from pqbench.timing.calls import Caller
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.job import Condition, Job, Sampling
+from pqbench.timing.library import Library
 from pqbench.timing.supervisor import run_job
 from pqbench.timing.toolchain import Toolchain
 
@@ -80,7 +82,7 @@ def gate(tmp_path_factory):
     toolchain, folder = Toolchain(), tmp_path_factory.mktemp("kem")
     functions = {name: name for name in (*OPERATIONS, "choose")}
     path = write(folder, {"k.c": SOURCE}, defines={"FORMAT": 1}, functions=functions)
-    call = Caller(toolchain.harness, build(toolchain.recipe(path, "custom")).target().load())
+    call = Caller(toolchain.harness, Library(build(toolchain.recipe(path, "custom")).target()))
 
     def examine(fault="", **sizes):
         name = np.frombuffer(f"{fault}\0".encode(), np.uint8)

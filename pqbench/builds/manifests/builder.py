@@ -17,10 +17,10 @@ from pqbench.builds.builder import LIBRARY, LINK_FLAGS, Builder
 from pqbench.builds.includes import source_flags
 from pqbench.builds.manifests.files import COMPILED
 from pqbench.builds.recipe import Recipe
+from pqbench.builds.target import FUNCTION_TABLE
 from pqbench.errors import VariantError
 from pqbench.resources import CSRC
 from pqbench.schemes import CUSTOM
-from pqbench.timing.library import FUNCTION_TABLE
 
 RANDOMBYTES = CSRC / "supply/randombytes.c"
 _WRAP = "-Wl,--wrap=randombytes,--wrap=PQCLEAN_randombytes"

@@ -4,10 +4,10 @@ import functools
 import re
 from collections.abc import Sequence
 
-from pqbench import arm_cpu
 from pqbench.builds.manifests.schema import Manifest
 from pqbench.errors import unknown_name
 from pqbench.resources import CSRC
+from pqbench.system import ARM_FEATURES
 from pqbench.variants import X86_64_V3
 
 _V2 = ("ssse3", "sse4.1", "sse4.2", "popcnt")
@@ -49,7 +49,7 @@ def features_of(flags: Sequence[str], required: Sequence[str] = ()) -> tuple[str
 def _detectable() -> dict[str, tuple[str, ...]]:
     """The harness's table lists what can be detected on x86."""
     names = re.findall(r'\{"([\w.-]+)", ', (CSRC / "harness/cpu.c").read_text())
-    return {name: (name,) for name in sorted({*names, *arm_cpu.FEATURES})} | _OTHER_NAMES
+    return {name: (name,) for name in sorted({*names, *ARM_FEATURES})} | _OTHER_NAMES
 
 
 def _bare(name: str) -> str:

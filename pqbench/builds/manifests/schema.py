@@ -1,7 +1,6 @@
 """Manifests: anyone's implementation, described in YAML. docs/manifests.md explains each key."""
 
 import re
-import shlex
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -11,13 +10,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, field_validator, mo
 from pqbench.builds.manifests.sizes import GivenSizes, Level, has_sizes
 from pqbench.errors import InputError, unknown_name
 from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, other_kem
-from pqbench.yaml_file import NOTHING, read_yaml, validate
+from pqbench.yaml_file import NOTHING, Flags, read_yaml, validate
 
 MANIFEST_FILE = "pqbench.yaml"
 _SYMBOL = re.compile(r"[A-Za-z_][\w.$]*", re.ASCII)
 _LONGEST_NAME = 60
-# One item of a list may hold two words, as in `-O3 -mavx2` or `-include config.h`.
-_BETWEEN_FLAGS = re.compile(r"\s+(?=-)|(?:(?<=^-include)|(?<=^-isystem)|(?<=^-[DILl]))\s+")
 
 
 def _as_list(value: object) -> object:
@@ -26,17 +23,6 @@ def _as_list(value: object) -> object:
 
 def _as_path(value: object) -> object:
     return value.strip().replace("\\", "/") if isinstance(value, str) else value
-
-
-def _as_flags(value: object) -> object:
-    if isinstance(value, str):
-        return shlex.split(value)
-    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-        return value
-    flags = [flag for item in value for flag in _BETWEEN_FLAGS.split(item.strip()) if flag]
-    if split := {"-Wl", "-Wa", "-Wp"} & set(flags):
-        raise InputError(f"A comma ends an item of a list. Put the flag {min(split)},… in quotes.")
-    return flags
 
 
 def _as_defines(value: object) -> object:
@@ -65,7 +51,6 @@ Name = Annotated[str, BeforeValidator(_as_name)]
 Symbol = Annotated[str, BeforeValidator(_as_symbol)]
 Place = Annotated[str, BeforeValidator(_as_path)]
 Places = Annotated[tuple[Place, ...], BeforeValidator(_as_list)]
-Flags = Annotated[tuple[str, ...], BeforeValidator(_as_flags)]
 
 
 class _Code(BaseModel):

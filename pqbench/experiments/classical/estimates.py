@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from pqbench.builds.target import Target
 from pqbench.experiments.classical.simulation import Simulation
 from pqbench.experiments.migration.algorithms import Exchange
 from pqbench.inspection.counts import callgrind
@@ -21,7 +22,6 @@ from pqbench.records.migration import KEM_CALLS, SLOW_SECONDS
 from pqbench.records.run import Run
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.system import allowed_cpus
-from pqbench.timing.job import Target
 from pqbench.variants import X86_64, twin_of
 
 _WHAT = "Callgrind's estimates"

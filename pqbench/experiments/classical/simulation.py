@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqbench.builds.target import Target
 from pqbench.experiments.classical.measuring import Rig
 from pqbench.experiments.migration.algorithms import Exchange
 from pqbench.experiments.migration.bridge import Bridge, words
 from pqbench.experiments.migration.parties import Workshop
-from pqbench.timing.job import Target
 from pqbench.timing.library import Harness
 
 

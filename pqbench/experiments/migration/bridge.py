@@ -13,13 +13,13 @@ from pqbench.builds.build import Built, build
 from pqbench.builds.cache import mask_text
 from pqbench.builds.compilers import Compiler
 from pqbench.builds.recipe import Recipe, hash_files
+from pqbench.builds.target import Target
 from pqbench.errors import InputError, VariantError
 from pqbench.records.migration import OPENSSL
 from pqbench.records.supplements import Missing
 from pqbench.resources import CSRC
 from pqbench.system import is_macos
-from pqbench.timing.job import Target
-from pqbench.timing.library import Cell, Harness
+from pqbench.timing.library import Cell, Harness, Library
 
 Bytes = NDArray[np.uint8]
 Argument = int | NDArray[np.generic]
@@ -114,7 +114,7 @@ def text(name: str) -> Bytes:
 class Bridge:
     def __init__(self, harness: Harness, target: Target) -> None:
         self._harness = harness
-        self.functions = target.load().functions
+        self.functions = Library(target).functions
 
     @property
     def openssl_version(self) -> str:

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from pqbench.builds.build import build
 from pqbench.builds.implementations import Implementation
+from pqbench.builds.target import Target
 from pqbench.config import Config
 from pqbench.errors import InputError
 from pqbench.experiments.classical.estimates import estimates
@@ -31,7 +32,7 @@ from pqbench.records.table import SCHEMA
 from pqbench.system import allowed_cpus
 from pqbench.timing.context import Experiment, Row
 from pqbench.timing.host import choose_cpu
-from pqbench.timing.job import Job, Sampling, Target
+from pqbench.timing.job import Job, Sampling
 from pqbench.timing.runner import Campaign, make_setup
 from pqbench.timing.supervisor import VariantFailed, run_job
 from pqbench.timing.toolchain import Toolchain, Verification

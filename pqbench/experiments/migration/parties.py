@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from pqbench.builds.target import Target
 from pqbench.errors import VariantError
 from pqbench.experiments.migration.algorithms import ECDSA, X25519, Exchange
 from pqbench.experiments.migration.bridge import Bridge, Bytes, blank, text, words
 from pqbench.experiments.migration.rsa_primes import known_primes
 from pqbench.records.migration import KEM_CALLS, MESSAGE_BYTES
 from pqbench.schemes import mldsa
-from pqbench.timing.job import Target
+from pqbench.timing.library import Library
 
 # Room after an output, in which a write past its end would show.
 _SLACK = 64
@@ -25,7 +26,7 @@ class Workshop:
 
     def __init__(self, bridge: Bridge, targets: Iterable[Target], *, system_coins: bool) -> None:
         self.bridge = bridge
-        self._functions = {(t.variant, t.scheme): t.load().functions for t in targets}
+        self._functions = {(t.variant, t.scheme): Library(t).functions for t in targets}
         self._coins = bridge.functions.get("openssl_coins", 0) if system_coins else 0
 
     def party(self, exchange: Exchange) -> int:

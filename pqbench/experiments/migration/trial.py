@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Protocol, TypeVar
 
+from pqbench.builds.target import Target
 from pqbench.errors import VariantError
 from pqbench.experiments.migration.bridge import Bridge
 from pqbench.experiments.migration.parties import Workshop
 from pqbench.timing.context import Row, WorkerContext
-from pqbench.timing.job import Target
 
 
 class Named(Protocol):

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pqbench.builds.target import Target
 from pqbench.inspection.counts.inputs import counted_calls
 from pqbench.inspection.counts.own_inputs import own_calls
 from pqbench.records.provenance import Build
-from pqbench.schemes.other_kem.checks import KemTarget
 from pqbench.timing.calls import Calls
-from pqbench.timing.job import Target
 from pqbench.timing.library import Harness
 
 SIMULATION = "Callgrind's simulation"
@@ -26,7 +25,7 @@ class Order:
 
 def calls_to_count(target: Target, operation: str, harness: Harness | None) -> Calls:
     """The harness is for a KEM that makes its own inputs."""
-    if isinstance(target, KemTarget):
+    if target.sizes:
         assert harness
         return own_calls(target, harness)[operation]
     return counted_calls(target.scheme, operation)

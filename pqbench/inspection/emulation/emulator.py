@@ -17,6 +17,7 @@ from pqbench.locks import share_machine
 from pqbench.schemes import SCHEMES
 from pqbench.schemes.workloads import make_workload
 from pqbench.timing.calls import Caller
+from pqbench.timing.library import Library
 from pqbench.timing.toolchain import GATE_SEED, Toolchain
 from pqbench.variants import AARCH64, KNOWN, find_variant, platform_of, twin_of
 
@@ -102,6 +103,6 @@ class Emulator:
         return Toolchain()
 
     def _ask_reference(self, scheme: str) -> tuple[PortableKernels, str]:
-        library = build(self._toolchain.recipe(REFERENCE, scheme)).target().load()
+        library = Library(build(self._toolchain.recipe(REFERENCE, scheme)).target())
         call = Caller(self._toolchain.harness, library)
         return PortableKernels(scheme, call), digest_calls(call, scheme, DIGEST_CASES)

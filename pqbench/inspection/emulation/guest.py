@@ -14,11 +14,11 @@ from typing import cast
 
 import numpy as np
 
+from pqbench.builds.target import Target
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.inspection.emulation.tools import Cpu, Tools
 from pqbench.inspection.subject import Subject, make_subject
 from pqbench.timing.calls import Array, Caller, Calls, InOut, Out
-from pqbench.timing.job import Target
 from pqbench.timing.library import Harness, Library
 from pqbench.timing.supervisor import FAULTS
 

@@ -7,6 +7,7 @@ import numpy as np
 from pqbench.errors import InputError
 from pqbench.schemes.mldsa import PARAMETERS
 from pqbench.timing.calls import Argument, Caller, Calls, Out
+from pqbench.timing.library import Library
 from pqbench.timing.loaded import Loaded, as_bytes, pointer_to
 
 _LONGEST_CONTEXT = 255
@@ -22,7 +23,7 @@ class Dsa(Loaded):
         if self._is_own:
             untimed = {name: f"pqb_mldsa_{name}" for name in ("sign_internal", "verify_internal")}
             target = replace(self._target, symbols={**self._target.symbols, **untimed})
-            self._call = Caller(self._call.harness, target.load())
+            self._call = Caller(self._call.harness, Library(target))
 
     def keygen(self, seed: bytes) -> tuple[bytes, bytes]:
         """The public key and the private key, from 32 random bytes."""

@@ -1,7 +1,7 @@
 """A KEM of which only the sizes are known. With no known answers, it must agree with itself."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from pqbench.errors import VariantError
 from pqbench.schemes.other_kem import KemSizes
 from pqbench.schemes.other_kem.guarded import Guarded
 from pqbench.timing.calls import Array, Caller, Calls, In, Out
-from pqbench.timing.job import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding, Target
+from pqbench.timing.job import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding
 
 # A key may take megabytes, and a second to make.
 _KEYS, _KEYS_FOR_A_LAYOUT = 4, 2
@@ -21,11 +21,6 @@ _SIGNATURES = {
     "encaps": (("ciphertext", "shared_secret", "public_key"), 2),
     "decaps": (("shared_secret", "ciphertext", "secret_key"), 1),
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class KemTarget(Target):
-    sizes: KemSizes
 
 
 class OtherKemGate:

@@ -1,0 +1,27 @@
+"""What another process needs to load a build. Workers import this: keep it light."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pqbench.schemes.other_kem import KemSizes
+
+# What a library built from a manifest's sources exports: its functions' addresses, in order.
+FUNCTION_TABLE = "pqb_functions"
+
+
+@dataclass(frozen=True)
+class Target:
+    """One variant's library for one scheme, as plain data."""
+
+    variant: str
+    scheme: str
+    library: Path
+    # By operation.
+    symbols: Mapping[str, str]
+    # The library lists the symbols' addresses in FUNCTION_TABLE, and need not export them.
+    has_table: bool = False
+    # The paths of the shared libraries that it needs beyond the C runtime, by name.
+    dependencies: Mapping[str, str] = field(default_factory=dict)
+    # Only for a scheme that its manifest alone describes.
+    sizes: KemSizes | None = None
