@@ -1,8 +1,12 @@
-"""Writing files so that a kill or a full disk never leaves half of one."""
+"""Files: writing one whole or not at all, and hashing our own source for a key."""
 
+import ast
+import hashlib
+import importlib.util
 import os
 import uuid
 from pathlib import Path
+from types import ModuleType
 
 
 def write_atomically(path: Path, content: bytes | str, *, replace: bool = True) -> None:
@@ -22,3 +26,29 @@ def write_atomically(path: Path, content: bytes | str, *, replace: bool = True) 
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def source_files(module: ModuleType | str) -> list[Path]:
+    """The file of a module, or all those of a package. A name that has moved is an error."""
+    spec = importlib.util.find_spec(module) if isinstance(module, str) else module.__spec__
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(f"There is no module {module}")
+    path = Path(spec.origin)
+    return sorted(path.parent.rglob("*.py")) if spec.submodule_search_locations else [path]
+
+
+def read_code(path: Path) -> ast.Module:
+    """A Python file's syntax tree, without its docstrings."""
+    tree = ast.parse(path.read_bytes())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
+            node
+        ):
+            del node.body[0]
+    return tree
+
+
+def code_sha256(*modules: ModuleType | str) -> str:
+    """A hash of the code in modules and packages. Comments, docstrings and layout play no part."""
+    code = [ast.unparse(read_code(path)) for module in modules for path in source_files(module)]
+    return hashlib.sha256(repr(code).encode()).hexdigest()
