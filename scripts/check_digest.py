@@ -15,7 +15,7 @@ from pqbench.builds.selection import known_schemes
 from pqbench.errors import VariantError
 from pqbench.inspection.digest import chunks, digest_calls
 from pqbench.inspection.emulation.emulator import REFERENCE, Emulator, arm_variants, cpus_for
-from pqbench.inspection.emulation.tools import Cpu
+from pqbench.inspection.emulation.guest import Cpu
 from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.schemes.mlkem.model import hash_g
 from pqbench.schemes.mlkem.secrets import needs_extra_block

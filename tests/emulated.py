@@ -5,7 +5,7 @@ import functools
 import pytest
 
 from pqbench.inspection.emulation.emulator import Emulator
-from pqbench.inspection.emulation.tools import MissingTool
+from pqbench.inspection.emulation.guest import MissingTool
 
 
 @functools.cache

@@ -9,11 +9,9 @@ from elftools.elf.elffile import ELFFile
 from emulated import find_emulator
 
 import pqbench
-from pqbench.inspection.counts.arm_tally import decode
-from pqbench.inspection.counts.emulated import count_emulated
+from pqbench.inspection.counts.arm import count_emulated, decode
 from pqbench.inspection.emulation.emulator import cpus_for
-from pqbench.inspection.emulation.guest import start_guest
-from pqbench.inspection.emulation.tools import WITH_SHA3
+from pqbench.inspection.emulation.guest import WITH_SHA3, start_guest
 from pqbench.schemes import mlkem
 
 KEM, DSA = "ML-KEM-768", "ML-DSA-65"

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from pqbench.builds.binaries.elf import movable_sections, shared_dependencies
 from pqbench.builds.binaries.instruction_sets import instruction_sets
-from pqbench.builds.builder import LIBRARY, Builder
+from pqbench.builds.builder import LIBRARY, RANDOMBYTES, Builder, LibraryBuilder, SourceBuilder
 from pqbench.builds.cache import cache_folder, file_sha256
-from pqbench.builds.manifests.builder import RANDOMBYTES, LibraryBuilder, SourceBuilder
 from pqbench.builds.recipe import Recipe, hash_files
 from pqbench.builds.target import Target
 from pqbench.files import write_atomically
@@ -21,7 +20,7 @@ __all__ = ["LIBRARY", "Built", "build", "cache_folder", "file_sha256"]
 # An edit to how we build must not find the old builds.
 _BUILDER_SHA256 = file_sha256(RANDOMBYTES) + hash_files(
     Path(__file__).parent,
-    ["build.py", "builder.py", "manifests/builder.py", "binaries/elf.py"],
+    ["build.py", "builder.py", "binaries/elf.py"],
 )
 
 

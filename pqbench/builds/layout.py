@@ -4,7 +4,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from pqbench.builds.binaries.mach_o import read_mach_o
+from pqbench.builds.binaries.image import read_mach_o
 from pqbench.builds.build import Built
 from pqbench.builds.builder import link_flags_of
 from pqbench.errors import VariantError

@@ -1,13 +1,36 @@
-"""`pqbench check`."""
+"""`pqbench check`: printing the outcome of each check."""
 
+from collections.abc import Iterator, Sequence
+
+from pqbench.builds.build import build
 from pqbench.builds.implementations import resolve
 from pqbench.builds.selection import known_schemes
-from pqbench.cli.constant_time import check_constant_time
 from pqbench.cli.findings import describe_builds
-from pqbench.cli.loops import print_loops
-from pqbench.records.provenance import Skipped
+from pqbench.errors import InputError, VariantError
+from pqbench.inspection.constant_time import Report, examine_without_probe
+from pqbench.inspection.constant_time.outcome import Locator, Outcome
+from pqbench.inspection.constant_time.timing import THRESHOLD
+from pqbench.inspection.emulation.agreement import CASES
+from pqbench.inspection.emulation.emulator import (
+    DIGEST_CASES,
+    REFERENCE,
+    Emulator,
+    arm_variants,
+    cpus_for,
+)
+from pqbench.inspection.emulation.guest import Cpu
+from pqbench.inspection.monitor import Probe
+from pqbench.inspection.valgrind import find_valgrind
+from pqbench.inspection.vectoriser import find_loops
+from pqbench.records.provenance import Build, Skipped
+from pqbench.schemes import SCHEMES
+from pqbench.system import is_macos
+from pqbench.terminal import print_table, say
 from pqbench.timing.toolchain import Toolchain, Verification
-from pqbench.variants import AARCH64, KNOWN, VARIANTS, twin_of
+from pqbench.variants import AARCH64, KNOWN, VARIANTS, X86_64, twin_of
+
+_MOST_PLACES = 4
+_MOST_OPERATIONS = 3
 
 
 def check(
@@ -48,3 +71,134 @@ def describe_verification(verification: Verification) -> str:
     reused = sorted({kernel for build in builds for kernel in build.reused})
     note = f"; takes {', '.join(reused)} from the portable C" if reused else ""
     return f"{builds[0].variant}: passed, {count} operation{'s' * (count > 1)} of {schemes}{note}"
+
+
+def check_constant_time(toolchain: Toolchain, builds: Sequence[Build]) -> bool:
+    """Prints the outcomes for builds that passed the gate. Returns whether any check failed."""
+    failed = False
+    has_probe = toolchain.host.architecture == X86_64 and not is_macos()
+    if builds and has_probe and not find_valgrind():
+        say("Without Valgrind every call is single-stepped, which takes minutes for plain C.")
+    for record in builds:
+        built = build(toolchain.recipe(record.variant, record.scheme))
+        if has_probe:
+            # Its decoder is installed on x86 only.
+            from pqbench.inspection.constant_time.probed import examine
+
+            report = examine(Probe(toolchain.compiler, built), record.notes)
+        else:
+            report = examine_without_probe(built)
+        print(f"  constant time of {record.scheme}:")
+        print(*(f"    {line}" for line in describe(report, Locator(built))), sep="\n", flush=True)
+        outcomes = (outcome for check in report.outcomes.values() for outcome in check.values())
+        failed |= any(outcome.status == "FAILED" for outcome in outcomes)
+    return failed
+
+
+def describe(report: Report, locator: Locator) -> Iterator[str]:
+    if not report.operations:
+        yield "skipped: none of its operations has a secret that pqbench knows of"
+    for reason in dict.fromkeys(report.not_checkable.values()):
+        names = [name for name, why in report.not_checkable.items() if why == reason]
+        yield f"{', '.join(names)}: not checkable: {reason}"
+    for check, outcomes in report.outcomes.items():
+        yield from (f"{check}: {line}" for line in _lines(outcomes, report.operations, locator))
+
+
+def _lines(outcomes: dict[str, Outcome], operations: list[str], locator: Locator) -> Iterator[str]:
+    if not outcomes:
+        yield "skipped: no operation is checkable"
+    for status in ("FAILED", "skipped"):
+        groups: dict[str, list[str]] = {}
+        for operation, outcome in outcomes.items():
+            for finding in _findings(outcome, locator) if outcome.status == status else ():
+                groups.setdefault(finding, []).append(operation)
+        for finding, names in groups.items():
+            which = "" if len(names) == len(outcomes) > 1 else f" [{', '.join(names)}]"
+            yield f"{status}: {finding}{which}"
+    passed = [outcome for outcome in outcomes.values() if outcome.status == "passed"]
+    if passed:
+        ts = [outcome.t for outcome in passed if outcome.t is not None]
+        margin = f"; largest |t| {max(ts):.1f}, where {THRESHOLD} fails" if ts else ""
+        count = len(operations)
+        yield f"passed for {len(passed)} of {count} operation{'s' * (count > 1)}{margin}"
+
+
+def _findings(outcome: Outcome, locator: Locator) -> list[str]:
+    """An unrolled loop leaks at many addresses, so each kind of leak shows only its first few."""
+    findings = [outcome.detail] if outcome.detail else []
+    for what in dict.fromkeys(leak.what for leak in outcome.leaks):
+        leaks = [leak for leak in outcome.leaks if leak.what == what]
+        findings += map(locator.describe, leaks[:_MOST_PLACES])
+        if len(leaks) > _MOST_PLACES:
+            findings.append(f"{what} at {len(leaks) - _MOST_PLACES} more places")
+    return list(dict.fromkeys(findings))
+
+
+def print_loops(toolchain: Toolchain, builds: Sequence[Build]) -> None:
+    for record in builds:
+        title = f"  loops of {record.scheme}:"
+        try:
+            loops = find_loops(toolchain.recipe(record.variant, record.scheme))
+        except VariantError as error:
+            print(f"{title} skipped: {error}")
+            continue
+        if loops.empty:
+            print(f"{title} the compiler reports none")
+            continue
+        print(title, flush=True)
+        if not loops["same_code"].all():
+            print("  Asking changed the machine code: the timed build may differ in these loops.")
+        alike = loops.groupby(["file", "line", "function", "outcome", "detail"])["operation"]
+        rows = [
+            [f"{file}:{line}", str(function), _some(list(names)), str(outcome), str(detail)]
+            for (file, line, function, outcome, detail), names in alike
+        ]
+        print_table(["place", "function", "operations", "outcome", "detail"], rows, left=4)
+
+
+def _some(operations: list[str]) -> str:
+    more = len(operations) - _MOST_OPERATIONS
+    return ", ".join(operations[:_MOST_OPERATIONS]) + (f" and {more} more" if more > 0 else "")
+
+
+def check_emulated(variants: list[str], schemes: list[str], inspects: bool) -> int:
+    """`inspects`: --constant-time or --loops was given too."""
+    if inspects:
+        raise InputError(
+            "--constant-time and --loops examine this machine's builds. Run them without --emulate."
+        )
+    names, chosen = arm_variants(variants), known_schemes(schemes) or tuple(SCHEMES)
+    if others := [scheme for scheme in chosen if scheme not in SCHEMES]:
+        raise InputError(f"Our variants have no {others[0]}. Choose from {', '.join(SCHEMES)}.")
+    emulator = Emulator()
+    print(f"64-bit Arm, under emulation: {emulator.tools.qemu_version}")
+    print(f"Built by {emulator.tools.compiler.version}")
+    print(
+        f"Checks: the gate; {CASES} inputs of each kernel and a digest of {DIGEST_CASES} cases, "
+        f"against this machine's {REFERENCE}",
+        flush=True,
+    )
+    passed = [_check(emulator, name, cpu, chosen) for name in names for cpu in cpus_for(name)]
+    return int(not all(passed))
+
+
+def _check(emulator: Emulator, variant: str, cpu: Cpu, schemes: tuple[str, ...]) -> bool:
+    try:
+        for scheme in schemes:
+            emulator.check(variant, scheme, cpu)
+    except VariantError as error:
+        print(f"{variant} on {cpu}: FAILED: {error}")
+        print(
+            "  Mend the code in csrc/, or reinstall pqbench if you changed none. "
+            "Until then, do not use this build.",
+            flush=True,
+        )
+        return False
+    recipes = [emulator.recipe(variant, scheme, cpu) for scheme in schemes]
+    count = sum(len(recipe.symbols) for recipe in recipes)
+    reused = sorted({kernel for recipe in recipes for kernel in recipe.reused})
+    note = f"; takes {', '.join(reused)} from the portable C" if reused else ""
+    print(f"{variant} on {cpu}: passed, {count} operations of {', '.join(schemes)}{note}")
+    print(f"  flags: {' '.join(recipes[0].flags)}", flush=True)
+    return True

@@ -10,7 +10,7 @@ from pqbench.builds.selection import Cell, choose_cells
 from pqbench.cli.check import with_emulation_hint
 from pqbench.errors import VariantError
 from pqbench.inspection.counts import SIMULATION, Order, count
-from pqbench.inspection.counts.emulated import COUNTING_CPU, EMULATION, Countable, count_emulated
+from pqbench.inspection.counts.arm import COUNTING_CPU, EMULATION, Countable, count_emulated
 from pqbench.inspection.emulation.emulator import Emulator, arm_variants
 from pqbench.records.counts import CLASSES, WIDTHS
 from pqbench.records.provenance import Skipped

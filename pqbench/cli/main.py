@@ -2,7 +2,7 @@
 
 import typer
 
-from pqbench.cli.commands import checking, implementations, studies, timing
+from pqbench.cli.commands import checking, studies, timing
 from pqbench.terminal import clear_errors
 
 app = typer.Typer(
@@ -13,7 +13,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (studies, timing, checking, implementations):
+for commands in (studies, timing, checking):
     app.add_typer(commands.app)
 
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from pqbench.builds.builder import RANDOMBYTES
 from pqbench.builds.cache import file_sha256
-from pqbench.builds.manifests.builder import RANDOMBYTES
 from pqbench.builds.recipe import harness_recipe, hash_files
 from pqbench.errors import VariantError
 from pqbench.experiments.migration import bridge

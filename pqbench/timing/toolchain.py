@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from pqbench.builds.build import Built, build
 from pqbench.builds.cache import mask_argument, mask_text
 from pqbench.builds.compilers import find_compiler
+from pqbench.builds.implementation_recipes import manifest_recipe, rebuilt_recipe
 from pqbench.builds.implementations import Implementation, resolve
 from pqbench.builds.layout import finest_layout
-from pqbench.builds.manifests.recipe import manifest_recipe
-from pqbench.builds.rebuilt_recipe import rebuilt_recipe
 from pqbench.builds.recipe import Recipe, own_recipe
 from pqbench.errors import MachineError, VariantError
 from pqbench.locks import share_machine

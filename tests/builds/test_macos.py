@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from pqbench import system
-from pqbench.builds.binaries.mach_o import read_mach_o
+from pqbench.builds.binaries.image import read_mach_o
 from pqbench.builds.build import build
 from pqbench.builds.compilers import compilers_on_path, find_compiler
 from pqbench.builds.layout import ORDERED_FUNCTIONS, finest_layout, link_layout

@@ -11,11 +11,12 @@ import pytest
 import yaml
 from commands import PQBENCH, pqbench
 
+from pqbench.builds import peers
 from pqbench.builds.cache import cache_folder
-from pqbench.builds.peers import PEER_NAMES, default_peers, peer_manifest, store, workshop
+from pqbench.builds.peers import PEER_NAMES, default_peers, installation, peer_manifest
 from pqbench.builds.peers.catalogue import KEM_PEER, PEERS
+from pqbench.builds.peers.installation import NotFoundError, best_compiler_name, run_tool
 from pqbench.builds.peers.projects.openssl import find_openssl
-from pqbench.builds.peers.tools import NotFoundError, best_compiler_name, run_tool
 from pqbench.errors import MachineError
 from pqbench.experiments.migration.other_kems import other_kems, peer_kems
 from pqbench.experiments.study.published import SPEEDUPS
@@ -78,7 +79,7 @@ def cargo(tool, tmp_path):
 
 
 def installed(name):
-    return yaml.safe_load(store.install(PEERS[name]).read_text())
+    return yaml.safe_load(peers.install(PEERS[name]).read_text())
 
 
 def test_a_peer_is_fetched_once_from_the_lock_file(cargo):
@@ -115,15 +116,15 @@ def test_a_native_build_takes_the_newest_clang(cargo, tool):
 @pytest.mark.parametrize("change", ["cpu", "compiler", "shims/pqclean_mlkem.c", "Cargo.lock"])
 def test_a_changed_input_outdates_an_installation(cargo, tool, tmp_path, monkeypatch, change):
     sources = shutil.copytree(PEER_SOURCES, tmp_path / "peers")
-    for module in (store, workshop):
+    for module in (peers, installation):
         monkeypatch.setattr(module, "PEER_SOURCES", sources)
-    monkeypatch.setattr(store, "CPUINFO", write(tmp_path / "cpuinfo", "flags : avx2\n"))
+    monkeypatch.setattr(peers, "CPUINFO", write(tmp_path / "cpuinfo", "flags : avx2\n"))
     both = ["pqclean-avx2", "pqclean-avx2-native"]
     for name in both:
         installed(name)
     assert default_peers() == both
     if change == "cpu":
-        store.CPUINFO.write_text("flags : avx2 avx512f\n")
+        peers.CPUINFO.write_text("flags : avx2 avx512f\n")
     elif change == "compiler":
         tool("clang-20", "echo 'clang version 20.1.0'")
     else:
@@ -195,7 +196,7 @@ def test_openssl_is_looked_for_in_order_and_must_have_ml_kem(tool, tmp_path, mon
 def test_every_pin_is_exact_locked_and_public():
     pins = tomllib.loads((PEER_SOURCES / "Cargo.toml").read_text())["dependencies"]
     for crate, pin in pins.items():
-        assert pin["version"] == "=" + workshop.crate_version(crate).partition("+")[0]
+        assert pin["version"] == "=" + installation.crate_version(crate).partition("+")[0]
     packages = tomllib.loads((PEER_SOURCES / "Cargo.lock").read_text())["package"]
     sources = {package["source"] for package in packages if "checksum" in package}
     assert [source.rpartition("/")[2] for source in sources] == ["crates.io-index"]
@@ -204,7 +205,7 @@ def test_every_pin_is_exact_locked_and_public():
 @pytest.mark.parametrize("name", [name for name in PEER_NAMES if name != KEM_PEER])
 def test_an_installed_peer_passes_the_gate_with_the_code_that_its_name_promises(name, monkeypatch):
     monkeypatch.setenv("PQBENCH_CACHE", str(USERS_CACHE))
-    if not store.installed_manifest(PEERS[name]):
+    if not peers.installed_manifest(PEERS[name]):
         pytest.skip(f"not installed: pqbench peers install {name}")
     toolchain = Toolchain()
     if reason := toolchain.cannot_run(name):

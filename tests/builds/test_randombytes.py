@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
+from pqbench.builds.builder import RANDOMBYTES
 from pqbench.builds.compilers import find_compiler
-from pqbench.builds.manifests.builder import RANDOMBYTES
 
 PROGRAM = """
 #include <pthread.h>

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from emulated import find_emulator
 
-from pqbench.inspection.emulation.tools import WITH_SHA3
+from pqbench.inspection.emulation.guest import WITH_SHA3
 
 HERE = Path(__file__).resolve().parent
 CSRC = HERE.parent.parent / "csrc"

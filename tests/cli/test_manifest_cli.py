@@ -6,7 +6,7 @@ from manifests import SCHEME, caller, stored, storing, write
 
 from pqbench.builds.build import build
 from pqbench.builds.manifests.schema import read_manifest
-from pqbench.cli.init import init
+from pqbench.cli.implementations import init
 from pqbench.errors import InputError
 from pqbench.timing import supervisor
 from pqbench.timing.toolchain import Toolchain

@@ -11,15 +11,13 @@ from manifests import SCHEME, write
 
 from pqbench.builds.binaries.instruction_sets import reachable_instructions
 from pqbench.builds.build import build
-from pqbench.cli.constant_time import describe
-from pqbench.inspection.constant_time.division import is_division
+from pqbench.cli.check import describe
 from pqbench.inspection.constant_time.memcheck import check_memcheck
-from pqbench.inspection.constant_time.places import Locator
+from pqbench.inspection.constant_time.outcome import Locator
 from pqbench.inspection.constant_time.probed import examine
 from pqbench.inspection.constant_time.timing import THRESHOLD, largest_t
-from pqbench.inspection.constant_time.traces import compare_traces
-from pqbench.inspection.probe import Probe
-from pqbench.inspection.trace import trace_calls
+from pqbench.inspection.constant_time.traces import compare_traces, is_division, trace_calls
+from pqbench.inspection.monitor import Probe
 from pqbench.resources import CSRC
 from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.schemes.mlkem.model import Model

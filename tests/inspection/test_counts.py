@@ -9,11 +9,10 @@ from commands import pqbench
 from manifests import SCHEME, write
 
 from pqbench.builds.build import build
+from pqbench.inspection.constant_time.traces import trace_calls
 from pqbench.inspection.counts import Order, count, inputs, x86
-from pqbench.inspection.counts.blocks import profile_calls
-from pqbench.inspection.counts.tally import tally
-from pqbench.inspection.probe import Probe
-from pqbench.inspection.trace import trace_calls
+from pqbench.inspection.counts.blocks import profile_calls, tally
+from pqbench.inspection.monitor import Probe
 from pqbench.inspection.valgrind import find_valgrind
 from pqbench.records.counts import CLASSES, WIDTHS
 from pqbench.schemes import Operation, middle_sets

@@ -9,10 +9,10 @@ from commands import ROOT, pqbench, run
 from emulated import find_emulator, library_of
 
 from pqbench.builds.build import LIBRARY
-from pqbench.cli import emulated_check
+from pqbench.cli import check as command
 from pqbench.inspection.emulation import guest
 from pqbench.inspection.emulation.emulator import cpus_for
-from pqbench.inspection.emulation.tools import (
+from pqbench.inspection.emulation.guest import (
     CROSS_COMPILER,
     GUEST_FLAGS,
     GUEST_SOURCES,
@@ -20,7 +20,7 @@ from pqbench.inspection.emulation.tools import (
     WITH_SHA3,
     WITHOUT_SHA3,
 )
-from pqbench.inspection.probe import build_program
+from pqbench.inspection.monitor import build_program
 from pqbench.variants import AARCH64, THIS_ARCHITECTURE
 
 KEM, DSA = "ML-KEM-768", "ML-DSA-65"
@@ -53,8 +53,8 @@ def check_damaged(monkeypatch, tmp_path, capsys):
         shim = library_of(tmp_path, "shim.c", source, "-Wl,--no-as-needed", str(built.library))
         assert shim.name == LIBRARY
         monkeypatch.setattr(emulator, "build", lambda *_: replace(built, folder=tmp_path))
-        monkeypatch.setattr(emulated_check, "Emulator", lambda: emulator)
-        return emulated_check.check_emulated(["o3"], [scheme], False), capsys.readouterr().out
+        monkeypatch.setattr(command, "Emulator", lambda: emulator)
+        return command.check_emulated(["o3"], [scheme], False), capsys.readouterr().out
 
     return check
 

@@ -16,10 +16,9 @@ from emulated import find_emulator, library_of
 from pqbench.builds.target import Target
 from pqbench.errors import VariantError
 from pqbench.inspection.counts import Order, count
-from pqbench.inspection.counts.arm_tally import tally
+from pqbench.inspection.counts.arm import tally
 from pqbench.inspection.counts.inputs import counted_calls
-from pqbench.inspection.emulation.guest import start_guest
-from pqbench.inspection.emulation.tools import WITH_SHA3, Tools
+from pqbench.inspection.emulation.guest import WITH_SHA3, Tools, start_guest
 from pqbench.records.counts import CLASSES, COLUMNS, SIMULATED, WIDTHS
 from pqbench.timing.calls import Calls, In
 from pqbench.variants import AARCH64
@@ -150,7 +149,7 @@ def test_the_command_says_that_it_emulates_and_shows_no_time():
 
 
 def test_counting_and_checking_load_without_the_decoder_that_arm_lacks():
-    modules = "pqbench.cli.count, pqbench.cli.emulated_check, pqbench.experiments.counts.measuring"
+    modules = "pqbench.cli.count, pqbench.cli.check, pqbench.experiments.counts.measuring"
     run([sys.executable, "-c", f"import sys; sys.modules['iced_x86'] = None; import {modules}"])
 
 

@@ -7,8 +7,8 @@ from iced_x86 import Register
 from manifests import write
 
 from pqbench.builds.build import build
-from pqbench.inspection.probe import FLAGS, Probe
-from pqbench.inspection.trace import trace_calls
+from pqbench.inspection.constant_time.traces import trace_calls
+from pqbench.inspection.monitor import FLAGS, Probe
 from pqbench.resources import CSRC
 from pqbench.timing.calls import Calls, In
 

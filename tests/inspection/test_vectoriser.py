@@ -9,7 +9,7 @@ from pqbench import locks
 from pqbench.builds.compilers import find_compiler, other_family
 from pqbench.builds.implementations import resolve
 from pqbench.experiments.vectoriser.measuring import vectoriser
-from pqbench.inspection.vectoriser.loops import find_loops
+from pqbench.inspection.vectoriser import find_loops
 from pqbench.timing.toolchain import Toolchain
 
 KERNELS = """\

@@ -6,7 +6,7 @@ from manifests import caller, write
 
 from pqbench.builds.build import build
 from pqbench.builds.manifests.schema import read_manifest
-from pqbench.cli.init import init
+from pqbench.cli.implementations import init
 from pqbench.errors import VariantError
 from pqbench.resources import CSRC
 from pqbench.schemes import SCHEMES

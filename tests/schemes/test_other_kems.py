@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from manifests import write
 
+from pqbench.builds import peers
 from pqbench.builds.build import build
 from pqbench.builds.implementations import resolve
 from pqbench.builds.manifests.schema import read_manifest
-from pqbench.builds.peers import default_peers, store
+from pqbench.builds.peers import default_peers
 from pqbench.builds.peers.catalogue import KEM_PEER, PEERS
 from pqbench.builds.selection import choose_race
 from pqbench.cli.count import count_variants
@@ -204,7 +205,7 @@ def test_an_older_liboqs_is_told_from_none(tmp_path, monkeypatch):
     monkeypatch.setenv("PQBENCH_CACHE", str(tmp_path))
     assert "not installed" in peer_kems()[1].reason
     (tmp_path / "peers/liboqs/older").mkdir(parents=True)
-    (tmp_path / "peers/liboqs/older" / store.MANIFEST).touch()
+    (tmp_path / "peers/liboqs/older" / peers.MANIFEST).touch()
     implementations, missing = peer_kems()
     assert not implementations
     assert "out of date. Run: pqbench peers install liboqs" in str(missing)
@@ -213,8 +214,8 @@ def test_an_older_liboqs_is_told_from_none(tmp_path, monkeypatch):
 @x86_only
 def test_the_installed_kems_stay_out_of_the_default_study(tmp_path, monkeypatch):
     monkeypatch.setenv("PQBENCH_CACHE", str(tmp_path))
-    folder = store._folder(PEERS[KEM_PEER])
-    Path(kem(folder)).rename(folder / store.MANIFEST)
+    folder = peers._folder(PEERS[KEM_PEER])
+    Path(kem(folder)).rename(folder / peers.MANIFEST)
     implementations, missing = peer_kems()
     assert ([kem.variant for kem in other_kems(implementations)], missing) == ([KEM_PEER], None)
     assert default_peers() == []
@@ -224,7 +225,7 @@ def test_the_installed_kems_stay_out_of_the_default_study(tmp_path, monkeypatch)
 def test_another_platform_is_refused_before_anything_is_fetched(monkeypatch, system, machine):
     monkeypatch.setattr(platform, "system", lambda: system)
     monkeypatch.setattr(platform, "machine", lambda: machine)
-    for attempt in (lambda: store.install(PEERS["libcrux"]), lambda: resolve(["liboqs"])):
+    for attempt in (lambda: peers.install(PEERS["libcrux"]), lambda: resolve(["liboqs"])):
         with pytest.raises(MachineError, match=f"x86-64 Linux only, and this machine is {machine}"):
             attempt()
     assert "x86-64 Linux only" in peer_kems()[1].reason

@@ -9,7 +9,7 @@ from pathlib import Path
 from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
-from pqbench.builds.binaries.mach_o import is_mach_o
+from pqbench.builds.binaries.image import is_mach_o
 from pqbench.errors import VariantError
 from pqbench.variants import AARCH64, ARCHITECTURE_NAMES, THIS_ARCHITECTURE, X86_64
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pqbench.builds.binaries.image import UNDECODED, Image, Walk, read_elf
-from pqbench.builds.binaries.mach_o import is_mach_o, read_mach_o
+from pqbench.builds.binaries.image import UNDECODED, Image, Walk, is_mach_o, read_elf, read_mach_o
 
 if TYPE_CHECKING:
     from iced_x86 import Instruction

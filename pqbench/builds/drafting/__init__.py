@@ -15,8 +15,7 @@ from pqbench.builds.drafting.naming import (
     scratch_functions,
     too_few_arguments,
 )
-from pqbench.builds.drafting.survey import TARGETS, Survey
-from pqbench.builds.drafting.tree import Tree
+from pqbench.builds.drafting.sources import TARGETS, Survey, Tree
 from pqbench.errors import InputError
 from pqbench.schemes import SCHEMES
 

@@ -1,5 +1,6 @@
-"""Commands that examine builds and the machine."""
+"""The arguments of the commands that examine builds and the machine, or bring in others' code."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -50,7 +51,7 @@ def check(
 ) -> None:
     """Build variants and check their answers. By default on every scheme."""
     if emulate:
-        from pqbench.cli.emulated_check import check_emulated
+        from pqbench.cli.check import check_emulated
 
         raise typer.Exit(check_emulated(variants or [], schemes or [], constant_time or loops))
     from pqbench.cli.check import check
@@ -64,3 +65,39 @@ def doctor() -> None:
     from pqbench.cli.doctor import doctor
 
     raise typer.Exit(doctor())
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Holds an implementation.")],
+) -> None:
+    """Draft DIR/pqbench.yaml, a manifest, from the sources and symbols in DIR."""
+    from pqbench.cli.implementations import init
+
+    raise typer.Exit(init(folder))
+
+
+peers = typer.Typer(
+    help="Public implementations to measure against.", no_args_is_help=True, rich_markup_mode=None
+)
+app.add_typer(peers, name="peers")
+
+
+@peers.command("install")
+def install_peers(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="By default, all.")
+    ] = None,
+) -> None:
+    """Fetch and build peers into the cache, and check their answers."""
+    from pqbench.cli.implementations import install_peers
+
+    raise typer.Exit(install_peers(names or []))
+
+
+@peers.command("list")
+def list_peers() -> None:
+    """Every peer, and whether it is installed."""
+    from pqbench.cli.implementations import list_peers
+
+    list_peers()

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pqbench.builds.implementations import Implementation, resolve
+from pqbench.builds.peers import installed_manifest, is_outdated, require_platform
 from pqbench.builds.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS
-from pqbench.builds.peers.store import installed_manifest, is_outdated, require_platform
 from pqbench.errors import MachineError
 from pqbench.records.supplements import Missing
 from pqbench.variants import twin_of

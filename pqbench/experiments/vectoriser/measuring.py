@@ -10,7 +10,7 @@ from pqbench.builds.cache import mask_text
 from pqbench.builds.recipe import Recipe
 from pqbench.errors import VariantError
 from pqbench.experiments.scope import examined_builds
-from pqbench.inspection.vectoriser.loops import find_loops, has_c_sources
+from pqbench.inspection.vectoriser import find_loops, has_c_sources
 from pqbench.records.provenance import Setup
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.timing.toolchain import Toolchain

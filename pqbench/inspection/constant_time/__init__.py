@@ -4,9 +4,15 @@ from dataclasses import dataclass, field
 
 from pqbench.builds.binaries.instruction_sets import UNDECODED, walks
 from pqbench.builds.build import Built
-from pqbench.inspection.constant_time.outcome import DIVISION, Leak, Outcome, judged, skipped
-from pqbench.inspection.constant_time.places import code_files
-from pqbench.inspection.probe import Place
+from pqbench.inspection.constant_time.outcome import (
+    DIVISION,
+    Leak,
+    Outcome,
+    code_files,
+    judged,
+    skipped,
+)
+from pqbench.inspection.monitor import Place
 from pqbench.locks import share_machine
 from pqbench.schemes.secrets import experiments
 

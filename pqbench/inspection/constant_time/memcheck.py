@@ -4,9 +4,16 @@ import struct
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from pqbench.inspection.constant_time.outcome import ADDRESS, BRANCH, Leak, Outcome, judged, skipped
-from pqbench.inspection.constant_time.places import is_in
-from pqbench.inspection.probe import Code, Probe, ProbeFailed
+from pqbench.inspection.constant_time.outcome import (
+    ADDRESS,
+    BRANCH,
+    Leak,
+    Outcome,
+    is_in,
+    judged,
+    skipped,
+)
+from pqbench.inspection.monitor import Code, Probe, ProbeFailed
 from pqbench.inspection.valgrind import find_valgrind, not_emulated
 from pqbench.schemes.secrets import Experiment
 from pqbench.timing.calls import Out

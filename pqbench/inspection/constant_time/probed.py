@@ -6,13 +6,18 @@ from iced_x86 import Instruction, Mnemonic, Register
 
 from pqbench.builds.binaries.instruction_sets import UNDECODED, reachable_instructions
 from pqbench.inspection.constant_time import CHECKS, Report
-from pqbench.inspection.constant_time.division import is_division
 from pqbench.inspection.constant_time.memcheck import check_memcheck
-from pqbench.inspection.constant_time.outcome import DIVISION, Leak, Outcome, judged, skipped
-from pqbench.inspection.constant_time.places import code_files
+from pqbench.inspection.constant_time.outcome import (
+    DIVISION,
+    Leak,
+    Outcome,
+    code_files,
+    judged,
+    skipped,
+)
 from pqbench.inspection.constant_time.timing import check_timing
-from pqbench.inspection.constant_time.traces import compare_traces
-from pqbench.inspection.probe import Place, Probe, ProbeFailed
+from pqbench.inspection.constant_time.traces import compare_traces, is_division
+from pqbench.inspection.monitor import Place, Probe, ProbeFailed
 from pqbench.locks import own_machine, share_machine
 from pqbench.schemes.secrets import Experiment, experiments
 from pqbench.timing.job import OWN_RANDOMNESS

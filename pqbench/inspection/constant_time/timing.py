@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pqbench.inspection.constant_time.outcome import Outcome
-from pqbench.inspection.probe import Probe
+from pqbench.inspection.monitor import Probe
 from pqbench.schemes.secrets import Experiment
 
 THRESHOLD = 10

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from pqbench.builds.build import build
-from pqbench.inspection.counts.emulated import count_emulated
-from pqbench.inspection.counts.orders import SIMULATION, Order
-from pqbench.inspection.emulation.tools import MissingTool, find_tools
+from pqbench.inspection.counts.arm import count_emulated
+from pqbench.inspection.counts.inputs import SIMULATION, Order
+from pqbench.inspection.emulation.guest import MissingTool, find_tools
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.system import is_macos
 from pqbench.timing.toolchain import Toolchain

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from pqbench.inspection.probe import Probe, ProbeFailed
+from pqbench.inspection.monitor import Probe, ProbeFailed
 from pqbench.timing.calls import Calls
 
 # Bytes, ways, and bytes in a line. Unless it is told, Callgrind takes the host's.

@@ -1,20 +1,51 @@
-"""The inputs that are counted: the pools that the timing uses, from fixed seeds."""
+"""What is counted, and on which inputs: the pools that the timing uses, from fixed seeds."""
 
 import itertools
 import threading
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
+from pqbench.builds.target import Target
+from pqbench.records.provenance import Build
 from pqbench.schemes import describe
+from pqbench.schemes.other_kem.checks import OtherKemGate
+from pqbench.schemes.pools import Pools
 from pqbench.schemes.workloads import Workload, make_workload
-from pqbench.timing.calls import Calls, In
+from pqbench.timing.calls import Caller, Calls, In
+from pqbench.timing.library import Harness, Library
 
+SIMULATION = "Callgrind's simulation"
 SEED = 0
 # An operation whose centre is the mean has a long tail, which few inputs would miss.
 _FEWEST_FOR_A_MEAN, _MOST = 256, 512
 _one_at_a_time = threading.Lock()
+# Key generation may run a billion instructions.
+_DRAWS = 4
+_one_at_a_time = threading.Lock()
+# A loaded library's stream goes on, so a second making would give other inputs.
+_made: dict[Path, dict[str, Calls]] = {}
+
+
+@dataclass(frozen=True)
+class Order:
+    """What to count of a build that passed the gate."""
+
+    record: Build
+    operations: Sequence[str]
+    # Those among them that Callgrind should run too.
+    simulated: Sequence[str]
+
+
+def calls_to_count(target: Target, operation: str, harness: Harness | None) -> Calls:
+    """The harness is for a KEM that makes its own inputs."""
+    if target.sizes:
+        assert harness
+        return own_calls(target, harness)[operation]
+    return counted_calls(target.scheme, operation)
 
 
 @cache
@@ -37,3 +68,21 @@ def counted_calls(scheme: str, operation: str) -> Calls:
         for first, *rest in zip(*(pool.arguments for pool in pools), strict=True)
     )
     return replace(pools[0], arguments=tuple(arguments))
+
+
+def own_calls(target: Target, harness: Harness) -> dict[str, Calls]:
+    """By operation. The library runs in this process, so it must have passed the gate."""
+    assert target.sizes
+    with _one_at_a_time:
+        if target.library not in _made:
+            workload = OtherKemGate(
+                target.sizes, Caller(harness, Library(target)), SEED, whole=False
+            )
+            _made[target.library] = {name: _fed(workload.calls(name)) for name in target.symbols}
+    return _made[target.library]
+
+
+def _fed(calls: Calls) -> Calls:
+    """The function ignores a further argument, whose bytes the probe gives to randombytes."""
+    coins = In(Pools(SEED, _DRAWS).random("coins"))
+    return replace(calls, arguments=(*calls.arguments, coins), may_draw=True)

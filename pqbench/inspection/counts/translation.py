@@ -20,7 +20,7 @@ from iced_x86 import (
     RegisterExt,
 )
 
-from pqbench.inspection.probe import ProbeFailed
+from pqbench.inspection.monitor import ProbeFailed
 
 if TYPE_CHECKING:
     from iced_x86._iced_x86_py import Register as RegisterNumber

@@ -9,13 +9,10 @@ from dataclasses import dataclass
 from pqbench.builds.build import build
 from pqbench.builds.cache import mask_text
 from pqbench.inspection.counts import callgrind
-from pqbench.inspection.counts.blocks import Profile, profile_calls
-from pqbench.inspection.counts.inputs import SEED
-from pqbench.inspection.counts.memo import Figures, Memo
-from pqbench.inspection.counts.orders import SIMULATION, Order, calls_to_count
-from pqbench.inspection.counts.rows import counts_table, uncounted
-from pqbench.inspection.counts.tally import tally
-from pqbench.inspection.probe import Probe
+from pqbench.inspection.counts.blocks import Profile, profile_calls, tally
+from pqbench.inspection.counts.inputs import SEED, SIMULATION, Order, calls_to_count
+from pqbench.inspection.counts.rows import Figures, Memo, counts_table, uncounted
+from pqbench.inspection.monitor import Probe
 from pqbench.inspection.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
 from pqbench.locks import share_machine
 from pqbench.records.provenance import Build

@@ -11,8 +11,14 @@ from pqbench.builds.recipe import Recipe, own_recipe
 from pqbench.errors import InputError, VariantError, unknown_name
 from pqbench.inspection.digest import digest_calls
 from pqbench.inspection.emulation.agreement import PortableKernels
-from pqbench.inspection.emulation.guest import Guest, start_guest
-from pqbench.inspection.emulation.tools import WITH_SHA3, WITHOUT_SHA3, Cpu, find_tools
+from pqbench.inspection.emulation.guest import (
+    WITH_SHA3,
+    WITHOUT_SHA3,
+    Cpu,
+    Guest,
+    find_tools,
+    start_guest,
+)
 from pqbench.locks import share_machine
 from pqbench.schemes import SCHEMES
 from pqbench.schemes.workloads import make_workload

@@ -2,13 +2,13 @@
 
 import re
 
-from pqbench.builds.peers.tools import source_toolchain
-from pqbench.builds.peers.workshop import (
+from pqbench.builds.peers.installation import (
     Entry,
     Workshop,
     always_checked,
     mldsa_symbols,
     mlkem_symbols,
+    source_toolchain,
 )
 
 OWN_FILES = ("Cargo.lock", "shims/peer.h", "shims/awslc_*")

@@ -1,8 +1,7 @@
 """libcrux, compiled with our Rust shim into an object file for each family of schemes."""
 
 from pqbench.builds.peers.catalogue import Peer
-from pqbench.builds.peers.tools import run_tool
-from pqbench.builds.peers.workshop import (
+from pqbench.builds.peers.installation import (
     CRATE_FILES,
     KEM_CALLS,
     RUST_TARGET,
@@ -11,6 +10,7 @@ from pqbench.builds.peers.workshop import (
     crate_versions,
     mldsa_symbols,
     mlkem_symbols,
+    run_tool,
 )
 from pqbench.resources import PEER_SOURCES
 

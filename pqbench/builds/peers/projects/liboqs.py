@@ -6,20 +6,18 @@ from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 
-from pqbench.builds.peers.tools import (
-    compiler_for,
-    compiler_setting,
-    find_tool,
-    fixed_toolchain,
-    run_tool,
-)
-from pqbench.builds.peers.workshop import (
+from pqbench.builds.peers.installation import (
     Entry,
     Workshop,
     always_checked,
+    compiler_for,
+    compiler_setting,
     crate_version,
+    find_tool,
+    fixed_toolchain,
     mldsa_symbols,
     prefixed,
+    run_tool,
 )
 from pqbench.builds.recipe import LAYOUT_FLAGS
 from pqbench.schemes.other_kem import KemSizes

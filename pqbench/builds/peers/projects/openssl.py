@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqbench.builds.peers.catalogue import Peer
-from pqbench.builds.peers.tools import NotFoundError, compiler_for, run_tool
-from pqbench.builds.peers.workshop import (
+from pqbench.builds.peers.installation import (
     Entry,
+    NotFoundError,
     Workshop,
     always_checked,
+    compiler_for,
     mldsa_symbols,
     mlkem_symbols,
+    run_tool,
 )
 from pqbench.errors import MachineError
 

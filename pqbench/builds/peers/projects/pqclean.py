@@ -1,13 +1,13 @@
 """PQClean, from the crates that package it. The manifest compiles the sources."""
 
-from pqbench.builds.peers.tools import source_toolchain
-from pqbench.builds.peers.workshop import (
+from pqbench.builds.peers.installation import (
     Entry,
     Workshop,
     crate_versions,
     mldsa_symbols,
     mlkem_symbols,
     prefixed,
+    source_toolchain,
 )
 
 OWN_FILES = ("Cargo.lock", "shims/peer.h", "shims/pqclean_*", "shims/randomised_mldsa.c")

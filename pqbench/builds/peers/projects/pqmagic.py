@@ -4,8 +4,15 @@ import importlib.util
 import sys
 import tarfile
 
-from pqbench.builds.peers.tools import run_tool, source_toolchain
-from pqbench.builds.peers.workshop import NEEDS_NETWORK, Entry, Workshop, mldsa_symbols, prefixed
+from pqbench.builds.peers.installation import (
+    NEEDS_NETWORK,
+    Entry,
+    Workshop,
+    mldsa_symbols,
+    prefixed,
+    run_tool,
+    source_toolchain,
+)
 from pqbench.resources import PEER_SOURCES
 
 OWN_FILES = ("requirements.txt", "shims/peer.h", "shims/pqmagic_*")

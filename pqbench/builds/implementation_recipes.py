@@ -1,8 +1,9 @@
-"""The recipe for one scheme of a manifest."""
+"""The recipes of implementations that are not simply ours: manifests, and rebuilds."""
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pqbench.builds.binaries.elf import shared_dependencies
@@ -13,12 +14,11 @@ from pqbench.builds.includes import hash_inputs
 from pqbench.builds.manifests.files import COMPILED, find_file, find_folders, find_sources
 from pqbench.builds.manifests.schema import Part
 from pqbench.builds.rebuilds import Change
-from pqbench.builds.rebuilt_recipe import cpu_of_native_flags, describe_rebuild
 from pqbench.builds.recipe import LAYOUT_FLAGS, Recipe
 from pqbench.errors import MachineError, VariantError
 from pqbench.records.provenance import Host
 from pqbench.schemes.other_kem import KemSizes
-from pqbench.variants import twin_of
+from pqbench.variants import NO_VECTORISER, twin_of
 
 # As for our own variants: code then calls and inlines as it would in a program.
 _ADDED_FLAGS = (*LAYOUT_FLAGS, "-fvisibility=hidden")
@@ -146,3 +146,38 @@ def _linked_file(word: str, folders: Sequence[Path], root: Path) -> Path | None:
     if not (root / word).is_file():
         raise VariantError(f"there is no file {word}, which its ldflags name")
     return root / word
+
+
+def rebuilt_recipe(own: Recipe, implementation: Implementation, host: Host) -> Recipe:
+    """`own` is the recipe of the entrant's base."""
+    if implementation.rebuild is None:
+        return own
+    change = implementation.rebuild.change
+    compiler, flags = change.find_compiler(own.compiler), own.flags + change.flags
+    # In Clang, a later -O2 turns the vectoriser on again.
+    if any(f.startswith("-O") for f in change.flags) and "vectorize" not in "".join(change.flags):
+        flags += tuple(flag for flag in own.flags if flag in NO_VECTORISER)
+    return replace(
+        own,
+        variant=implementation.name,
+        description=describe_rebuild(implementation, compiler),
+        compiler=compiler,
+        flags=flags,
+        native="-march=native" in flags,
+        bound_to=cpu_of_native_flags(flags, host),
+    )
+
+
+def describe_rebuild(implementation: Implementation, compiler: Compiler) -> str:
+    assert implementation.rebuild
+    if original := twin_of(implementation.name):
+        return f"{original}, built and laid out separately"
+    change = implementation.rebuild.change
+    by = f" by {Path(compiler.path).name}" if change.compiler else ""
+    return f"{implementation.base.name}, built{by}{' with more flags' if change.flags else ''}"
+
+
+def cpu_of_native_flags(flags: Iterable[str], host: Host) -> str:
+    """A build for this very CPU must not be found in a cache that another CPU shares."""
+    for_this_cpu = any(flag.endswith("=native") for flag in flags)
+    return host.model_dump_json(include={"cpu", "features"}) if for_this_cpu else ""

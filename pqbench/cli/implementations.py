@@ -1,13 +1,38 @@
-"""`pqbench peers install` and `pqbench peers list`."""
+"""`pqbench init` and `pqbench peers`, which bring in others' code."""
+
+import shlex
+from pathlib import Path
 
 import yaml
 
+from pqbench.builds.drafting import draft
+from pqbench.builds.manifests.schema import MANIFEST_FILE, read_manifest
+from pqbench.builds.peers import install, installed_manifest, is_outdated, require_platform
 from pqbench.builds.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS, Peer, find_peer
-from pqbench.builds.peers.store import install, installed_manifest, is_outdated, require_platform
-from pqbench.builds.peers.tools import NotFoundError
+from pqbench.builds.peers.installation import NotFoundError
 from pqbench.cli.check import check
-from pqbench.errors import PqbenchError
+from pqbench.errors import InputError, PqbenchError
+from pqbench.files import write_atomically
+from pqbench.locks import share_machine
 from pqbench.terminal import print_table, say
+
+
+def init(folder: Path) -> int:
+    path = folder / MANIFEST_FILE
+    if not folder.is_dir():
+        raise InputError(f"{folder} is no folder. Name the folder that holds the sources.")
+    if path.exists() or path.is_symlink():
+        raise InputError(f"{path} exists, and is never overwritten. Move it to draft a new one.")
+    with share_machine():
+        text, remarks = draft(folder)
+    write_atomically(path, text, replace=False)
+    for remark in remarks:
+        say(remark)
+    print(f"Wrote {path}")
+    for scheme, operations in read_manifest(path).operations.items():
+        print(f"  {scheme}: {', '.join(operations)}")
+    print(f"Next: pqbench check {shlex.quote(str(path))}")
+    return 0
 
 
 def install_peers(names: list[str]) -> int:
