@@ -62,10 +62,10 @@ class Repository:
             )
         if found := self._find(revision):
             return found
-        cure = "Check it with git log, or git fetch it. In CI, main may be called origin/main."
+        hint = "Check it with git log, or git fetch it. In CI, main may be called origin/main."
         if _git(self.top, "rev-parse", "--is-shallow-repository").strip() == "true":
-            cure = "This clone is shallow: run git fetch --unshallow, or set fetch-depth: 0 in CI."
-        raise InputError(f"The repository {self.top} has no commit {revision!r}. {cure}")
+            hint = "This clone is shallow: run git fetch --unshallow, or set fetch-depth: 0 in CI."
+        raise InputError(f"The repository {self.top} has no commit {revision!r}. {hint}")
 
     def export(self, commit: str) -> Export:
         """All the files of a commit, in the cache."""
@@ -148,7 +148,7 @@ def at_revisions(
     path = given.parent.resolve() / given.name
     repository = Repository.around(path.parent)
     commits = [None if each == WORK_TREE else repository.commit(each) for each in revisions]
-    implementations, remarks = [], []
+    implementations, warnings = [], []
     for revision, commit in zip(revisions, commits, strict=True):
         if commit is None:
             implementation, label = open_implementation(None, "manifest", given), "work tree"
@@ -160,11 +160,13 @@ def at_revisions(
             except InputError as error:
                 text = str(error).replace(str(export.folder), str(repository.top))
                 raise InputError(f"At {revision}: {text}") from error
-            remarks += [f"At {revision}, the submodule {m} is not at hand." for m in export.missing]
+            warnings += [
+                f"At {revision}, the submodule {m} is not at hand." for m in export.missing
+            ]
         implementations.append(replace(implementation, name=f"{implementation.name} ({label})"))
     if implementations[0].name == implementations[1].name:
         implementations[1] = implementations[1].twin
-    return implementations, remarks
+    return implementations, warnings
 
 
 def _open(path: Path, top: Path, export: Export, same_manifest: bool) -> Implementation:

@@ -9,7 +9,7 @@ from pqbench.system import arm_features, visible_features
 from pqbench.variants import AARCH64, THIS_ARCHITECTURE, Platform, platform_of
 
 # A scheme and an operation.
-Cell = tuple[str, str]
+SchemeOperation = tuple[str, str]
 
 
 def this_platform() -> Platform:
@@ -18,9 +18,9 @@ def this_platform() -> Platform:
     return platform_of(THIS_ARCHITECTURE, visible_features(features))
 
 
-def choose_race(
+def choose_comparison(
     implementations: Sequence[Implementation], schemes: Sequence[str], operations: Sequence[str]
-) -> tuple[list[Cell], list[str]]:
+) -> tuple[list[SchemeOperation], list[str]]:
     """The cells that the baseline shares with a candidate, and a word on what that leaves out."""
     named = known_schemes(schemes, implementations)
     anyones = all_cells(implementations, named or _usual_order(implementations))
@@ -44,18 +44,18 @@ def choose_race(
     firsts = {name: scheme for scheme, name in reversed(shared)}
     chosen = named or _once(firsts.values() if wanted else [shared[0][0]])
     asked = [c for c in asked if c[0] in chosen or (wanted and c[1] not in firsts)]
-    remarks = [*_gaps(implementations, asked), *_unequal_sizes(implementations, chosen)]
+    warnings = [*_gaps(implementations, asked), *_unequal_sizes(implementations, chosen)]
     others = [s for s in other_kems(implementations) if s not in chosen and s in dict(shared)]
     if others and not named:
-        remarks.append(f"To time another KEM, name it with --scheme: {', '.join(others)}.")
+        warnings.append(f"To time another KEM, name it with --scheme: {', '.join(others)}.")
     if not named and not wanted and CUSTOM not in chosen and shared[-1][0] == CUSTOM:
-        remarks.append(f"To time the manifests' functions too, add --scheme {CUSTOM}.")
-    return [cell for cell in shared if cell[0] in chosen], remarks
+        warnings.append(f"To time the manifests' functions too, add --scheme {CUSTOM}.")
+    return [cell for cell in shared if cell[0] in chosen], warnings
 
 
 def choose_cells(
     implementations: Sequence[Implementation], schemes: Sequence[str], operations: Sequence[str]
-) -> tuple[list[Cell], list[str]]:
+) -> tuple[list[SchemeOperation], list[str]]:
     """As `choose_race`, for entrants that need have nothing in common."""
     named = known_schemes(schemes, implementations)
     anyones = all_cells(implementations, named or _usual_order(implementations))
@@ -73,8 +73,8 @@ def choose_cells(
     )
     chosen = named or set(firsts)
     left_out = CUSTOM not in chosen and asked[-1][0] == CUSTOM and not wanted
-    remarks = [f"To count the manifests' functions too, add --scheme {CUSTOM}."] * left_out
-    return [cell for cell in asked if cell[0] in chosen], remarks
+    warnings = [f"To count the manifests' functions too, add --scheme {CUSTOM}."] * left_out
+    return [cell for cell in asked if cell[0] in chosen], warnings
 
 
 def known_schemes(
@@ -109,7 +109,9 @@ def _unequal_sizes(
             yield f"The manifests give {scheme} different sizes, so they may do different work."
 
 
-def all_cells(implementations: Sequence[Implementation], schemes: Iterable[str]) -> list[Cell]:
+def all_cells(
+    implementations: Sequence[Implementation], schemes: Iterable[str]
+) -> list[SchemeOperation]:
     """That any entrant has, in each scheme's order of operations."""
     cells = []
     for scheme in schemes:
@@ -123,7 +125,7 @@ def all_cells(implementations: Sequence[Implementation], schemes: Iterable[str])
     return cells
 
 
-def known_operations(names: Iterable[str], cells: Sequence[Cell]) -> tuple[str, ...]:
+def known_operations(names: Iterable[str], cells: Sequence[SchemeOperation]) -> tuple[str, ...]:
     valid = _once(operation for _, operation in cells)
     by_folded = {name.casefold(): name for name in valid}
     chosen = set()
@@ -134,11 +136,13 @@ def known_operations(names: Iterable[str], cells: Sequence[Cell]) -> tuple[str, 
     return tuple(name for name in valid if name in chosen)
 
 
-def _has(implementation: Implementation, cell: Cell) -> bool:
+def _has(implementation: Implementation, cell: SchemeOperation) -> bool:
     return cell[1] in implementation.operations.get(cell[0], ())
 
 
-def _gaps(implementations: Sequence[Implementation], cells: Sequence[Cell]) -> Iterable[str]:
+def _gaps(
+    implementations: Sequence[Implementation], cells: Sequence[SchemeOperation]
+) -> Iterable[str]:
     for implementation in implementations:
         for scheme in _once(scheme for scheme, _ in cells):
             lacking = [c[1] for c in cells if c[0] == scheme and not _has(implementation, c)]

@@ -19,7 +19,7 @@ from pqbench.inspection.emulation.emulator import (
     cpus_for,
 )
 from pqbench.inspection.emulation.guest import Cpu
-from pqbench.inspection.monitor import Probe
+from pqbench.inspection.monitor import Monitor
 from pqbench.inspection.valgrind import find_valgrind
 from pqbench.inspection.vectoriser import find_loops
 from pqbench.records.provenance import Build, Skipped
@@ -85,7 +85,7 @@ def check_constant_time(toolchain: Toolchain, builds: Sequence[Build]) -> bool:
             # Its decoder is installed on x86 only.
             from pqbench.inspection.constant_time.probed import examine
 
-            report = examine(Probe(toolchain.compiler, built), record.notes)
+            report = examine(Monitor(toolchain.compiler, built), record.notes)
         else:
             report = examine_without_probe(built)
         print(f"  constant time of {record.scheme}:")

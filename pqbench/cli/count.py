@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pqbench.builds.implementations import Implementation, resolve
-from pqbench.builds.selection import Cell, choose_cells
+from pqbench.builds.selection import SchemeOperation, choose_cells
 from pqbench.cli.check import with_emulation_hint
 from pqbench.errors import VariantError
-from pqbench.inspection.counts import SIMULATION, Order, count
+from pqbench.inspection.counts import SIMULATION, CountRequest, count
 from pqbench.inspection.counts.arm import COUNTING_CPU, EMULATION, Countable, count_emulated
 from pqbench.inspection.emulation.emulator import Emulator, arm_variants
 from pqbench.records.counts import CLASSES, WIDTHS
@@ -46,7 +46,7 @@ def count_variants(
     implementations = list(
         {implementation.name: implementation for implementation in resolved}.values()
     )
-    cells, remarks = choose_cells(implementations, schemes, operations)
+    cells, warnings = choose_cells(implementations, schemes, operations)
     found, skipped = (_count_emulated if emulate else _count_here)(implementations, cells)
     rows = sorted(
         found.table.to_dict("records"), key=lambda r: cells.index((r["scheme"], r["operation"]))
@@ -74,22 +74,26 @@ def count_variants(
         _print_counts(rows, is_arm=bool(emulation))
         for skip in skipped:
             print(f"Skipped {skip.variant}: {skip.reason}")
-    for remark in [*(f"Not measured: {gap}" for gap in found.missing), *remarks]:
-        (say if as_json else print)(remark)
+    for warning in [*(f"Not measured: {gap}" for gap in found.missing), *warnings]:
+        (say if as_json else print)(warning)
     return int(any(skip.failed for skip in skipped))
 
 
-def _count_here(implementations: Sequence[Implementation], cells: Sequence[Cell]) -> _Counted:
+def _count_here(
+    implementations: Sequence[Implementation], cells: Sequence[SchemeOperation]
+) -> _Counted:
     toolchain, variants = (
         Toolchain(implementations=implementations),
         [implementation.name for implementation in implementations],
     )
     say(f"Building, checking and counting {', '.join(variants)}")
-    orders, skipped = _verify(toolchain, variants, cells)
-    return count(toolchain, orders), skipped
+    requests, skipped = _verify(toolchain, variants, cells)
+    return count(toolchain, requests), skipped
 
 
-def _count_emulated(implementations: Sequence[Implementation], cells: Sequence[Cell]) -> _Counted:
+def _count_emulated(
+    implementations: Sequence[Implementation], cells: Sequence[SchemeOperation]
+) -> _Counted:
     emulator, variants = Emulator(), [implementation.name for implementation in implementations]
     say(f"Building, checking and counting {', '.join(variants)} for Arm")
     wanted = {scheme: [name for its, name in cells if its == scheme] for scheme, _ in cells}
@@ -108,9 +112,9 @@ def _count_emulated(implementations: Sequence[Implementation], cells: Sequence[C
 
 
 def _verify(
-    toolchain: Toolchain, variants: Sequence[str], cells: Sequence[Cell]
-) -> tuple[list[Order], list[Skipped]]:
-    orders, skipped = [], []
+    toolchain: Toolchain, variants: Sequence[str], cells: Sequence[SchemeOperation]
+) -> tuple[list[CountRequest], list[Skipped]]:
+    requests, skipped = [], []
     for variant in variants:
         had = toolchain.implementation(variant).operations
         own = [(scheme, name) for scheme, name in cells if name in had.get(scheme, ())]
@@ -121,8 +125,8 @@ def _verify(
         skipped += filter(None, [with_emulation_hint(verification.skipped)])
         for record in verification.builds:
             names = [name for scheme, name in own if scheme == record.scheme]
-            orders.append(Order(record, names, names))
-    return orders, skipped
+            requests.append(CountRequest(record, names, names))
+    return requests, skipped
 
 
 def _plain(value: object) -> object:

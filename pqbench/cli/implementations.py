@@ -24,10 +24,10 @@ def init(folder: Path) -> int:
     if path.exists() or path.is_symlink():
         raise InputError(f"{path} exists, and is never overwritten. Move it to draft a new one.")
     with share_machine():
-        text, remarks = draft(folder)
+        text, warnings = draft(folder)
     write_atomically(path, text, replace=False)
-    for remark in remarks:
-        say(remark)
+    for warning in warnings:
+        say(warning)
     print(f"Wrote {path}")
     for scheme, operations in read_manifest(path).operations.items():
         print(f"  {scheme}: {', '.join(operations)}")

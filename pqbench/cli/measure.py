@@ -13,7 +13,7 @@ from pqbench.analysis.comparisons import compare, with_cautions
 from pqbench.analysis.variants import RunVariants
 from pqbench.builds.implementations import Implementation, resolve
 from pqbench.builds.revisions import at_revisions
-from pqbench.builds.selection import choose_race
+from pqbench.builds.selection import choose_comparison
 from pqbench.cli.compare import check_outputs
 from pqbench.cli.findings import print_builds, with_findings
 from pqbench.cli.verdicts import as_report
@@ -127,7 +127,7 @@ def _race(
     operations: Sequence[str],
     processes: int,
 ) -> Race:
-    cells, remarks = choose_race(implementations, schemes, operations)
+    cells, remarks = choose_comparison(implementations, schemes, operations)
     chosen_schemes, timed = (tuple(dict.fromkeys(column)) for column in zip(*cells, strict=True))
     plan = Plan(
         profile="measure",

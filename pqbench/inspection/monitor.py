@@ -38,14 +38,14 @@ _HANG_SECONDS = 600
 
 
 @dataclass(frozen=True)
-class Subject:
+class PackedCalls:
     content: bytes
     # By the index of each argument that is a pointer: where in the arena it points.
     offsets: Mapping[int, int]
     arena_bytes: int
 
 
-def make_subject(target: Target, operation: str, calls: Calls, rows: Array) -> Subject:
+def pack_calls(target: Target, operation: str, calls: Calls, rows: Array) -> PackedCalls:
     """`rows` chooses among the calls."""
     buffers = {i: _buffer(a, rows) for i, a in enumerate(calls.arguments) if isinstance(a, In)}
     sizes = {index: buffer.shape[1] for index, buffer in buffers.items()}
@@ -66,7 +66,7 @@ def make_subject(target: Target, operation: str, calls: Calls, rows: Array) -> S
     ]
     body = np.hstack(list(buffers.values())).tobytes()
     content = np.array(header, "<i8").tobytes() + body + f"{target.symbols[operation]}\0".encode()
-    return Subject(content, offsets, arena_bytes)
+    return PackedCalls(content, offsets, arena_bytes)
 
 
 def _padded(size: int) -> int:
@@ -151,7 +151,7 @@ class Answers:
         return Code((self.folder / "code").read_bytes())
 
 
-class Probe:
+class Monitor:
     def __init__(self, compiler: Compiler, built: Built) -> None:
         self.built = built
         self.program = build_program(compiler, "the probe", FLAGS, ["probe/*.c"])
@@ -173,7 +173,7 @@ class Probe:
             files = [str(index) for index in range(len(subjects))]
             for file, (operation, calls) in zip(files, subjects, strict=True):
                 chosen = range(len(calls)) if rows is None else rows
-                subject = make_subject(self.built.target(), operation, calls, np.array(chosen))
+                subject = pack_calls(self.built.target(), operation, calls, np.array(chosen))
                 Path(name, file).write_bytes(subject.content)
             with beside(Answers(Path(name))):
                 _run([*under, str(self.program), mode, str(self.built.library), *files], name)

@@ -6,7 +6,7 @@ from manifests import SCHEME, write
 from pqbench.builds import peers
 from pqbench.builds.implementations import resolve
 from pqbench.builds.manifests.schema import read_manifest
-from pqbench.builds.selection import choose_race
+from pqbench.builds.selection import choose_comparison
 from pqbench.config import read_config
 from pqbench.errors import InputError, PqbenchError
 from pqbench.experiments.study.planning import plan_study
@@ -101,7 +101,7 @@ def test_a_race_takes_what_both_sides_have(tmp_path):
     small = with_ntt(tmp_path / "small", "ML-KEM-512")
 
     def race(*words, schemes=(), operations=()):
-        return choose_race(resolve(words), schemes, operations)
+        return choose_comparison(resolve(words), schemes, operations)
 
     cells, remarks = race("o3", both)
     assert cells == [(SCHEME, "ntt")]

@@ -222,7 +222,7 @@ def test_an_installed_peer_passes_the_gate_with_the_code_that_its_name_promises(
         assert not build.unchecked
         if name in ("pqclean-avx2", "liboqs", "aws-lc", "libcrux"):
             assert "AVX2" in build.instruction_sets
-        if not (build.native or PEERS[name].is_found):
+        if not (build.native or PEERS[name].is_from_system):
             assert "AVX-512" not in build.instruction_sets
         for place in (USERS_CACHE, Path.home() / ".cargo", PEER_SOURCES):
             assert str(place) not in build.model_dump_json()

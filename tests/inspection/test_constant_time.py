@@ -17,7 +17,7 @@ from pqbench.inspection.constant_time.outcome import Locator
 from pqbench.inspection.constant_time.probed import examine
 from pqbench.inspection.constant_time.timing import THRESHOLD, largest_t
 from pqbench.inspection.constant_time.traces import compare_traces, is_division, trace_calls
-from pqbench.inspection.monitor import Probe
+from pqbench.inspection.monitor import Monitor
 from pqbench.resources import CSRC
 from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.schemes.mlkem.model import Model
@@ -31,10 +31,10 @@ EXPERIMENTS = {experiment.operation: experiment for experiment in experiments(SC
 needs_valgrind = pytest.mark.skipif(not shutil.which("valgrind"), reason="Valgrind is missing")
 
 
-def probe_of(toolchain, variant, scheme=SCHEME):
+def monitor_of(toolchain, variant, scheme=SCHEME):
     if reason := toolchain.cannot_run(variant):
         pytest.skip(reason)
-    return Probe(toolchain.compiler, build(toolchain.recipe(variant, scheme)))
+    return Monitor(toolchain.compiler, build(toolchain.recipe(variant, scheme)))
 
 
 def implementation(folder, source, symbols, **keys):
@@ -46,8 +46,8 @@ def with_leak(folder, macro, operation="frommsg"):
 
 
 def report(toolchain, manifest, notes=None):
-    probe = probe_of(toolchain, manifest)
-    return "\n".join(describe(examine(probe, notes or {}), Locator(probe.built)))
+    monitor = monitor_of(toolchain, manifest)
+    return "\n".join(describe(examine(monitor, notes or {}), Locator(monitor.built)))
 
 
 def line_of(macro):
@@ -111,7 +111,7 @@ def test_our_own_code_may_not_divide_at_all(toolchain):
         common_flags=("-fPIC",),
         symbols={"tomsg": "leaky_tomsg"},
     )
-    found = examine(Probe(toolchain.compiler, build(recipe)), {})
+    found = examine(Monitor(toolchain.compiler, build(recipe)), {})
     assert found.outcomes["division"]["tomsg"].status == "FAILED"
 
 
@@ -140,7 +140,7 @@ def test_the_trace_sees_vector_accesses(toolchain, tmp_path, flag, access, what)
     for given, leaks in (("*secret", True), ("out[2]", False)):
         text = source.replace("SOURCE", given)
         manifest = implementation(tmp_path, text, {"frommsg": "f"}, cflags=["-O1", flag])
-        found = compare_traces(probe_of(toolchain, manifest), EXPERIMENTS["frommsg"])
+        found = compare_traces(monitor_of(toolchain, manifest), EXPERIMENTS["frommsg"])
         assert [what in leak.what for leak in found.leaks | found.divisions] == [True] * leaks
 
 
@@ -215,7 +215,7 @@ def test_a_broken_valgrind_passes_nothing(toolchain, tmp_path, monkeypatch):
 @needs_valgrind
 @pytest.mark.parametrize("variant", ["o0", "lto", "avx2"])
 def test_our_variants_pass_memcheck(toolchain, variant):
-    outcomes = check_memcheck(probe_of(toolchain, variant), experiments(SCHEME))
+    outcomes = check_memcheck(monitor_of(toolchain, variant), experiments(SCHEME))
     assert {name: o.status for name, o in outcomes.items()} == dict.fromkeys(EXPERIMENTS, "passed")
 
 
@@ -228,13 +228,13 @@ def test_no_variant_of_ours_divides(toolchain, variant, scheme):
 
 @pytest.mark.parametrize("operation", ["keygen", "decaps_checked"])
 def test_avx512_has_one_trace_for_all_secrets(toolchain, operation):
-    found = compare_traces(probe_of(toolchain, "avx512"), EXPERIMENTS[operation])
+    found = compare_traces(monitor_of(toolchain, "avx512"), EXPERIMENTS[operation])
     assert not found.leaks
 
 
 def test_our_keygen_declares_rho_and_nothing_else(toolchain):
     calls = EXPERIMENTS["keygen"].calls
-    (trace,) = trace_calls(probe_of(toolchain, "avx2"), "keygen", calls)
+    (trace,) = trace_calls(monitor_of(toolchain, "avx2"), "keygen", calls)
     seeds = bytes(calls.arguments[-1].rows[0])
     assert trace.declared == Model(PARAMETERS[SCHEME]).keygen(seeds[:32], seeds[32:])[0][-32:]
 
@@ -242,7 +242,7 @@ def test_our_keygen_declares_rho_and_nothing_else(toolchain):
 @needs_valgrind
 @pytest.mark.parametrize("variant", ["lto", "avx2"])
 def test_our_ml_dsa_passes_memcheck(toolchain, variant):
-    outcomes = check_memcheck(probe_of(toolchain, variant, DSA), experiments(DSA))
+    outcomes = check_memcheck(monitor_of(toolchain, variant, DSA), experiments(DSA))
     assert {"keygen", "sign"} <= outcomes.keys()
     assert {outcome.status for outcome in outcomes.values()} == {"passed"}
 

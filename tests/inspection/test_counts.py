@@ -10,9 +10,9 @@ from manifests import SCHEME, write
 
 from pqbench.builds.build import build
 from pqbench.inspection.constant_time.traces import trace_calls
-from pqbench.inspection.counts import Order, count, inputs, x86
-from pqbench.inspection.counts.blocks import profile_calls, tally
-from pqbench.inspection.monitor import Probe
+from pqbench.inspection.counts import CountRequest, count, inputs, x86
+from pqbench.inspection.counts.blocks import run_counted, tally
+from pqbench.inspection.monitor import Monitor
 from pqbench.inspection.valgrind import find_valgrind
 from pqbench.records.counts import CLASSES, WIDTHS
 from pqbench.schemes import Operation, middle_sets
@@ -89,8 +89,8 @@ def assembly(folder, **functions):
     return write(folder, files, functions={name: f"f_{name}" for name in functions})
 
 
-def probe_of(toolchain, variant, scheme="custom"):
-    return Probe(toolchain.compiler, build(toolchain.recipe(variant, scheme)))
+def monitor_of(toolchain, variant, scheme="custom"):
+    return Monitor(toolchain.compiler, build(toolchain.recipe(variant, scheme)))
 
 
 def counted(*arguments, **options):
@@ -101,15 +101,15 @@ def counted(*arguments, **options):
 @pytest.fixture(scope="module")
 def known(toolchain, tmp_path_factory):
     functions = {name: code for name, (code, _) in KNOWN.items()}
-    return probe_of(toolchain, assembly(tmp_path_factory.mktemp("known"), **functions))
+    return monitor_of(toolchain, assembly(tmp_path_factory.mktemp("known"), **functions))
 
 
 @pytest.mark.parametrize("name", KNOWN)
 def test_known_answers(toolchain, known, name):
     if name.startswith("avx") and name not in toolchain.host.features:
         pytest.skip(f"this CPU lacks {name}")
-    (profile,) = profile_calls(known, [(name, Calls((In(np.zeros((2, 1024), np.uint8)),)))])
-    found = tally(profile)
+    (execution,) = run_counted(known, [(name, Calls((In(np.zeros((2, 1024), np.uint8)),)))])
+    found = tally(execution)
     expected = {key: int(n) for key, n in (pair.split("=") for pair in KNOWN[name][1].split())}
     assert {key: found[key] for key in expected} == expected
     for kind in (CLASSES, WIDTHS):
@@ -117,9 +117,9 @@ def test_known_answers(toolchain, known, name):
 
 
 def test_work_that_depends_on_the_input_is_averaged(toolchain, tmp_path):
-    probe = probe_of(toolchain, assembly(tmp_path, f="movzbl (%rdi), %ecx; 1: loop 1b; ret"))
-    (profile,) = profile_calls(probe, [("f", Calls((In(np.array([[10], [20]], np.uint8)),)))])
-    found = tally(profile)
+    monitor = monitor_of(toolchain, assembly(tmp_path, f="movzbl (%rdi), %ecx; 1: loop 1b; ret"))
+    (execution,) = run_counted(monitor, [("f", Calls((In(np.array([[10], [20]], np.uint8)),)))])
+    found = tally(execution)
     assert [found[f"{word}instructions"] for word in ("fewest_", "", "most_")] == [12, 17, 22]
     assert found["instructions_error"] == pytest.approx(5)
 
@@ -134,21 +134,21 @@ def test_an_operation_with_a_mean_centre_gets_many_different_inputs(monkeypatch)
 def test_each_instruction_runs_as_often_as_single_stepping_finds(toolchain, name):
     if reason := toolchain.cannot_run(name):
         pytest.skip(reason)
-    probe, calls = (
-        probe_of(toolchain, name, SCHEME),
+    monitor, calls = (
+        monitor_of(toolchain, name, SCHEME),
         inputs.counted_calls(SCHEME, "keygen").taken([0]),
     )
-    (trace,), (profile,) = (
-        trace_calls(probe, "keygen", calls),
-        profile_calls(probe, [("keygen", calls)]),
+    (trace,), (execution,) = (
+        trace_calls(monitor, "keygen", calls),
+        run_counted(monitor, [("keygen", calls)]),
     )
 
     def by_place(executed):
         """The two processes load the libraries on different pages."""
         return Counter((found.ip % 4096, found.code, times) for found, times in executed)
 
-    assert by_place(profile.executed) == by_place(trace.executed())
-    assert profile.retired[0] > 10_000
+    assert by_place(execution.executed) == by_place(trace.executed())
+    assert execution.retired[0] > 10_000
 
 
 @needs_valgrind
@@ -158,7 +158,8 @@ def test_counts_agree_with_callgrind(toolchain, name):
         pytest.skip(reason)
     operations = ["basemul", "noise", "encaps"]
     found = count(
-        toolchain, [Order(toolchain.verify(name, [SCHEME]).builds[0], operations, operations)]
+        toolchain,
+        [CountRequest(toolchain.verify(name, [SCHEME]).builds[0], operations, operations)],
     )
     assert found.missing == ()
     assert (found.table["callgrind_difference"].abs() < 0.005).tolist() == [True] * 3
@@ -188,12 +189,12 @@ def test_counts_repeat_in_another_cache_and_beside_other_operations(tmp_path):
 def test_counts_are_cached_on_the_content(toolchain, tmp_path, monkeypatch):
     def instructions(code):
         (record,) = toolchain.verify(manifest := assembly(tmp_path, f=code), ["custom"]).builds
-        order = Order(record.model_copy(update={"variant": manifest}), ["f"], [])
+        order = CountRequest(record.model_copy(update={"variant": manifest}), ["f"], [])
         return count(toolchain, [order]).table["instructions"].item()
 
     assert instructions("nop; ret") == 2
     assert instructions("nop; nop; ret") == 3
-    monkeypatch.setattr(x86, "profile_calls", None)
+    monkeypatch.setattr(x86, "run_counted", None)
     assert instructions("nop; ret") == 2
 
 

@@ -15,7 +15,7 @@ from emulated import find_emulator, library_of
 
 from pqbench.builds.target import Target
 from pqbench.errors import VariantError
-from pqbench.inspection.counts import Order, count
+from pqbench.inspection.counts import CountRequest, count
 from pqbench.inspection.counts.arm import tally
 from pqbench.inspection.counts.inputs import counted_calls
 from pqbench.inspection.emulation.guest import WITH_SHA3, Tools, start_guest
@@ -81,14 +81,14 @@ def known(tmp_path_factory):
     return Target("known", "custom", library, {name: name for name in bodies})
 
 
-def profile(target, operation, calls):
+def run_counted(target, operation, calls):
     with start_guest(find_emulator().tools, WITH_SHA3, target) as guest:
-        return guest.profile(operation, calls)
+        return guest.run_counted(operation, calls)
 
 
 @pytest.mark.parametrize("name", KNOWN)
 def test_known_code_counts_exactly(known, name):
-    found = tally(profile(known, name, ONE_CALL))
+    found = tally(run_counted(known, name, ONE_CALL))
     expected = {column: int(n) for column, n in re.findall(r"(\w+)=(\d+)", KNOWN[name][1])}
     assert {column: found[column] for column in expected} == expected
     for parts in (CLASSES, WIDTHS):
@@ -98,14 +98,14 @@ def test_known_code_counts_exactly(known, name):
 def test_each_input_has_its_own_count_and_no_call_leaves_any_behind(known):
     calls = Calls((In(np.array([[3], [10], [1]], np.uint8)),))
     with start_guest(find_emulator().tools, WITH_SHA3, known) as guest:
-        first, _, again = (guest.profile(n, calls) for n in ("by_input", "looping", "by_input"))
+        first, _, again = (guest.run_counted(n, calls) for n in ("by_input", "looping", "by_input"))
     assert first.instructions.tolist() == again.instructions.tolist() == [8, 22, 4]
     assert first.executed == again.executed
 
 
 def test_a_call_that_starts_a_thread_is_not_counted(known):
     with pytest.raises(VariantError, match="starts a thread"):
-        profile(known, "cloning", ONE_CALL)
+        run_counted(known, "cloning", ONE_CALL)
 
 
 @pytest.mark.parametrize(("variant", "operation"), [("o3", "gen_a"), ("neon", "decaps")])
@@ -127,7 +127,7 @@ def test_each_instruction_runs_as_often_as_qemu_traces_it(
     with start_guest(emulator.tools, WITH_SHA3, target) as guest:
         guest.attempt(operation, calls)
         lines = log.read_text()
-        counted = guest.profile(operation, calls).executed
+        counted = guest.run_counted(operation, calls).executed
     trace = [int(address, 16) for address in re.findall(r"\[\w+/(\w+)/", lines)]
     # The first block reached is the function's; its return leads back to the guest's own code.
     start = trace.index(next(iter(counted)))
@@ -161,7 +161,9 @@ def test_an_arm_machine_counts_under_qemu_or_says_how_to_get_it(monkeypatch):
         compiler=emulator.tools.compiler,
         recipe=lambda variant, scheme: emulator.recipe(variant, scheme, WITH_SHA3),
     )
-    orders = [Order(SimpleNamespace(variant="o3", scheme=SCHEME, notes={}), ["ntt"], ["ntt"])]
+    orders = [
+        CountRequest(SimpleNamespace(variant="o3", scheme=SCHEME, notes={}), ["ntt"], ["ntt"])
+    ]
     found = count(toolchain, orders)
     assert found.table["instructions"].item() > 7 * 128
     assert found.facts["emulation"]["emulator"].startswith("qemu")

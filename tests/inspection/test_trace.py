@@ -8,7 +8,7 @@ from manifests import write
 
 from pqbench.builds.build import build
 from pqbench.inspection.constant_time.traces import trace_calls
-from pqbench.inspection.monitor import FLAGS, Probe
+from pqbench.inspection.monitor import FLAGS, Monitor
 from pqbench.resources import CSRC
 from pqbench.timing.calls import Calls, In
 
@@ -30,7 +30,7 @@ g:  ret
 def test_a_trace_runs_from_the_first_instruction_through_the_return(toolchain, tmp_path):
     built = build(toolchain.recipe(write(tmp_path, {"f.S": ASSEMBLY}), "custom"))
     calls = Calls((In(np.array([[3], [10]], np.uint8)),))
-    traces = trace_calls(Probe(toolchain.compiler, built), "f", calls, rows=(0, 1))
+    traces = trace_calls(Monitor(toolchain.compiler, built), "f", calls, rows=(0, 1))
     for trace, rounds in zip(traces, (3, 10), strict=True):
         names = [str(trace.instructions[at]).split()[0] for at in trace.addresses.tolist()]
         loop = ["call", "ret", "dec", "jne"] * rounds

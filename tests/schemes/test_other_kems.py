@@ -14,7 +14,7 @@ from pqbench.builds.implementations import resolve
 from pqbench.builds.manifests.schema import read_manifest
 from pqbench.builds.peers import default_peers
 from pqbench.builds.peers.catalogue import KEM_PEER, PEERS
-from pqbench.builds.selection import choose_race
+from pqbench.builds.selection import choose_comparison
 from pqbench.cli.count import count_variants
 from pqbench.config import read_config
 from pqbench.errors import InputError, MachineError, VariantError
@@ -140,10 +140,10 @@ def test_a_size_that_is_far_too_small_does_not_crash(gate):
 def test_each_implementation_is_timed_on_its_own_keys(tmp_path, condition):
     implementations = resolve([kem(tmp_path / str(number), key_format=number) for number in (1, 2)])
     toolchain = Toolchain(implementations=implementations)
-    cells, _ = choose_race(implementations, ["mine-1"], [])
+    cells, _ = choose_comparison(implementations, ["mine-1"], [])
     assert (
         cells
-        == choose_race(implementations, [], [])[0]
+        == choose_comparison(implementations, [], [])[0]
         == [("Mine-1", name) for name in OPERATIONS]
     )
     targets = tuple(build(toolchain.recipe(e.name, "Mine-1")).target() for e in implementations)
@@ -154,7 +154,7 @@ def test_each_implementation_is_timed_on_its_own_keys(tmp_path, condition):
 
 def test_a_race_of_unequal_sizes_says_so(tmp_path):
     other = kem(tmp_path / "b", sizes=SIZES | {"ciphertext": 33})
-    _, remarks = choose_race(resolve([kem(tmp_path / "a"), other]), [], [])
+    _, remarks = choose_comparison(resolve([kem(tmp_path / "a"), other]), [], [])
     assert "different sizes" in remarks[0]
 
 

@@ -38,10 +38,10 @@ _SAY_TOO_LITTLE = ("src", "lib", "ref", "clean", "avx2", "avx512")
 def draft(folder: Path) -> tuple[str, list[str]]:
     """The text of the manifest, and remarks on the choices made."""
     tree = Tree(folder.resolve())
-    content, remarks = _from_sources(tree) if tree.sources else (_from_binaries(tree), [])
+    content, warnings = _from_sources(tree) if tree.sources else (_from_binaries(tree), [])
     named = {"name": _name(tree.home), **content}
     text = yaml.safe_dump(named, sort_keys=False, allow_unicode=True)
-    return _HEADING + text, [*tree.remarks, *remarks]
+    return _HEADING + text, [*tree.warnings, *warnings]
 
 
 def _name(home: Path) -> str:
@@ -50,7 +50,7 @@ def _name(home: Path) -> str:
 
 
 def _from_sources(tree: Tree) -> tuple[dict[str, Any], list[str]]:
-    surveys, schemes, remarks = _survey_schemes(tree)
+    surveys, schemes, warnings = _survey_schemes(tree)
     first = surveys[next(iter(schemes or surveys))]
     # Assembly has no signatures: without a scheme, any function of it may be a kernel.
     functions = scratch_functions(first.functions, tree.text, () if schemes else first.in_assembly)
@@ -73,20 +73,20 @@ def _from_sources(tree: Tree) -> tuple[dict[str, Any], list[str]]:
         "schemes": schemes,
         "functions": {name: name for name in functions},
     }
-    remarks += [
+    warnings += [
         f"Left out {os.path.relpath(source, tree.root)}, which does not compile: {error}"
         for source, error in first.failures.items()
     ]
     is_kem = any("decaps" in part["symbols"] for part in schemes.values())
     if is_kem and not re.search(r"kyber|ml.?kem", tree.text, re.IGNORECASE):
-        remarks.append(_MAY_BE_ANOTHER_KEM)
-    return {key: value for key, value in content.items() if value}, remarks
+        warnings.append(_MAY_BE_ANOTHER_KEM)
+    return {key: value for key, value in content.items() if value}, warnings
 
 
 def _survey_schemes(tree: Tree) -> tuple[dict[str, Survey], dict[str, dict[str, Any]], list[str]]:
     """By scheme, the surveys made and the manifest's parts; and remarks."""
     compiler = find_compiler()
-    surveys, schemes, remarks = dict[str, Survey](), dict[str, dict[str, Any]](), set[str]()
+    surveys, schemes, warnings = dict[str, Survey](), dict[str, dict[str, Any]](), set[str]()
     for scheme, defines in parameter_sets(tree.text, tree.home).items():
         kin = [other for other in surveys if SCHEMES[other].family == SCHEMES[scheme].family]
         if defines and kin and kin[0] not in schemes:
@@ -95,11 +95,11 @@ def _survey_schemes(tree: Tree) -> tuple[dict[str, Survey], dict[str, dict[str, 
         symbols = find_operations(survey.functions, scheme)
         for operation in too_few_arguments(symbols, scheme, tree.text):
             del symbols[operation]
-            remarks.add(_TOO_FEW_ARGUMENTS.format(operation))
+            warnings.add(_TOO_FEW_ARGUMENTS.format(operation))
         if symbols:
             schemes[scheme] = ({"defines": defines} if defines else {}) | {"symbols": symbols}
             survey.need(symbols.values())
-    return surveys, schemes, sorted(remarks)
+    return surveys, schemes, sorted(warnings)
 
 
 def _relative(sources: set[Path], tree: Tree) -> list[str]:

@@ -41,7 +41,7 @@ _SUPPLIED = {"randombytes", "PQCLEAN_randombytes"}
 
 class Tree:
     def __init__(self, root: Path) -> None:
-        self.root, self.remarks = root, list[str]()
+        self.root, self.warnings = root, list[str]()
         self._texts: dict[Path, str] = {}
         everything = _files(root)
         self.home = self._choose_home(everything)
@@ -100,7 +100,7 @@ class Tree:
             return self.root
         names = {home: str(home.relative_to(self.root)) for home in homes}
         home = min(homes, key=lambda h: [not re.search(word, names[h]) for word in _PREFERRED])
-        self.remarks.append(
+        self.warnings.append(
             f"The folder holds {len(homes)} implementations, and the draft is for {names[home]}. "
             "For another, run `pqbench init` on its folder."
         )

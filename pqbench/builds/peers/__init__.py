@@ -12,7 +12,7 @@ import yaml
 from pqbench.builds.cache import cache_folder, file_sha256
 from pqbench.builds.peers import installation
 from pqbench.builds.peers.catalogue import KEM_PEER, PEERS, Peer, find_peer
-from pqbench.builds.peers.installation import Entry, NotFoundError, Workshop, own_files
+from pqbench.builds.peers.installation import Installation, ManifestKeys, NotFoundError, own_files
 from pqbench.builds.recipe import hash_files
 from pqbench.errors import MachineError
 from pqbench.files import write_atomically
@@ -34,7 +34,7 @@ class Project(Protocol):
     def toolchain(self, peer: Peer) -> str:
         """Identifies the compilers that `install` uses or names."""
 
-    def install(self, shop: Workshop) -> Entry:
+    def install(self, installation: Installation) -> ManifestKeys:
         """Fills the folder, and returns the manifest's own part."""
 
 
@@ -44,8 +44,8 @@ def project_of(peer: Peer) -> Project:
 
 def require_platform(peer: Peer) -> None:
     system, machine = platform.system(), platform.machine()
-    if system != "Linux" or (machine != "x86_64" and not peer.is_found):
-        needed = "Linux" if peer.is_found else "x86-64 Linux"
+    if system != "Linux" or (machine != "x86_64" and not peer.is_from_system):
+        needed = "Linux" if peer.is_from_system else "x86-64 Linux"
         here = f"{machine} {'macOS' if system == 'Darwin' else system}"
         raise NotFoundError(f"{peer.name} is built for {needed} only, and this machine is {here}.")
 
@@ -69,29 +69,29 @@ def install(peer: Peer) -> Path:
     folder = _folder(peer)
     waiting = f"Waiting for another installation of {peer.name}..."
     with share_machine(), hold_file(_home(peer) / ".lock", waiting=waiting):
-        if peer.is_found or not (folder / MANIFEST).is_file():
-            shop = Workshop(peer, _home(peer) / ".partial" / "new")
-            shutil.rmtree(shop.folder.parent, ignore_errors=True)
-            shop.scratch.mkdir(parents=True)
+        if peer.is_from_system or not (folder / MANIFEST).is_file():
+            installation = Installation(peer, _home(peer) / ".partial" / "new")
+            shutil.rmtree(installation.folder.parent, ignore_errors=True)
+            installation.scratch.mkdir(parents=True)
             try:
-                _fill(shop)
+                _fill(installation)
                 if folder.exists():
-                    folder.rename(shop.folder.with_name("old"))
-                shop.folder.rename(folder)
+                    folder.rename(installation.folder.with_name("old"))
+                installation.folder.rename(folder)
             finally:
-                shutil.rmtree(shop.folder.parent, ignore_errors=True)
+                shutil.rmtree(installation.folder.parent, ignore_errors=True)
     return folder / MANIFEST
 
 
-def _fill(shop: Workshop) -> None:
-    peer, project = shop.peer, project_of(shop.peer)
+def _fill(installation: Installation) -> None:
+    peer, project = installation.peer, project_of(installation.peer)
     for name in own_files(project.OWN_FILES):
         if name.startswith("shims/"):
-            shop.keep(PEER_SOURCES / name, name)
+            installation.keep(PEER_SOURCES / name, name)
     common = {"name": peer.name, "native": peer.native, "requires": list(peer.requires)}
-    manifest = common | project.install(shop)
-    shutil.rmtree(shop.scratch)
-    write_atomically(shop.folder / MANIFEST, yaml.safe_dump(manifest, sort_keys=False))
+    manifest = common | project.install(installation)
+    shutil.rmtree(installation.scratch)
+    write_atomically(installation.folder / MANIFEST, yaml.safe_dump(manifest, sort_keys=False))
 
 
 def _home(peer: Peer) -> Path:

@@ -27,7 +27,7 @@ class Peer:
         return self.name.endswith(NATIVE_SUFFIX)
 
     @property
-    def is_found(self) -> bool:
+    def is_from_system(self) -> bool:
         """It is taken from this machine as it is, and not built from a pinned source."""
         return not self.flags
 

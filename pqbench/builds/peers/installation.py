@@ -18,7 +18,7 @@ from pqbench.errors import MachineError
 from pqbench.resources import PEER_SOURCES
 from pqbench.schemes import mldsa, mlkem
 
-Entry = dict[str, Any]
+ManifestKeys = dict[str, Any]
 CRATE_FILES = ("Cargo.toml", "Cargo.lock", "src/*.rs")
 RUST_TARGET = "x86_64-unknown-linux-gnu"
 NEEDS_NETWORK = "The first installation needs the network, or a mirror of the registry."
@@ -39,7 +39,7 @@ _LAST_LINES = 20
 
 
 @dataclass(frozen=True)
-class Workshop:
+class Installation:
     peer: Peer
     # All in it is kept, but for `scratch`.
     folder: Path
@@ -62,8 +62,8 @@ class Workshop:
         for name in own_files(CRATE_FILES):
             self.keep(PEER_SOURCES / name, f"scratch/{name}")
         command = ["cargo", action, "--locked", "--features", feature, *arguments]
-        cure = NEEDS_NETWORK if action == "metadata" else "A newer Rust may help: rustup update."
-        return run_tool(command, self.scratch, cure=cure, extra=extra)
+        hint = NEEDS_NETWORK if action == "metadata" else "A newer Rust may help: rustup update."
+        return run_tool(command, self.scratch, hint=hint, extra=extra)
 
     def fetch_crates(self, feature: str) -> dict[str, Path]:
         """The folder of each crate that the feature needs, verified against Cargo.lock."""
@@ -71,7 +71,7 @@ class Workshop:
         packages = json.loads(self.cargo("metadata", feature, *options))["packages"]
         return {package["name"]: Path(package["manifest_path"]).parent for package in packages}
 
-    def c_settings(self, *flags: str) -> Entry:
+    def c_settings(self, *flags: str) -> ManifestKeys:
         """The manifest's compiler and flags. With no compiler named, it takes the study's."""
         named = {"compiler": compiler_setting(self.peer)} if self.peer.native else {}
         return named | {"cflags": [*self.peer.flags, *flags]}
@@ -134,7 +134,7 @@ def find_tool(name: str) -> str:
 
 
 def run_tool(
-    command: Sequence[str], folder: Path, *, cure: str = "", extra: Mapping[str, str] | None = None
+    command: Sequence[str], folder: Path, *, hint: str = "", extra: Mapping[str, str] | None = None
 ) -> str:
     """Its standard output. A failure shows the end of its messages, the command and `cure`."""
     kept = {name: text for name, text in os.environ.items() if not _BUILD_SETTINGS.fullmatch(name)}
@@ -151,7 +151,7 @@ def run_tool(
         return done.stdout
     ending = (done.stderr.strip() or done.stdout).splitlines()[-_LAST_LINES:]
     lines = [f"{Path(command[0]).name} failed:", *ending, f"The command was: {shlex.join(command)}"]
-    raise MachineError("\n".join([*lines, cure]).strip())
+    raise MachineError("\n".join([*lines, hint]).strip())
 
 
 def compiler_for(peer: Peer) -> Compiler:

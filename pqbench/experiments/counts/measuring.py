@@ -1,7 +1,7 @@
 """How much each profile counts."""
 
 from pqbench.experiments.scope import examined_builds, timed_operations
-from pqbench.inspection.counts import Order, count
+from pqbench.inspection.counts import CountRequest, count
 from pqbench.records.provenance import Build, Plan, Setup
 from pqbench.records.supplements import Supplement
 from pqbench.schemes import describe
@@ -15,13 +15,13 @@ def count_study(toolchain: Toolchain, setup: Setup) -> Supplement:
     return count(toolchain, [order for order in orders if order.operations])
 
 
-def _order(record: Build, plan: Plan) -> Order:
+def _order(record: Build, plan: Plan) -> CountRequest:
     timed = timed_operations(plan, record)
     groups = {name: describe(record.scheme, name).group for name in timed}
     if plan.profile == "full":
-        return Order(record, timed, timed)
+        return CountRequest(record, timed, timed)
     if plan.profile == "quick" or record.rebuilt:
-        return Order(record, [name for name in timed if groups[name] in _CALLS], ())
+        return CountRequest(record, [name for name in timed if groups[name] in _CALLS], ())
     # The claim that sampling is bound by memory needs the samplers' cache misses.
     simulated = (*_CALLS, "sampling") if record.origin == "own" else _CALLS
-    return Order(record, timed, [name for name in timed if groups[name] in simulated])
+    return CountRequest(record, timed, [name for name in timed if groups[name] in simulated])

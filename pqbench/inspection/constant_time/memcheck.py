@@ -13,7 +13,7 @@ from pqbench.inspection.constant_time.outcome import (
     judged,
     skipped,
 )
-from pqbench.inspection.monitor import Code, Probe, ProbeFailed
+from pqbench.inspection.monitor import Code, Monitor, ProbeFailed
 from pqbench.inspection.valgrind import find_valgrind, not_emulated
 from pqbench.schemes.secrets import Experiment
 from pqbench.timing.calls import Out
@@ -30,31 +30,31 @@ _KINDS = {"UninitCondition": BRANCH, "UninitValue": ADDRESS}
 _ROWS = (0, 2)
 
 
-def check_memcheck(probe: Probe, experiments: Sequence[Experiment]) -> dict[str, Outcome]:
-    if beyond := not_emulated(probe.built.instruction_sets):
+def check_memcheck(monitor: Monitor, experiments: Sequence[Experiment]) -> dict[str, Outcome]:
+    if beyond := not_emulated(monitor.built.instruction_sets):
         reason = f"Valgrind does not emulate {', '.join(beyond)}; the trace stands in"
     elif valgrind := find_valgrind():
-        return _check(probe, experiments, [valgrind, *_OPTIONS])
+        return _check(monitor, experiments, [valgrind, *_OPTIONS])
     else:
         reason = "no Valgrind. Install it (Debian: apt install valgrind), or set PQBENCH_VALGRIND"
     return {experiment.operation: skipped(reason) for experiment in experiments}
 
 
 def _check(
-    probe: Probe, experiments: Sequence[Experiment], valgrind: list[str]
+    monitor: Monitor, experiments: Sequence[Experiment], valgrind: list[str]
 ) -> dict[str, Outcome]:
     """Valgrind starts slowly, so one process takes all. It names each error only once, though."""
     outcomes: dict[str, Outcome] = {}
     subjects, alone = [(e.operation, e.calls) for e in experiments], len(experiments) == 1
     try:
-        with probe.run("memcheck", subjects, _ROWS, valgrind) as answers:
+        with monitor.run("memcheck", subjects, _ROWS, valgrind) as answers:
             for index, experiment in enumerate(experiments):
                 errors, followed, refused = struct.unpack("<3Q", answers.read(index, "memcheck"))
                 if not errors:
                     outcomes[experiment.operation] = _unless_blind(experiment, followed, refused)
                 elif alone:
                     log = ElementTree.parse(answers.folder / "log")
-                    leaks = {_leak(e, answers.code(), probe) for e in log.iterfind("error")}
+                    leaks = {_leak(e, answers.code(), monitor) for e in log.iterfind("error")}
                     outcomes[experiment.operation] = judged(leaks)
     except (ProbeFailed, FileNotFoundError, ElementTree.ParseError) as error:
         if alone:
@@ -63,7 +63,7 @@ def _check(
             return {experiments[0].operation: skipped(reason)}
     for experiment in experiments:
         if experiment.operation not in outcomes:
-            outcomes |= _check(probe, [experiment], valgrind)
+            outcomes |= _check(monitor, [experiment], valgrind)
     return outcomes
 
 
@@ -76,11 +76,11 @@ def _unless_blind(experiment: Experiment, followed: bool, refused: bool) -> Outc
     return Outcome("passed")
 
 
-def _leak(error: ElementTree.Element, code: Code, probe: Probe) -> Leak:
+def _leak(error: ElementTree.Element, code: Code, monitor: Monitor) -> Leak:
     what = _KINDS.get(error.findtext("kind", ""), f'Memcheck\'s "{error.findtext("what")}"')
     frames = error.findall("stack[1]/frame")
     places = [code.place(int(frame.findtext("ip", ""), 16)) for frame in frames[: _depth(frames)]]
-    own = next((place for place in places if is_in(place, probe.built)), places[0])
+    own = next((place for place in places if is_in(place, monitor.built)), places[0])
     inside = frames[0].findtext("fn") or places[0].file.name
     return Leak(what, own, "" if own == places[0] else inside)
 

@@ -17,7 +17,7 @@ from pqbench.inspection.constant_time.outcome import (
 )
 from pqbench.inspection.constant_time.timing import check_timing
 from pqbench.inspection.constant_time.traces import compare_traces, is_division
-from pqbench.inspection.monitor import Place, Probe, ProbeFailed
+from pqbench.inspection.monitor import Monitor, Place, ProbeFailed
 from pqbench.locks import own_machine, share_machine
 from pqbench.schemes.secrets import Experiment, experiments
 from pqbench.timing.job import OWN_RANDOMNESS
@@ -26,9 +26,9 @@ _NEEDLESS = "Memcheck ran in its place. PQBENCH_VALGRIND=none traces instead"
 _PARTED = "the path depends on a secret, so later divisions cannot be compared. Mend that first"
 
 
-def examine(probe: Probe, notes: Mapping[str, str]) -> Report:
+def examine(monitor: Monitor, notes: Mapping[str, str]) -> Report:
     """`notes` are the gate's, by operation."""
-    built, recipe = probe.built, probe.built.recipe
+    built, recipe = monitor.built, monitor.built.recipe
     had = [e for e in experiments(recipe.scheme) if e.operation in recipe.symbols]
     report = Report([experiment.operation for experiment in had])
     if not had:
@@ -48,17 +48,17 @@ def examine(probe: Probe, notes: Mapping[str, str]) -> Report:
         may_divide = divisions or UNDECODED in built.instruction_sets
         by_operands = recipe.origin != "own" and bool(may_divide)
 
-        memcheck = check_memcheck(probe, checkable) if checkable else {}
+        memcheck = check_memcheck(monitor, checkable) if checkable else {}
         trace = dict.fromkeys(memcheck, skipped(_NEEDLESS))
         division = {} if by_operands else dict.fromkeys(report.operations, judged(divisions))
         for experiment in checkable:
             name = experiment.operation
             if by_operands or memcheck[name].status == "skipped":
-                trace[name], operands = _trace(probe, experiment)
+                trace[name], operands = _trace(monitor, experiment)
                 if by_operands or operands.status == "FAILED":
                     division[name] = operands
     with own_machine():
-        timing = _time(probe, checkable)
+        timing = _time(monitor, checkable)
     report.outcomes = dict(zip(CHECKS, (memcheck, division, trace, timing), strict=True))
     return report
 
@@ -79,21 +79,21 @@ def _obstacle(experiment: Experiment, note: str, declares: bool) -> str:
     return ""
 
 
-def _trace(probe: Probe, experiment: Experiment) -> tuple[Outcome, Outcome]:
+def _trace(monitor: Monitor, experiment: Experiment) -> tuple[Outcome, Outcome]:
     """The outcomes of the trace, and of comparing the operands of its divisions."""
     try:
-        found = compare_traces(probe, experiment)
+        found = compare_traces(monitor, experiment)
     except ProbeFailed as error:
         return (skipped(f"in the trace, {error}"),) * 2
     unfinished = found.parted and not found.divisions
     return judged(found.leaks), skipped(_PARTED) if unfinished else judged(found.divisions)
 
 
-def _time(probe: Probe, checkable: Sequence[Experiment]) -> dict[str, Outcome]:
+def _time(monitor: Monitor, checkable: Sequence[Experiment]) -> dict[str, Outcome]:
     outcomes = {}
     for experiment in checkable:
         try:
-            outcomes[experiment.operation] = check_timing(probe, experiment)
+            outcomes[experiment.operation] = check_timing(monitor, experiment)
         except ProbeFailed as error:
             outcomes[experiment.operation] = skipped(f"while it was timed, {error}")
     return outcomes

@@ -19,7 +19,7 @@ from iced_x86 import (
 from numpy.typing import NDArray
 
 from pqbench.inspection.constant_time.outcome import ADDRESS, BRANCH, Leak, is_in
-from pqbench.inspection.monitor import Code, Probe, ProbeFailed
+from pqbench.inspection.monitor import Code, Monitor, ProbeFailed
 from pqbench.schemes.secrets import Experiment
 from pqbench.timing.calls import Calls
 from pqbench.timing.library import Words
@@ -94,13 +94,18 @@ class Trace:
 
 
 def trace_calls(
-    probe: Probe, operation: str, calls: Calls, rows: Sequence[int] = (0,), *, vectors: bool = False
+    monitor: Monitor,
+    operation: str,
+    calls: Calls,
+    rows: Sequence[int] = (0,),
+    *,
+    vectors: bool = False,
 ) -> Iterator[Trace]:
     """One trace for each of `rows`, all at the same addresses, after one call that is not traced.
 
     What the first row declares public is written over what each other row does.
     """
-    with probe.run("vectors" if vectors else "steps", [(operation, calls)], rows) as answers:
+    with monitor.run("vectors" if vectors else "steps", [(operation, calls)], rows) as answers:
         code, declared = answers.code(), answers.read(0, "declared")
         for index in range(len(rows)):
             yield Trace(answers.read(0, str(index)), code, declared)
@@ -140,10 +145,10 @@ class Comparison:
     parted: bool = False
 
 
-def compare_traces(probe: Probe, experiment: Experiment) -> Comparison:
-    found = _compare(probe, experiment, _ROWS)
+def compare_traces(monitor: Monitor, experiment: Experiment) -> Comparison:
+    found = _compare(monitor, experiment, _ROWS)
     if found.leaks or found.divisions:
-        control = _compare(probe, experiment, (0, 0))
+        control = _compare(monitor, experiment, (0, 0))
         if control.parted or (found.leaks | found.divisions) <= control.leaks | control.divisions:
             raise ProbeFailed("two traces with one secret differ. Remove its other randomness")
         found.leaks -= control.leaks
@@ -152,9 +157,9 @@ def compare_traces(probe: Probe, experiment: Experiment) -> Comparison:
 
 
 def _compare(
-    probe: Probe, experiment: Experiment, rows: tuple[int, ...], vectors: bool = False
+    monitor: Monitor, experiment: Experiment, rows: tuple[int, ...], vectors: bool = False
 ) -> Comparison:
-    traces = trace_calls(probe, experiment.operation, experiment.calls, rows, vectors=vectors)
+    traces = trace_calls(monitor, experiment.operation, experiment.calls, rows, vectors=vectors)
     first, factory = next(traces), InstructionInfoFactory()
     watches = {
         address: list(_watches(instruction, factory.info(instruction)))
@@ -162,7 +167,7 @@ def _compare(
     }
     registers = {watch.register for some in watches.values() for watch in some}
     if not vectors and any(map(RegisterExt.is_vector_register, registers)):
-        return _compare(probe, experiment, rows, vectors=True)  # They make the log far longer.
+        return _compare(monitor, experiment, rows, vectors=True)  # They make the log far longer.
     # One lookup for all the instructions that watch the same value.
     steps: dict[_Watch, list[Steps]] = {}
     for address, some in watches.items():
@@ -174,14 +179,14 @@ def _compare(
         common = _common_steps(first, other)
         if common < max(len(first.addresses), len(other.addresses)):
             found.parted = True
-            found.leaks.add(_leak(BRANCH, first, common - 1, probe))
+            found.leaks.add(_leak(BRANCH, first, common - 1, monitor))
         for watch, groups in steps.items():
             at = np.concatenate(groups)
             at = at[at < common]
             differing = at[(watch.values(first, at) != watch.values(other, at)).any(axis=1)]
             once = differing[np.unique(first.addresses[differing], return_index=True)[1]]
             leaks = found.divisions if watch.what == SECRET_DIVISION else found.leaks
-            leaks.update(_leak(watch.what, first, step, probe) for step in once.tolist())
+            leaks.update(_leak(watch.what, first, step, monitor) for step in once.tolist())
     return found
 
 
@@ -191,10 +196,10 @@ def _common_steps(first: Trace, other: Trace) -> int:
     return int(differs.argmax()) if differs.any() else length
 
 
-def _leak(what: str, trace: Trace, step: int, probe: Probe) -> Leak:
+def _leak(what: str, trace: Trace, step: int, monitor: Monitor) -> Leak:
     places = (trace.code.place(int(address)) for address in trace.addresses[step::-1])
     exact = trace.code.place(int(trace.addresses[step]))
-    own = next((place for place in places if is_in(place, probe.built)), exact)
+    own = next((place for place in places if is_in(place, monitor.built)), exact)
     return Leak(what, own, "" if own == exact else exact.file.name)
 
 

@@ -4,28 +4,28 @@ from collections.abc import Sequence
 
 from pqbench.builds.build import build
 from pqbench.inspection.counts.arm import count_emulated
-from pqbench.inspection.counts.inputs import SIMULATION, Order
+from pqbench.inspection.counts.inputs import SIMULATION, CountRequest
 from pqbench.inspection.emulation.guest import MissingTool, find_tools
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.system import is_macos
 from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import AARCH64
 
-__all__ = ["SIMULATION", "Order", "count"]
+__all__ = ["SIMULATION", "CountRequest", "count"]
 
 
-def count(toolchain: Toolchain, orders: Sequence[Order]) -> Supplement:
+def count(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Supplement:
     if is_macos():
         return _not_counted("they need Linux", "Use a Linux container or machine.")
     if toolchain.host.architecture == AARCH64:
-        return _count_on_arm(toolchain, orders)
+        return _count_on_arm(toolchain, requests)
     # Its decoder is installed only on x86.
     from pqbench.inspection.counts.x86 import count_on_x86
 
-    return count_on_x86(toolchain, orders)
+    return count_on_x86(toolchain, requests)
 
 
-def _count_on_arm(toolchain: Toolchain, orders: Sequence[Order]) -> Supplement:
+def _count_on_arm(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Supplement:
     """The machine's own builds, under qemu."""
     try:
         tools = find_tools(toolchain.compiler)
@@ -33,7 +33,7 @@ def _count_on_arm(toolchain: Toolchain, orders: Sequence[Order]) -> Supplement:
         return _not_counted(error.reason, error.cure)
     builds = [
         (build(toolchain.recipe(o.record.variant, o.record.scheme)), o.operations, o.record.notes)
-        for o in orders
+        for o in requests
     ]
     return count_emulated(tools, builds, toolchain.harness)
 

@@ -14,7 +14,7 @@ from pqbench.inspection.counts.rows import Figures, Memo, counts_table, means, u
 from pqbench.inspection.emulation.guest import (
     INSTRUCTION_BYTES,
     WITH_SHA3,
-    ArmProfile,
+    ArmExecution,
     Tools,
     start_guest,
 )
@@ -80,7 +80,7 @@ def _count(
         subjects = [(name, calls_to_count(target, name, harness)) for name in batch]
         try:
             with start_guest(tools, COUNTING_CPU, target) as guest:
-                return [tally(guest.profile(*subject)) for subject in subjects]
+                return [tally(guest.run_counted(*subject)) for subject in subjects]
         except VariantError as error:
             raise ProbeFailed(str(error)) from error
 
@@ -94,12 +94,12 @@ def _count(
     return rows, uncounted(scheme, variant, failures)
 
 
-def tally(profile: ArmProfile) -> dict[str, float]:
+def tally(execution: ArmExecution) -> dict[str, float]:
     """The columns of records/counts.py that need no Valgrind."""
-    executed = profile.executed.values()
-    return means(((_kinds(code), times) for code, times in executed), profile.instructions) | {
+    executed = execution.executed.values()
+    return means(((_kinds(code), times) for code, times in executed), execution.instructions) | {
         "string_rounds": 0,
-        "stack_bytes": profile.stack_bytes,
+        "stack_bytes": execution.stack_bytes,
         "code_bytes": INSTRUCTION_BYTES * len(executed),
     }
 

@@ -23,7 +23,7 @@ from iced_x86 import (
 
 from pqbench.inspection.counts.rows import means
 from pqbench.inspection.counts.translation import CLONED, ends_block, translate
-from pqbench.inspection.monitor import Answers, Probe, ProbeFailed
+from pqbench.inspection.monitor import Answers, Monitor, ProbeFailed
 from pqbench.timing.calls import Array, Calls
 
 _WORD = struct.Struct("<Q")
@@ -48,7 +48,7 @@ _WRITES = (OpAccess.WRITE, OpAccess.COND_WRITE, OpAccess.READ_WRITE, OpAccess.RE
 
 
 @dataclass(frozen=True)
-class Profile:
+class X86Execution:
     """One operation's calls, each from the function's first instruction through its return."""
 
     # Each instruction that ran, and how often in all the calls together.
@@ -65,11 +65,11 @@ class Profile:
         return np.asarray(self.retired + self.string_rounds)
 
 
-def profile_calls(probe: Probe, subjects: Sequence[tuple[str, Calls]]) -> list[Profile]:
+def run_counted(monitor: Monitor, subjects: Sequence[tuple[str, Calls]]) -> list[X86Execution]:
     translator = _Translator()
-    with probe.run("blocks", subjects, beside=translator.serving) as answers:
+    with monitor.run("blocks", subjects, beside=translator.serving) as answers:
         return [
-            _profile(answers.read(index, "blocks"), len(calls), translator.blocks)
+            _execution(answers.read(index, "blocks"), len(calls), translator.blocks)
             for index, (_, calls) in enumerate(subjects)
         ]
 
@@ -117,7 +117,7 @@ class _Translator:
                 os.write(replies, _WORD.pack(len(copy)) + copy)
 
 
-def _profile(answer: bytes, rows: int, blocks: dict[int, list[Instruction]]) -> Profile:
+def _execution(answer: bytes, rows: int, blocks: dict[int, list[Instruction]]) -> X86Execution:
     """As csrc/probe/blocks.c lays the answer out."""
     words = np.frombuffer(answer, "<i8")
     rounds, runs_so_far = [], []
@@ -136,17 +136,17 @@ def _profile(answer: bytes, rows: int, blocks: dict[int, list[Instruction]]) -> 
             found[instruction.ip] = instruction
     lengths = np.array([len(blocks[address]) for address in addresses])
     executed = [(found[address], total) for address, total in times.items()]
-    return Profile(executed, runs @ lengths, np.array(rounds), stack_bytes)
+    return X86Execution(executed, runs @ lengths, np.array(rounds), stack_bytes)
 
 
-def tally(profile: Profile) -> dict[str, float]:
+def tally(execution: X86Execution) -> dict[str, float]:
     """The columns of records/counts.py that need no Valgrind."""
     factory = InstructionInfoFactory()
-    kinds = ((_kinds(instruction, factory), times) for instruction, times in profile.executed)
-    return means(kinds, profile.instructions) | {
-        "string_rounds": float(profile.string_rounds.mean()),
-        "stack_bytes": profile.stack_bytes,
-        "code_bytes": sum(instruction.len for instruction, _ in profile.executed),
+    kinds = ((_kinds(instruction, factory), times) for instruction, times in execution.executed)
+    return means(kinds, execution.instructions) | {
+        "string_rounds": float(execution.string_rounds.mean()),
+        "stack_bytes": execution.stack_bytes,
+        "code_bytes": sum(instruction.len for instruction, _ in execution.executed),
     }
 
 

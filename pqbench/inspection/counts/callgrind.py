@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from pqbench.inspection.monitor import Probe, ProbeFailed
+from pqbench.inspection.monitor import Monitor, ProbeFailed
 from pqbench.timing.calls import Calls
 
 # Bytes, ways, and bytes in a line. Unless it is told, Callgrind takes the host's.
@@ -27,7 +27,7 @@ def simulated_inputs(inputs: int) -> int:
 
 
 def simulate(
-    valgrind: str, probe: Probe, subjects: Sequence[tuple[str, Calls]]
+    valgrind: str, monitor: Monitor, subjects: Sequence[tuple[str, Calls]]
 ) -> list[dict[str, float]]:
     """For each subject, the means of a call."""
     inputs = [simulated_inputs(len(calls)) for _, calls in subjects]
@@ -35,16 +35,16 @@ def simulate(
         (name, calls.taken([len(calls) - 1, *range(count)]))
         for (name, calls), count in zip(subjects, inputs, strict=True)
     ]
-    with probe.run("callgrind", chosen, under=[valgrind, *OPTIONS]) as answers:
+    with monitor.run("callgrind", chosen, under=[valgrind, *OPTIONS]) as answers:
         dumps = dict(
-            read_dump(path, probe.program) for path in answers.folder.glob("callgrind.*.*")
+            read_dump(path, monitor.program) for path in answers.folder.glob("callgrind.*.*")
         )
     if not all(dumps.get(str(index)) for index in range(len(subjects))):
         raise ProbeFailed("it left no report")
     return [means(dumps[str(index)], count) for index, count in enumerate(inputs)]
 
 
-def read_dump(path: Path, probe: Path) -> tuple[str, Counter[str]]:
+def read_dump(path: Path, monitor: Path) -> tuple[str, Counter[str]]:
     """The dump's subject, and the events of all code but the probe's own."""
     subject, events, totals, in_probe = "", [], Counter[str](), False
     lines = iter(path.read_text(errors="replace").splitlines())
@@ -54,7 +54,7 @@ def read_dump(path: Path, probe: Path) -> tuple[str, Counter[str]]:
         elif line.startswith("events:"):
             events = line.split()[1:]
         elif line.startswith("ob="):
-            in_probe = Path(line).name == probe.name
+            in_probe = Path(line).name == monitor.name
         elif line.startswith("calls="):
             next(lines)  # The callee's costs, which it lists itself too.
         elif line and line[0] in "0123456789+-*" and not in_probe:

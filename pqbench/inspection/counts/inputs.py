@@ -31,7 +31,7 @@ _made: dict[Path, dict[str, Calls]] = {}
 
 
 @dataclass(frozen=True)
-class Order:
+class CountRequest:
     """What to count of a build that passed the gate."""
 
     record: Build

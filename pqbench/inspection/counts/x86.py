@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pqbench.builds.build import build
 from pqbench.builds.cache import mask_text
 from pqbench.inspection.counts import callgrind
-from pqbench.inspection.counts.blocks import Profile, profile_calls, tally
-from pqbench.inspection.counts.inputs import SEED, SIMULATION, Order, calls_to_count
+from pqbench.inspection.counts.blocks import X86Execution, run_counted, tally
+from pqbench.inspection.counts.inputs import SEED, SIMULATION, CountRequest, calls_to_count
 from pqbench.inspection.counts.rows import Figures, Memo, counts_table, uncounted
-from pqbench.inspection.monitor import Probe
+from pqbench.inspection.monitor import Monitor
 from pqbench.inspection.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
 from pqbench.locks import share_machine
 from pqbench.records.provenance import Build
@@ -24,16 +24,16 @@ from pqbench.timing.toolchain import Toolchain
 _Outcome = tuple[list[dict[str, object]], list[Missing]]
 
 
-def count_on_x86(toolchain: Toolchain, orders: Sequence[Order]) -> Supplement:
-    wants_valgrind = any(order.simulated for order in orders)
+def count_on_x86(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Supplement:
+    wants_valgrind = any(request.simulated for request in requests)
     valgrind = find_valgrind() if wants_valgrind else None
     version = valgrind and valgrind_version(valgrind)
     counter = _Counter(toolchain, valgrind if version else None, version or "")
     with share_machine():
         # Built here: a thread would wait for the machine's lock, which this one may hold.
-        probes = [counter.probe(order.record) for order in orders]
+        monitors = [counter.monitor(request.record) for request in requests]
         with ThreadPoolExecutor(len(allowed_cpus())) as pool:
-            outcomes = list(pool.map(counter.count, orders, probes))
+            outcomes = list(pool.map(counter.count, requests, monitors))
     table = counts_table(row for rows, _ in outcomes for row in rows)
     missing = [gap for _, gaps in outcomes for gap in gaps]
     if wants_valgrind and not version:
@@ -48,33 +48,35 @@ class _Counter:
     valgrind: str | None
     valgrind_version: str
 
-    def probe(self, record: Build) -> Probe:
-        return Probe(
+    def monitor(self, record: Build) -> Monitor:
+        return Monitor(
             self.toolchain.compiler, build(self.toolchain.recipe(record.variant, record.scheme))
         )
 
-    def count(self, order: Order, probe: Probe) -> _Outcome:
-        record, host = order.record, self.toolchain.host
-        memo = Memo(probe.built, probe.program.name, host.cpu, host.features, platform.libc_ver())
+    def count(self, request: CountRequest, monitor: Monitor) -> _Outcome:
+        record, host = request.record, self.toolchain.host
+        memo = Memo(
+            monitor.built, monitor.program.name, host.cpu, host.features, platform.libc_ver()
+        )
 
         def find(operations: Sequence[str]) -> list[Figures]:
-            return list(map(_figures, profile_calls(probe, self._subjects(probe, operations))))
+            return list(map(_figures, run_counted(monitor, self._subjects(monitor, operations))))
 
-        exact, failures = memo.recall("blocks", order.operations, find)
+        exact, failures = memo.recall("blocks", request.operations, find)
         missing = uncounted(record.scheme, record.variant, failures)
-        wanted = [operation for operation in order.simulated if operation in exact]
-        simulated, gaps = self._simulate(record, wanted, probe, memo)
+        wanted = [operation for operation in request.simulated if operation in exact]
+        simulated, gaps = self._simulate(record, wanted, monitor, memo)
         rows: list[dict[str, object]] = [
             {"scheme": record.scheme, "operation": name, "variant": record.variant}
             | _joined(exact[name], simulated.get(name))
             | {"note": record.notes.get(name, "")}
-            for name in order.operations
+            for name in request.operations
             if name in exact
         ]
         return rows, missing + gaps
 
     def _simulate(
-        self, record: Build, operations: Sequence[str], probe: Probe, memo: Memo
+        self, record: Build, operations: Sequence[str], monitor: Monitor, memo: Memo
     ) -> tuple[Mapping[str, Figures], list[Missing]]:
         valgrind, what = self.valgrind, f"{SIMULATION} of {record.variant}"
         if not valgrind or not operations:
@@ -84,7 +86,7 @@ class _Counter:
             return {}, [Missing(what=what, reason=f"Valgrind does not emulate {reason}")]
 
         def find(batch: Sequence[str]) -> list[Figures]:
-            return callgrind.simulate(valgrind, probe, self._subjects(probe, batch))
+            return callgrind.simulate(valgrind, monitor, self._subjects(monitor, batch))
 
         found, failures = memo.recall(self.valgrind_version, operations, find)
         return found, [
@@ -92,14 +94,14 @@ class _Counter:
             for name, reason in _masked(failures).items()
         ]
 
-    def _subjects(self, probe: Probe, operations: Iterable[str]) -> list[tuple[str, Calls]]:
-        target, harness = probe.built.target(), self.toolchain.harness
+    def _subjects(self, monitor: Monitor, operations: Iterable[str]) -> list[tuple[str, Calls]]:
+        target, harness = monitor.built.target(), self.toolchain.harness
         return [(name, calls_to_count(target, name, harness)) for name in operations]
 
 
-def _figures(profile: Profile) -> Figures:
-    first = slice(callgrind.simulated_inputs(len(profile.instructions)))
-    return tally(profile) | {"on_simulated_inputs": float(profile.instructions[first].mean())}
+def _figures(execution: X86Execution) -> Figures:
+    first = slice(callgrind.simulated_inputs(len(execution.instructions)))
+    return tally(execution) | {"on_simulated_inputs": float(execution.instructions[first].mean())}
 
 
 def _joined(exact: Figures, simulated: Figures | None) -> dict[str, object]:

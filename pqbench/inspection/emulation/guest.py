@@ -20,7 +20,7 @@ from pqbench.builds.cache import file_sha256
 from pqbench.builds.compilers import Compiler, find_compiler
 from pqbench.builds.target import Target
 from pqbench.errors import MachineError, PqbenchError, VariantError
-from pqbench.inspection.monitor import Subject, build_program, make_subject
+from pqbench.inspection.monitor import PackedCalls, build_program, pack_calls
 from pqbench.timing.calls import Array, Caller, Calls, InOut, Out
 from pqbench.timing.library import Harness, Library
 from pqbench.timing.supervisor import FAULTS
@@ -132,7 +132,7 @@ class GuestEnded(PqbenchError):
 
 
 @dataclass(frozen=True)
-class ArmProfile:
+class ArmExecution:
     """One operation's calls, each from the function's first instruction through its return."""
 
     # By address: each instruction that ran, and how often in all the calls together.
@@ -197,7 +197,7 @@ class Guest(Caller):
             outputs.append(rows[:, start : start + length * dtype.itemsize].copy().view(dtype))
         return rows[:, :_WORD].copy().view("<i8").ravel().tolist(), outputs
 
-    def profile(self, operation: str, calls: Calls) -> ArmProfile:
+    def run_counted(self, operation: str, calls: Calls) -> ArmExecution:
         self._request(_COUNT, operation, calls)
         so_far, stacks = self._words(2 * len(calls)).reshape(-1, 2).T
         executed: dict[int, tuple[bytes, int]] = {}
@@ -208,11 +208,11 @@ class Guest(Caller):
             for offset in range(0, len(code) if runs else 0, INSTRUCTION_BYTES):
                 times = runs + executed.get(start + offset, (b"", 0))[1]
                 executed[start + offset] = code[offset : offset + INSTRUCTION_BYTES], times
-        return ArmProfile(executed, np.diff(so_far, prepend=0), int(stacks.max()))
+        return ArmExecution(executed, np.diff(so_far, prepend=0), int(stacks.max()))
 
-    def _request(self, kind: bytes, operation: str, calls: Calls) -> Subject:
+    def _request(self, kind: bytes, operation: str, calls: Calls) -> PackedCalls:
         self._activity = operation
-        subject = make_subject(self._target, operation, calls, np.arange(len(calls)))
+        subject = pack_calls(self._target, operation, calls, np.arange(len(calls)))
         (self._folder / _SUBJECT).write_bytes(subject.content)
         # If the guest has ended, reading its reply tells how.
         with suppress(BrokenPipeError):

@@ -3,8 +3,8 @@
 import re
 
 from pqbench.builds.peers.installation import (
-    Entry,
-    Workshop,
+    Installation,
+    ManifestKeys,
     always_checked,
     mldsa_symbols,
     mlkem_symbols,
@@ -28,24 +28,24 @@ _RELEASE_DEFINES = ("NDEBUG", "BORINGSSL_IMPLEMENTATION", "S2N_BN_HIDE_SYMBOLS")
 toolchain = source_toolchain
 
 
-def install(shop: Workshop) -> Entry:
-    source = shop.fetch_crates("aws-lc")["aws-lc-sys"] / "aws-lc"
+def install(installation: Installation) -> ManifestKeys:
+    source = installation.fetch_crates("aws-lc")["aws-lc-sys"] / "aws-lc"
     for part in ("crypto", "include", "third_party/s2n-bignum"):
-        shop.keep(source / part, part)
+        installation.keep(source / part, part)
     header = (source / "include/openssl/base.h").read_text()
     return {
         "description": "AWS-LC, with mlkem-native, mldsa-native and s2n-bignum; not in FIPS mode",
         "version": re.findall(r'AWSLC_VERSION_NUMBER_STRING "(.*)"', header)[0],
-        **shop.c_settings("-std=gnu11", "-fdata-sections"),
+        **installation.c_settings("-std=gnu11", "-fdata-sections"),
         "sources": list(_COMMON_SOURCES),
         "include": [".", "include", f"{_S2N_BIGNUM}/include"],
         "defines": dict.fromkeys(_RELEASE_DEFINES, 1),
-        "schemes": {f"ML-KEM-{size}": _mlkem(size) for size in shop.mlkem_sets}
-        | {f"ML-DSA-{size}": _mldsa(size) for size in shop.mldsa_sets},
+        "schemes": {f"ML-KEM-{size}": _mlkem(size) for size in installation.mlkem_sets}
+        | {f"ML-DSA-{size}": _mldsa(size) for size in installation.mldsa_sets},
     }
 
 
-def _mlkem(size: str) -> Entry:
+def _mlkem(size: str) -> ManifestKeys:
     return {
         "sources": [_MLKEM_ASSEMBLY, "shims/awslc_mlkem.c"],
         "defines": {"PEER_SET": size},
@@ -53,7 +53,7 @@ def _mlkem(size: str) -> Entry:
     }
 
 
-def _mldsa(size: str) -> Entry:
+def _mldsa(size: str) -> ManifestKeys:
     return {
         "sources": [_MLDSA_ASSEMBLY, "shims/awslc_mldsa.c"],
         "defines": {"PEER_SET": size},

@@ -5,8 +5,8 @@ from pqbench.builds.peers.installation import (
     CRATE_FILES,
     KEM_CALLS,
     RUST_TARGET,
-    Entry,
-    Workshop,
+    Installation,
+    ManifestKeys,
     crate_versions,
     mldsa_symbols,
     mlkem_symbols,
@@ -22,28 +22,31 @@ def toolchain(peer: Peer) -> str:
     return run_tool(["rustc", "--version"], PEER_SOURCES).strip()
 
 
-def install(shop: Workshop) -> Entry:
-    kem, dsa = _compile(shop, "libcrux-mlkem"), _compile(shop, "libcrux-mldsa")
-    rustc = toolchain(shop.peer).partition(" (")[0]
+def install(installation: Installation) -> ManifestKeys:
+    kem, dsa = _compile(installation, "libcrux-mlkem"), _compile(installation, "libcrux-mldsa")
+    rustc = toolchain(installation.peer).partition(" (")[0]
+    cpu = installation.peer.cpu
     return {
-        "description": f"libcrux's AVX2 code: {rustc}, -O3, LTO, target-cpu={shop.peer.cpu}",
+        "description": f"libcrux's AVX2 code: {rustc}, -O3, LTO, target-cpu={cpu}",
         "version": crate_versions("libcrux-ml-kem", "libcrux-ml-dsa"),
         "schemes": {
             f"ML-KEM-{size}": {"sources": [kem], "symbols": mlkem_symbols(size, _OPERATIONS)}
-            for size in shop.mlkem_sets
+            for size in installation.mlkem_sets
         }
         | {
             f"ML-DSA-{size}": {"sources": [dsa], "symbols": mldsa_symbols(size)}
-            for size in shop.mldsa_sets
+            for size in installation.mldsa_sets
         },
     }
 
 
-def _compile(shop: Workshop, feature: str) -> str:
+def _compile(installation: Installation, feature: str) -> str:
     """One family alone, so that the other's calls of SHA-3 do not change what is inlined."""
-    shop.fetch_crates(feature)
+    installation.fetch_crates(feature)
     # After link-time optimisation, the crate's object holds all the code that it needs.
     options = ("--release", f"--target={RUST_TARGET}", "--target-dir=target", "--", "--emit=obj")
-    shop.cargo("rustc", feature, *options, RUSTFLAGS=f"-Ctarget-cpu={shop.peer.cpu}")
-    (made,) = shop.scratch.glob(f"target/{RUST_TARGET}/release/deps/pqbench_peers-*.o")
-    return made.rename(shop.folder / f"{feature}.o").name
+    installation.cargo(
+        "rustc", feature, *options, RUSTFLAGS=f"-Ctarget-cpu={installation.peer.cpu}"
+    )
+    (made,) = installation.scratch.glob(f"target/{RUST_TARGET}/release/deps/pqbench_peers-*.o")
+    return made.rename(installation.folder / f"{feature}.o").name

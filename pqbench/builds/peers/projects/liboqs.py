@@ -7,8 +7,8 @@ from dataclasses import fields
 from pathlib import Path
 
 from pqbench.builds.peers.installation import (
-    Entry,
-    Workshop,
+    Installation,
+    ManifestKeys,
     always_checked,
     compiler_for,
     compiler_setting,
@@ -43,26 +43,28 @@ _KEM_FUNCTIONS = {"keygen": "keypair", "encaps": "encaps", "decaps": "decaps"}
 toolchain = fixed_toolchain
 
 
-def install(shop: Workshop) -> Entry:
+def install(installation: Installation) -> ManifestKeys:
     find_tool("cmake")
-    source = shop.fetch_crates("liboqs")["oqs-sys"] / "liboqs"
-    if shop.peer.edition == "kems":
-        built = _build(shop, source, (f"KEM_{name}" for name in _OTHER_KEMS.values()))
+    source = installation.fetch_crates("liboqs")["oqs-sys"] / "liboqs"
+    if installation.peer.edition == "kems":
+        built = _build(installation, source, (f"KEM_{name}" for name in _OTHER_KEMS.values()))
         schemes = {name: _other_kem(source, theirs) for name, theirs in _OTHER_KEMS.items()}
     else:
-        built = _build(shop, source, _ALGORITHMS)
-        schemes = {f"ML-KEM-{size}": _mlkem(size) for size in shop.mlkem_sets}
-        schemes |= {f"ML-DSA-{size}": _mldsa(size) for size in shop.mldsa_sets}
+        built = _build(installation, source, _ALGORITHMS)
+        schemes = {f"ML-KEM-{size}": _mlkem(size) for size in installation.mlkem_sets}
+        schemes |= {f"ML-DSA-{size}": _mldsa(size) for size in installation.mldsa_sets}
     return built | {"schemes": schemes}
 
 
-def _build(shop: Workshop, source: Path, algorithms: Iterable[str]) -> Entry:
+def _build(installation: Installation, source: Path, algorithms: Iterable[str]) -> ManifestKeys:
     """Keeps the archive, and returns what the manifest says of it."""
-    extensions = [flag for flag in shop.peer.flags if not flag.startswith(("-O", "-march="))]
-    target = " ".join([f"-march={shop.peer.cpu}", *extensions])
+    extensions = [
+        flag for flag in installation.peer.flags if not flag.startswith(("-O", "-march="))
+    ]
+    target = " ".join([f"-march={installation.peer.cpu}", *extensions])
     settings = {
         "CMAKE_BUILD_TYPE": "Release",
-        "CMAKE_C_COMPILER": compiler_for(shop.peer).path,
+        "CMAKE_C_COMPILER": compiler_for(installation.peer).path,
         "CMAKE_C_FLAGS": " ".join([*LAYOUT_FLAGS, *extensions]),
         "OQS_BUILD_ONLY_LIB": "ON",
         "OQS_MINIMAL_BUILD": ";".join(algorithms),
@@ -70,25 +72,27 @@ def _build(shop: Workshop, source: Path, algorithms: Iterable[str]) -> Entry:
         "OQS_ENABLE_KEM_HQC": "ON",
         # For one CPU, with no dispatch at run time.
         "OQS_DIST_BUILD": "OFF",
-        "OQS_OPT_TARGET": shop.peer.cpu,
+        "OQS_OPT_TARGET": installation.peer.cpu,
         "OQS_USE_OPENSSL": "OFF",
     }
     options = [f"-D{name}={value}" for name, value in settings.items()]
-    run_tool(["cmake", "-S", str(source), "-B", ".", *options], shop.scratch)
-    run_tool(["cmake", "--build", ".", "--target", "oqs", f"-j{os.cpu_count()}"], shop.scratch)
-    shop.keep(shop.scratch / "lib/liboqs.a", "liboqs.a")
+    run_tool(["cmake", "-S", str(source), "-B", ".", *options], installation.scratch)
+    run_tool(
+        ["cmake", "--build", ".", "--target", "oqs", f"-j{os.cpu_count()}"], installation.scratch
+    )
+    installation.keep(installation.scratch / "lib/liboqs.a", "liboqs.a")
     return {
         "description": f"liboqs: CMake's Release build, {target}",
         "version": crate_version("oqs-sys").partition("+liboqs-")[2],
         # The record must name the compiler that made the archive, whatever the study's is.
-        "compiler": compiler_setting(shop.peer),
-        **shop.c_settings(),
+        "compiler": compiler_setting(installation.peer),
+        **installation.c_settings(),
         "sources": ["liboqs.a"],
         "ldflags": ["-pthread"],
     }
 
 
-def _other_kem(source: Path, name: str) -> Entry:
+def _other_kem(source: Path, name: str) -> ManifestKeys:
     """Its headers give the sizes, and its constructor the level."""
     text = "".join(path.read_text() for path in sorted(source.glob("src/kem/*/kem_*.[ch]")))
     prefix = f"OQS_KEM_{name}_"
@@ -106,12 +110,12 @@ def _other_kem(source: Path, name: str) -> Entry:
     }
 
 
-def _mlkem(size: str) -> Entry:
+def _mlkem(size: str) -> ManifestKeys:
     symbols = prefixed(f"PQCP_MLKEM_NATIVE_MLKEM{size}_X86_64_", _MLKEM_FUNCTIONS)
     return {"symbols": always_checked(symbols)}
 
 
-def _mldsa(size: str) -> Entry:
+def _mldsa(size: str) -> ManifestKeys:
     theirs = f"pqcrystals_ml_dsa_{size}_avx2_"
     return {
         "sources": ["shims/randomised_mldsa.c"],

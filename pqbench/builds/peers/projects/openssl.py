@@ -10,9 +10,9 @@ from pathlib import Path
 
 from pqbench.builds.peers.catalogue import Peer
 from pqbench.builds.peers.installation import (
-    Entry,
+    Installation,
+    ManifestKeys,
     NotFoundError,
-    Workshop,
     always_checked,
     compiler_for,
     mldsa_symbols,
@@ -76,26 +76,29 @@ def _inspect(prefix: Path) -> Found | None:
     return None
 
 
-def install(shop: Workshop) -> Entry:
-    found, compiler = find_openssl(), compiler_for(shop.peer)
-    shop.keep(found.library, _COPY)
+def install(installation: Installation) -> ManifestKeys:
+    found, compiler = find_openssl(), compiler_for(installation.peer)
+    installation.keep(found.library, _COPY)
     # Linking against the copy would record its SONAME: an empty stand-in gives the new name.
     stand_in = ["-xc", os.devnull, f"-Wl,-soname,{_COPY}", "-o", "scratch/stand-in.so"]
-    compiler.run(["-shared", *stand_in], shop.folder)
+    compiler.run(["-shared", *stand_in], installation.folder)
     link_flags = ["-shared", "-Wl,-z,now,--no-as-needed,-rpath,$ORIGIN"]
     flags = ["-O3", "-fPIC", f"-I{found.include}", *link_flags]
 
-    def shim(family: str, size: str, symbols: dict[str, str]) -> Entry:
+    def shim(family: str, size: str, symbols: dict[str, str]) -> ManifestKeys:
         library = f"{family}{size}.so"
         inputs = [f"-DPEER_SET={size}", f"shims/openssl_{family}.c", "scratch/stand-in.so"]
-        compiler.run([*flags, *inputs, "-o", library], shop.folder)
+        compiler.run([*flags, *inputs, "-o", library], installation.folder)
         notes = dict(_MLDSA_NOTES) if family == "mldsa" else dict.fromkeys(symbols, _EXPANDS)
         return {"library": library, "symbols": symbols, "notes": notes}
 
     schemes = {
         f"ML-KEM-{size}": shim("mlkem", size, always_checked(mlkem_symbols(size)))
-        for size in shop.mlkem_sets
-    } | {f"ML-DSA-{size}": shim("mldsa", size, mldsa_symbols(size)) for size in shop.mldsa_sets}
+        for size in installation.mlkem_sets
+    } | {
+        f"ML-DSA-{size}": shim("mldsa", size, mldsa_symbols(size))
+        for size in installation.mldsa_sets
+    }
     return {
         "description": "OpenSSL's default provider, as it was found built",
         "version": found.version,

@@ -1,8 +1,8 @@
 """PQClean, from the crates that package it. The manifest compiles the sources."""
 
 from pqbench.builds.peers.installation import (
-    Entry,
-    Workshop,
+    Installation,
+    ManifestKeys,
     crate_versions,
     mldsa_symbols,
     mlkem_symbols,
@@ -54,33 +54,33 @@ _NOT_NEGATIVE = "leaves it to the caller to add q to negative coefficients, whic
 toolchain = source_toolchain
 
 
-def install(shop: Workshop) -> Entry:
-    crates, edition = shop.fetch_crates("pqclean"), shop.peer.edition
+def install(installation: Installation) -> ManifestKeys:
+    crates, edition = installation.fetch_crates("pqclean"), installation.peer.edition
     # The crates link this Keccak, not the one in pqclean/common, which allocates its states.
-    shop.keep(crates["pqcrypto-internals"] / "include", "common")
-    shop.keep(crates["pqcrypto-internals"] / "cfiles/fips202.c", "common/fips202.c")
-    shop.keep(crates["pqcrypto-mlkem"] / "pqclean/common/compat.h", "common/compat.h")
+    installation.keep(crates["pqcrypto-internals"] / "include", "common")
+    installation.keep(crates["pqcrypto-internals"] / "cfiles/fips202.c", "common/fips202.c")
+    installation.keep(crates["pqcrypto-mlkem"] / "pqclean/common/compat.h", "common/compat.h")
     if edition == "avx2":
-        shop.keep(crates["pqcrypto-internals"] / "cfiles/keccak4x", "keccak4x")
-    for size in shop.mlkem_sets:
+        installation.keep(crates["pqcrypto-internals"] / "cfiles/keccak4x", "keccak4x")
+    for size in installation.mlkem_sets:
         name = f"ml-kem-{size}"
-        shop.keep(crates["pqcrypto-mlkem"] / "pqclean/crypto_kem" / name / edition, name)
-    for size in shop.mldsa_sets:
+        installation.keep(crates["pqcrypto-mlkem"] / "pqclean/crypto_kem" / name / edition, name)
+    for size in installation.mldsa_sets:
         name = f"ml-dsa-{size}"
-        shop.keep(crates["pqcrypto-mldsa"] / "pqclean/crypto_sign" / name / edition, name)
+        installation.keep(crates["pqcrypto-mldsa"] / "pqclean/crypto_sign" / name / edition, name)
     return {
         "description": f"PQClean's {'AVX2' if edition == 'avx2' else 'portable'} code",
         "version": crate_versions("pqcrypto-mlkem", "pqcrypto-mldsa"),
-        **shop.c_settings("-std=c11"),
+        **installation.c_settings("-std=c11"),
         "sources": ["shims/pqclean_common.c"],
         "include": ["common"],
         "defines": {f"PEER_{edition.upper()}": 1},
-        "schemes": {f"ML-KEM-{size}": _mlkem(size, edition) for size in shop.mlkem_sets}
-        | {f"ML-DSA-{size}": _mldsa(size, edition) for size in shop.mldsa_sets},
+        "schemes": {f"ML-KEM-{size}": _mlkem(size, edition) for size in installation.mlkem_sets}
+        | {f"ML-DSA-{size}": _mldsa(size, edition) for size in installation.mldsa_sets},
     }
 
 
-def _mlkem(size: str, edition: str) -> Entry:
+def _mlkem(size: str, edition: str) -> ManifestKeys:
     four_way = ["keccak4x/*.c"] if edition == "avx2" else []
     return {
         "sources": [*four_way, f"ml-kem-{size}/*.[cS]", "shims/pqclean_mlkem.c"],
@@ -95,7 +95,7 @@ def _mlkem(size: str, edition: str) -> Entry:
     }
 
 
-def _mldsa(size: str, edition: str) -> Entry:
+def _mldsa(size: str, edition: str) -> ManifestKeys:
     theirs = f"PQCLEAN_MLDSA{size}_{edition.upper()}_"
     return {
         "sources": [f"ml-dsa-{size}/*.[cS]", "shims/pqclean_mldsa.c", "shims/randomised_mldsa.c"],

@@ -6,8 +6,8 @@ import tarfile
 
 from pqbench.builds.peers.installation import (
     NEEDS_NETWORK,
-    Entry,
-    Workshop,
+    Installation,
+    ManifestKeys,
     mldsa_symbols,
     prefixed,
     run_tool,
@@ -22,34 +22,36 @@ _MLKEM_FUNCTIONS = {"keygen": "keypair_internal", "encaps": "enc_internal", "dec
 toolchain = source_toolchain
 
 
-def install(shop: Workshop) -> Entry:
+def install(installation: Installation) -> ManifestKeys:
     pip = [sys.executable, "-m", "pip"] if importlib.util.find_spec("pip") else ["pip"]
     pinned = ["--require-hashes", "--no-deps", "-r", str(PEER_SOURCES / "requirements.txt")]
-    run_tool([*pip, "download", "--no-binary=pqmagic", *pinned], shop.scratch, cure=NEEDS_NETWORK)
-    (download,) = shop.scratch.glob("pqmagic-*.tar.gz")
+    run_tool(
+        [*pip, "download", "--no-binary=pqmagic", *pinned], installation.scratch, hint=NEEDS_NETWORK
+    )
+    (download,) = installation.scratch.glob("pqmagic-*.tar.gz")
     with tarfile.open(download) as archive:
         # Absent before Python 3.11.4. The pinned hash vouches for the archive either way.
         archive.extraction_filter = getattr(tarfile, "data_filter", None)
-        archive.extractall(shop.scratch)
+        archive.extractall(installation.scratch)
     release = download.name.removesuffix(".tar.gz")
     for part in ("hash/keccak", "include", "utils", _MLKEM, _MLDSA):
-        shop.keep(shop.scratch / release / "pqmagic/PQMagic" / part, part)
+        installation.keep(installation.scratch / release / "pqmagic/PQMagic" / part, part)
     # With SHAKE, its CMake files leave this out too.
-    (shop.folder / _MLKEM / "sm3_hash.c").unlink()
+    (installation.folder / _MLKEM / "sm3_hash.c").unlink()
     return {
         "description": "PQMagic's open, portable edition, with SHAKE",
         "version": release.replace("-", " "),
-        **shop.c_settings(),
+        **installation.c_settings(),
         "sources": ["hash/keccak/fips202.c", "utils/randombytes.c"],
         "include": [".", "include", "utils"],
         # Without it, PQMagic hashes with SM3.
         "defines": {"USE_SHAKE": 1},
-        "schemes": {f"ML-KEM-{size}": _mlkem(size) for size in shop.mlkem_sets}
-        | {f"ML-DSA-{size}": _mldsa(size) for size in shop.mldsa_sets},
+        "schemes": {f"ML-KEM-{size}": _mlkem(size) for size in installation.mlkem_sets}
+        | {f"ML-DSA-{size}": _mldsa(size) for size in installation.mldsa_sets},
     }
 
 
-def _mlkem(size: str) -> Entry:
+def _mlkem(size: str) -> ManifestKeys:
     return {
         "sources": [f"{_MLKEM}/*.c"],
         "include": [_MLKEM],
@@ -58,7 +60,7 @@ def _mlkem(size: str) -> Entry:
     }
 
 
-def _mldsa(size: str) -> Entry:
+def _mldsa(size: str) -> ManifestKeys:
     return {
         "sources": [f"{_MLDSA}/*.c", "shims/pqmagic_mldsa.c"],
         "include": [_MLDSA],
