@@ -17,21 +17,40 @@ __all__ = ["available_variants", "compare", "dsa", "kem", "load"]
 
 
 def kem(scheme: str = "ML-KEM-768", variant: str | Path | None = None) -> "Kem":
-    """One variant or manifest, built on first use; by default, our last that this CPU can run."""
-    from pqbench.schemes.mlkem.api import Kem
+    """Loads a parameter set of ML-KEM, which is built on first use.
 
-    return Kem(scheme, str(variant or available_variants()[-1]))
+    `variant` is any variant's name or a manifest's path; by default, the last of
+    `available_variants()`. Returns an object with `keygen`, `encaps` and `decaps`.
+    Raises InputError (a ValueError) for an unknown name or a variant that lacks the scheme,
+    VariantError if the variant cannot be built, run or trusted, and MachineError with no compiler.
+    """
+    from pqbench.schemes.mlkem import FAMILY
+    from pqbench.schemes.mlkem.api import Kem
+    from pqbench.timing.loaded import load_scheme
+
+    return Kem(load_scheme(FAMILY, scheme, str(variant or available_variants()[-1])))
 
 
 def dsa(scheme: str = "ML-DSA-65", variant: str | Path | None = None) -> "Dsa":
-    """Likewise, of ML-DSA."""
-    from pqbench.schemes.mldsa.api import Dsa
+    """Loads a parameter set of ML-DSA, which is built on first use.
 
-    return Dsa(scheme, str(variant or available_variants()[-1]))
+    `variant` is any variant's name or a manifest's path; by default, the last of
+    `available_variants()`. Returns an object with `keygen`, `sign` and `verify`.
+    Raises InputError (a ValueError) for an unknown name or a variant that lacks the scheme,
+    VariantError if the variant cannot be built, run or trusted, and MachineError with no compiler.
+    """
+    from pqbench.schemes.mldsa import FAMILY
+    from pqbench.schemes.mldsa.api import Dsa
+    from pqbench.timing.loaded import load_scheme
+
+    return Dsa(load_scheme(FAMILY, scheme, str(variant or available_variants()[-1])))
 
 
 def available_variants() -> list[str]:
-    """The names of our own variants that this CPU can run."""
+    """Returns the names of our own variants that this CPU can run, the portable ones first.
+
+    Raises MachineError if there is no compiler to build the code that asks the CPU.
+    """
     from pqbench.timing.toolchain import Toolchain
     from pqbench.variants import VARIANTS
 
@@ -40,7 +59,11 @@ def available_variants() -> list[str]:
 
 
 def load(path: str | Path) -> "Run":
-    """A stored run, such as data/reference. Its `samples` is a tidy DataFrame."""
+    """Reads the stored run in the folder `path`, such as data/reference: see docs/data.md.
+
+    Returns the run, whose `samples` is a tidy DataFrame.
+    Raises DataError (a ValueError) if the run is missing, damaged or of a newer format.
+    """
     from pqbench.records import store
 
     return store.load(path)
@@ -62,7 +85,16 @@ def compare(
     unit: str = "",
     decimal: str = "",
 ) -> "Report":
-    """Two files, folders or stored runs, as `pqbench compare` takes them: see docs/compare.md."""
+    """Compares saved timings, as `pqbench compare` does: see docs/compare.md.
+
+    `baseline` and `candidate` are files, folders or stored runs. `fail_if_slower` is the
+    regression gate's limit, in per cent. `baseline_variant` and `candidate_variant` choose one
+    variant of a side, and `schemes` and `operations` what to compare; by default, all. `centre`
+    sums up a process. The rest say how to read a table, where its header does not.
+
+    Returns a report with `comparisons` (a DataFrame), `skipped`, `geomean`, `warnings`, `gate`,
+    `render` and `save`. Raises InputError (a ValueError) for a file or option that it cannot use.
+    """
     from pqbench.comparison.output import Report
     from pqbench.comparison.readers.hints import make_hints
     from pqbench.comparison.saved import Request, as_path, compare_saved

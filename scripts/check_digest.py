@@ -16,18 +16,21 @@ from pqbench.errors import VariantError
 from pqbench.inspection.digest import chunks, digest_calls
 from pqbench.inspection.emulation.emulator import REFERENCE, Emulator, arm_variants, cpus_for
 from pqbench.inspection.emulation.guest import Cpu
+from pqbench.schemes.calls import Array
 from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.schemes.mlkem.model import hash_g
 from pqbench.schemes.mlkem.secrets import needs_extra_block
 from pqbench.terminal import clear_errors
-from pqbench.timing.calls import Array, Caller
 from pqbench.timing.library import Library
+from pqbench.timing.placement import LibraryCaller
 from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import VARIANTS
 
 
 def digest(toolchain: Toolchain, variant: str, scheme: str, cases: int) -> str:
-    call = Caller(toolchain.harness, Library(build(toolchain.recipe(variant, scheme)).target()))
+    call = LibraryCaller(
+        toolchain.harness, Library(build(toolchain.recipe(variant, scheme)).target())
+    )
     return digest_calls(call, scheme, cases)
 
 

@@ -5,8 +5,9 @@ import subprocess
 import yaml
 
 from pqbench.builds.build import build
-from pqbench.timing.calls import Caller, Calls, Out
+from pqbench.schemes.calls import Calls, Out
 from pqbench.timing.library import Library
+from pqbench.timing.placement import LibraryCaller
 from pqbench.timing.toolchain import Toolchain
 
 SCHEME = "ML-KEM-768"
@@ -30,7 +31,9 @@ def storing(expression, name="f"):
 
 def caller(manifest, scheme="custom"):
     toolchain = Toolchain()
-    return Caller(toolchain.harness, Library(build(toolchain.recipe(manifest, scheme)).target()))
+    return LibraryCaller(
+        toolchain.harness, Library(build(toolchain.recipe(manifest, scheme)).target())
+    )
 
 
 def stored(call, function="f"):

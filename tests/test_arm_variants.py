@@ -12,7 +12,7 @@ import pqbench
 from pqbench.inspection.counts.arm import count_emulated, decode
 from pqbench.inspection.emulation.emulator import cpus_for
 from pqbench.inspection.emulation.guest import WITH_SHA3, start_guest
-from pqbench.schemes import mlkem
+from pqbench.schemes import family_of, mlkem
 
 KEM, DSA = "ML-KEM-768", "ML-DSA-65"
 PORTABLE, NEON = ["o0", "o3-novec", "o3", "lto-novec", "lto"], ["neon", "neon-nosha3"]
@@ -28,11 +28,11 @@ def test_acvp(name, scheme):
     emulator, cpu, is_kem = find_emulator(), cpus_for(name)[0], scheme in mlkem.PARAMETERS
     # The Python interface of this machine's build, with its calls sent to the emulator.
     interface = (pqbench.kem if is_kem else pqbench.dsa)(scheme, variant="o3")
-    symbols = {
-        op: f"pqb_{'mlkem' if is_kem else 'mldsa'}_{op}" for op in interface._call.library.functions
-    }
+    library = interface._library
+    symbols = {name: family_of(scheme).symbol(name) for name in library.call.library.functions}
     target = replace(emulator.build(name, scheme, cpu).target(), symbols=symbols)
-    with start_guest(emulator.tools, cpu, target) as interface._call:
+    with start_guest(emulator.tools, cpu, target) as guest:
+        interface._library = replace(library, call=guest)
         (check_kem if is_kem else check_dsa)(interface, scheme)
 
 

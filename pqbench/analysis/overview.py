@@ -12,7 +12,7 @@ from pqbench.analysis.families import FAMILIES, family_of
 from pqbench.analysis.ratios import summary
 from pqbench.analysis.results import Row, of_family, table
 from pqbench.schemes import describe
-from pqbench.schemes.scheme import Group
+from pqbench.schemes.family import Group
 
 GROUPS = (*get_args(Group), "kem", "all")
 

@@ -8,7 +8,7 @@ import numpy as np
 from pqbench.errors import VariantError
 from pqbench.locks import share_machine
 from pqbench.schemes import mldsa, mlkem
-from pqbench.timing.calls import Argument, Array, Caller, Calls, In, Out
+from pqbench.schemes.calls import Argument, Array, Caller, Calls, In, Out
 
 _CHUNK = 500
 # Two seeds, a message, and two bytes that choose the damaged bit.

@@ -23,7 +23,7 @@ from pqbench.builds.target import Target
 from pqbench.errors import MachineError, VariantError
 from pqbench.locks import hold_file
 from pqbench.resources import CSRC
-from pqbench.timing.calls import Array, Calls, In, Out, Secret
+from pqbench.schemes.calls import Array, Calls, In, Out, Secret
 
 _MOST_ARGUMENTS = 8
 _LINE = 64

@@ -1,27 +1,42 @@
-"""What can be measured. A new family of schemes is a module here, and an entry in SCHEMES."""
+"""What can be measured: the families that registry.py names, and their schemes."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
 
+from pqbench import registry
 from pqbench.errors import unknown_name
-from pqbench.schemes import mldsa, mlkem
-from pqbench.schemes.scheme import Operation, Scheme
+from pqbench.schemes.family import Family, Operation, Scheme
 
-__all__ = ["CUSTOM", "DEFAULT_SCHEME", "SCHEMES", "Operation", "Scheme", "describe", "find_scheme"]
+if TYPE_CHECKING:
+    from pqbench.schemes.calls import LocalCaller
+    from pqbench.schemes.other_kem import KemSizes
+    from pqbench.schemes.workload import SecretCalls, Workload
 
-SCHEMES = {scheme.name: scheme for scheme in (*mlkem.SCHEMES, *mldsa.SCHEMES)}
-DEFAULT_SCHEME = "ML-KEM-768"
+__all__ = ["Family", "Operation", "Scheme"]
+
+FAMILIES: dict[str, Family] = {
+    name: import_module(f"{__name__}.{name}").FAMILY for name in registry.FAMILIES
+}
+SCHEMES = {scheme.name: scheme for family in FAMILIES.values() for scheme in family.schemes}
+DEFAULT_SCHEME = FAMILIES[registry.FAMILIES[0]].usual_scheme
 # The scheme of a manifest's own functions. It is not in SCHEMES: no variant of ours has it.
 CUSTOM = "custom"
 _NAMEABLE = SCHEMES | {CUSTOM: Scheme(CUSTOM, CUSTOM, {}, {})}
 
 
 def find_scheme(name: str) -> Scheme:
-    """The scheme of that name, in any letter case."""
+    """The scheme of that name, in any letter case. Raises InputError if there is none."""
     for scheme in _NAMEABLE.values():
         if scheme.name.casefold() == name.casefold():
             return scheme
     raise unknown_name("scheme", name, _NAMEABLE)
+
+
+def family_of(scheme: str) -> Family:
+    """The family of one of SCHEMES."""
+    return FAMILIES[SCHEMES[scheme].family]
 
 
 def describe(scheme: str, operation: str) -> Operation:
@@ -33,7 +48,39 @@ def describe(scheme: str, operation: str) -> Operation:
 def middle_sets(schemes: Sequence[str]) -> list[str]:
     """One of `schemes` for each family: its middle parameter set, or else its first one there."""
     chosen = []
-    for _, members in groupby(SCHEMES, lambda name: SCHEMES[name].family):
-        family = list(members)
-        chosen += [name for name in (family[len(family) // 2], *family) if name in schemes][:1]
+    for family in FAMILIES.values():
+        preferred = [family.usual_scheme, *(scheme.name for scheme in family.schemes)]
+        chosen.append(next((name for name in preferred if name in schemes), None))
     return [name for name in schemes if name in chosen or name not in SCHEMES]
+
+
+def make_workload(
+    scheme: str,
+    seed: int,
+    most: int | None = None,
+    *,
+    sizes: "KemSizes | None" = None,
+    call: "LocalCaller | None" = None,
+) -> "Workload":
+    """The seeded inputs and the correctness check of any scheme.
+
+    `most` asks for short pools and a brief check, for code that passed the whole check before.
+    All libraries of a scheme can share a workload, except where its manifest gives `sizes`:
+    such a library makes its own inputs, through `call`, and needs a workload to itself.
+    """
+    from pqbench.schemes.other_kem import OtherKemWorkload
+    from pqbench.schemes.workload import CustomWorkload
+
+    if sizes:
+        assert call
+        return OtherKemWorkload(sizes, call, seed, thorough=most is None)
+    if scheme == CUSTOM:
+        return CustomWorkload(seed)
+    return family_of(scheme).workload.load()(scheme, seed, most)
+
+
+@cache
+def secret_calls(scheme: str) -> "tuple[SecretCalls, ...]":
+    """For the constant-time checks: the calls of each operation that takes a secret."""
+    secrets = family_of(scheme).secrets if scheme in SCHEMES else None
+    return tuple(secrets.load()(scheme)) if secrets else ()

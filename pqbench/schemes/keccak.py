@@ -5,11 +5,13 @@ import hashlib
 import numpy as np
 
 from pqbench.errors import VariantError
-from pqbench.schemes.pools import SHAKE128_RATE, STATE_BYTES, Pools, rows_of
-from pqbench.timing.calls import Array, Caller, Calls, InOut
+from pqbench.schemes.calls import Array, Caller, Calls, InOut, rows_of
+from pqbench.schemes.family import SHAKE128_RATE
+from pqbench.schemes.workload import Pools
 
 OPERATIONS = ("keccak", "keccak_batch")
 _MOST_LANES = 8
+STATE_BYTES = 200
 
 
 def states(operation: str, pools: Pools) -> InOut:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pqbench.timing.calls import Array
+from pqbench.schemes.calls import Array
 
 _N = 256
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from pqbench.errors import MachineError
-from pqbench.timing.calls import Calls, In, Placed
+from pqbench.schemes.calls import Calls, In
 from pqbench.timing.context import Row, WorkerContext
 from pqbench.timing.job import USUAL, Condition
 from pqbench.timing.library import Cell, Span, Words
+from pqbench.timing.placement import PlacedCalls
 from pqbench.timing.sampler import Group
 
 CONDITIONS = {
@@ -36,7 +37,7 @@ def under(
     if condition.fixed_inputs and len(group.calls) > 1:
         # Variants that shared their inputs still do.
         pools = dict.fromkeys(group.placed.values())
-        firsts = {pool: Placed(pool.calls.taken([0]), context.rng) for pool in pools}
+        firsts = {pool: PlacedCalls(pool.calls.taken([0]), context.rng) for pool in pools}
         group = replace(group, placed={v: firsts[pool] for v, pool in group.placed.items()})
     if condition.caches == "warm":
         return group
@@ -80,7 +81,7 @@ def _mappings() -> Iterator[tuple[Span, str, str]]:
 
 def memory_stream(read_lines: int, rng: random.Random) -> Group:
     """One core reads a buffer that no cache holds, from end to end."""
-    placed = Placed(Calls((In(np.ones((1, STREAM_BYTES), np.uint8)), STREAM_BYTES)), rng)
+    placed = PlacedCalls(Calls((In(np.ones((1, STREAM_BYTES), np.uint8)), STREAM_BYTES)), rng)
     return Group("", "read_memory", {"": placed}, {"": read_lines}, {"": (placed.spans(), None)})
 
 

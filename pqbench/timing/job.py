@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from pqbench.builds.target import Target
+from pqbench.schemes.workload import Finding
 from pqbench.timing.library import Words
 from pqbench.timing.timer import TimerFacts, Unit
 
@@ -14,17 +15,6 @@ if TYPE_CHECKING:
 # Files in the worker's folder.
 JOB, HEARTBEAT, OUTPUT = "job.pickle", "heartbeat", "output.txt"
 HEARTBEAT_BYTES = 4096
-DRAWN_RANDOMNESS = "draws its randomness from pqbench's randombytes, which makes no system call"
-OWN_RANDOMNESS = "makes its own randomness, which is timed with it"
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What the gate learnt of an operation that it let through."""
-
-    checked: bool = True
-    checks_keys: bool = False
-    note: str = ""
 
 
 @dataclass(frozen=True)

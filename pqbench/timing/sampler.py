@@ -11,9 +11,10 @@ from typing import TypeVar
 import numpy as np
 
 from pqbench.errors import VariantError
-from pqbench.timing.calls import Calls, Placed
+from pqbench.schemes.calls import Calls
 from pqbench.timing.job import CellSamples, Sampling
 from pqbench.timing.library import Cell, Harness, Span
+from pqbench.timing.placement import PlacedCalls
 from pqbench.timing.timer import TimerFacts
 
 # The most that the timer's step and overhead may be of a sample.
@@ -37,8 +38,8 @@ class Group:
 
     scheme: str
     operation: str
-    # Both by variant. All get the same Placed, unless they may write to it.
-    placed: Mapping[str, Placed]
+    # Both by variant. All get the same PlacedCalls, unless they may write to it.
+    placed: Mapping[str, PlacedCalls]
     functions: Mapping[str, int]
     # By variant: the arguments of Cell.disturb. With any, each sample is a single call.
     disturbances: Mapping[str, tuple[list[Span], Cell | None]] = field(default_factory=dict)

@@ -13,8 +13,9 @@ from pqbench.errors import MachineError, VariantError
 from pqbench.locks import share_machine
 from pqbench.records.provenance import Build, Host, Record, Skipped
 from pqbench.schemes import SCHEMES
+from pqbench.schemes.workload import Finding
 from pqbench.timing.host import describe_host, load_harness
-from pqbench.timing.job import Finding, Job
+from pqbench.timing.job import Job
 from pqbench.timing.supervisor import VariantFailed, run_job
 from pqbench.variants import find_variant, wrong_architecture
 

@@ -12,23 +12,14 @@ import threading
 from pathlib import Path
 
 from pqbench.errors import PqbenchError
-from pqbench.schemes.workloads import Workload, make_workload, own_workload
+from pqbench.schemes import make_workload
+from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Workload
 from pqbench.system import pin
-from pqbench.timing.calls import Caller, Placed
 from pqbench.timing.conditions import under
 from pqbench.timing.context import WorkerContext
-from pqbench.timing.job import (
-    DRAWN_RANDOMNESS,
-    HEARTBEAT,
-    HEARTBEAT_BYTES,
-    JOB,
-    OWN_RANDOMNESS,
-    Answer,
-    CellSamples,
-    Job,
-    Sampling,
-)
+from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, Answer, CellSamples, Job, Sampling
 from pqbench.timing.library import Harness, Library
+from pqbench.timing.placement import LibraryCaller, PlacedCalls
 from pqbench.timing.sampler import Announce, Group, Sampler, label_strata
 from pqbench.timing.timer import require_counter, start_timer
 
@@ -55,8 +46,12 @@ class Worker:
         for target in self._rng.sample(self._job.targets, len(self._job.targets)):
             self._announce(target.variant, "loading")
             library = self._libraries[target.variant, target.scheme] = Library(target)
-            call = Caller(self._harness, library)
-            if own := own_workload(target, call, self._job.seed, whole=not sampling):
+            if target.sizes:
+                call = LibraryCaller(self._harness, library)
+                most = _CASES_FOR_A_LAYOUT if sampling else None
+                own = make_workload(
+                    target.scheme, self._job.seed, most, sizes=target.sizes, call=call
+                )
                 self._own_workloads.setdefault(target.scheme, {})[target.variant] = own
         for scheme in self._schemes:
             self._check(scheme)
@@ -87,7 +82,9 @@ class Worker:
         for operation, libraries in self._operations(scheme).items():
             for variant, library in libraries.items():
                 self._announce(variant, f"{operation} of {scheme}")
-                finding = workloads[variant].examine(operation, Caller(self._harness, library))
+                finding = workloads[variant].verify(
+                    operation, LibraryCaller(self._harness, library)
+                )
                 self._answer.findings.setdefault((variant, scheme), {})[operation] = finding
 
     def _measure(self, sampling: Sampling) -> None:
@@ -124,14 +121,16 @@ class Worker:
         note = self._answer.findings[cell.variant, cell.scheme][cell.operation].note
         return note not in (DRAWN_RANDOMNESS, OWN_RANDOMNESS)
 
-    def _place(self, operation: str, workloads: dict[str, Workload]) -> dict[str, Placed]:
+    def _place(self, operation: str, workloads: dict[str, Workload]) -> dict[str, PlacedCalls]:
         variants = list(workloads)
         calls = workloads[variants[0]].calls(operation)
         if not calls.private:
-            return dict.fromkeys(variants, Placed(calls, self._rng))
+            return dict.fromkeys(variants, PlacedCalls(calls, self._rng))
         offsets = self._rng.random()
         order = self._rng.sample(variants, len(variants))
-        return {v: Placed(workloads[v].calls(operation), random.Random(offsets)) for v in order}
+        return {
+            v: PlacedCalls(workloads[v].calls(operation), random.Random(offsets)) for v in order
+        }
 
 
 def _heartbeat(path: Path) -> Announce:

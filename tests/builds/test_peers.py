@@ -22,7 +22,7 @@ from pqbench.experiments.migration.other_kems import other_kems, peer_kems
 from pqbench.experiments.study.published import SPEEDUPS
 from pqbench.resources import PEER_SOURCES
 from pqbench.schemes import SCHEMES
-from pqbench.timing.job import DRAWN_RANDOMNESS
+from pqbench.schemes.workload import DRAWN_RANDOMNESS
 from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import VARIANTS
 

@@ -11,9 +11,10 @@ from commands import pqbench
 from pqbench.builds.build import build
 from pqbench.experiments.conditions import measuring as conditions
 from pqbench.records.provenance import Plan
-from pqbench.timing.calls import Calls, In, InOut, Placed
+from pqbench.schemes.calls import Calls, In, InOut
 from pqbench.timing.conditions import CONDITIONS, under
 from pqbench.timing.library import Library
+from pqbench.timing.placement import PlacedCalls
 from pqbench.timing.runner import make_setup
 from pqbench.timing.sampler import Group
 
@@ -23,7 +24,7 @@ Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_uint8))
 
 
 def contest_of(function, kind=In):
-    placed = Placed(Calls((kind(POOL),)), random.Random(0))
+    placed = PlacedCalls(Calls((kind(POOL),)), random.Random(0))
     address = (
         function if isinstance(function, int) else ctypes.cast(function, ctypes.c_void_p).value
     )

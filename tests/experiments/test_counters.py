@@ -17,8 +17,9 @@ from pqbench.experiments.counters import events
 from pqbench.experiments.counters import measuring as counters
 from pqbench.experiments.counters.events import SOFTWARE, Event, hardware_groups, opened, survey
 from pqbench.records.provenance import Plan
+from pqbench.schemes.calls import Calls, Out
 from pqbench.timing import timer
-from pqbench.timing.calls import Calls, Out, Placed
+from pqbench.timing.placement import PlacedCalls
 from pqbench.timing.runner import make_setup
 from pqbench.timing.toolchain import Toolchain
 
@@ -119,7 +120,7 @@ def fail_to_read(readings):
 
 @pytest.mark.parametrize("change", [multiplex, fail_to_read])
 def test_a_window_that_was_not_counted_whole_is_rejected(perf, toolchain, monkeypatch, change):
-    cell = Placed(Calls((Out(1),)), random.Random(0)).cell(toolchain.harness.nothing, 1, 0)
+    cell = PlacedCalls(Calls((Out(1),)), random.Random(0)).cell(toolchain.harness.nothing, 1, 0)
     with opened(toolchain.harness, (TASK_CLOCK,)) as group:
         assert group.count(cell, 0, 1, 0, 100)[1][0] > 0
         tamper(monkeypatch, toolchain.harness, change)

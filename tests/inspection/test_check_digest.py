@@ -5,7 +5,8 @@ import sys
 import numpy as np
 from commands import ROOT, run
 
-from pqbench.schemes.mlkem.model import N, Q, decode
+from pqbench.schemes.mlkem import Q
+from pqbench.schemes.mlkem.model import N, decode
 from pqbench.schemes.mlkem.secrets import needs_extra_block
 from pqbench.variants import VARIANTS
 

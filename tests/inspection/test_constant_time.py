@@ -19,15 +19,15 @@ from pqbench.inspection.constant_time.timing import THRESHOLD, largest_t
 from pqbench.inspection.constant_time.traces import compare_traces, is_division, trace_calls
 from pqbench.inspection.monitor import Monitor
 from pqbench.resources import CSRC
+from pqbench.schemes import secret_calls
+from pqbench.schemes.calls import Secret
 from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.schemes.mlkem.model import Model
-from pqbench.schemes.secrets import experiments
-from pqbench.timing.calls import Secret
 
 LEAKY = Path(__file__).parent / "leaky"
 KERNELS = (LEAKY / "kernels.c").read_text()
 DSA = "ML-DSA-44"
-EXPERIMENTS = {experiment.operation: experiment for experiment in experiments(SCHEME)}
+CASES = {case.operation: case for case in secret_calls(SCHEME)}
 needs_valgrind = pytest.mark.skipif(not shutil.which("valgrind"), reason="Valgrind is missing")
 
 
@@ -140,7 +140,7 @@ def test_the_trace_sees_vector_accesses(toolchain, tmp_path, flag, access, what)
     for given, leaks in (("*secret", True), ("out[2]", False)):
         text = source.replace("SOURCE", given)
         manifest = implementation(tmp_path, text, {"frommsg": "f"}, cflags=["-O1", flag])
-        found = compare_traces(monitor_of(toolchain, manifest), EXPERIMENTS["frommsg"])
+        found = compare_traces(monitor_of(toolchain, manifest), CASES["frommsg"])
         assert [what in leak.what for leak in found.leaks | found.divisions] == [True] * leaks
 
 
@@ -215,8 +215,8 @@ def test_a_broken_valgrind_passes_nothing(toolchain, tmp_path, monkeypatch):
 @needs_valgrind
 @pytest.mark.parametrize("variant", ["o0", "lto", "avx2"])
 def test_our_variants_pass_memcheck(toolchain, variant):
-    outcomes = check_memcheck(monitor_of(toolchain, variant), experiments(SCHEME))
-    assert {name: o.status for name, o in outcomes.items()} == dict.fromkeys(EXPERIMENTS, "passed")
+    outcomes = check_memcheck(monitor_of(toolchain, variant), secret_calls(SCHEME))
+    assert {name: o.status for name, o in outcomes.items()} == dict.fromkeys(CASES, "passed")
 
 
 def test_no_variant_of_ours_divides(toolchain, variant, scheme):
@@ -228,12 +228,12 @@ def test_no_variant_of_ours_divides(toolchain, variant, scheme):
 
 @pytest.mark.parametrize("operation", ["keygen", "decaps_checked"])
 def test_avx512_has_one_trace_for_all_secrets(toolchain, operation):
-    found = compare_traces(monitor_of(toolchain, "avx512"), EXPERIMENTS[operation])
+    found = compare_traces(monitor_of(toolchain, "avx512"), CASES[operation])
     assert not found.leaks
 
 
 def test_our_keygen_declares_rho_and_nothing_else(toolchain):
-    calls = EXPERIMENTS["keygen"].calls
+    calls = CASES["keygen"].calls
     (trace,) = trace_calls(monitor_of(toolchain, "avx2"), "keygen", calls)
     seeds = bytes(calls.arguments[-1].rows[0])
     assert trace.declared == Model(PARAMETERS[SCHEME]).keygen(seeds[:32], seeds[32:])[0][-32:]
@@ -242,14 +242,14 @@ def test_our_keygen_declares_rho_and_nothing_else(toolchain):
 @needs_valgrind
 @pytest.mark.parametrize("variant", ["lto", "avx2"])
 def test_our_ml_dsa_passes_memcheck(toolchain, variant):
-    outcomes = check_memcheck(monitor_of(toolchain, variant, DSA), experiments(DSA))
+    outcomes = check_memcheck(monitor_of(toolchain, variant, DSA), secret_calls(DSA))
     assert {"keygen", "sign"} <= outcomes.keys()
     assert {outcome.status for outcome in outcomes.values()} == {"passed"}
 
 
 @pytest.mark.parametrize("scheme", PARAMETERS)
 def test_decaps_gets_one_public_key_with_valid_and_rejected_ciphertexts(scheme):
-    p, (decaps,) = PARAMETERS[scheme], (e for e in experiments(scheme) if e.operation == "decaps")
+    p, (decaps,) = PARAMETERS[scheme], (e for e in secret_calls(scheme) if e.operation == "decaps")
     _, c, dk = decaps.calls.arguments
     assert isinstance(dk, Secret)
     assert (len(dk.public), dk.public.stop) == (p.ek_bytes + 32, p.dk_bytes - 32)

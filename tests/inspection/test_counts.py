@@ -16,7 +16,7 @@ from pqbench.inspection.monitor import Monitor
 from pqbench.inspection.valgrind import find_valgrind
 from pqbench.records.counts import CLASSES, WIDTHS
 from pqbench.schemes import Operation, middle_sets
-from pqbench.timing.calls import Calls, In
+from pqbench.schemes.calls import Calls, In
 
 needs_valgrind = pytest.mark.skipif(not find_valgrind(), reason="Valgrind is missing")
 # For each function: its code, and what it must count as. ud2 is where a wrong copy would end up.

@@ -20,7 +20,7 @@ from pqbench.inspection.counts.arm import tally
 from pqbench.inspection.counts.inputs import counted_calls
 from pqbench.inspection.emulation.guest import WITH_SHA3, Tools, start_guest
 from pqbench.records.counts import CLASSES, COLUMNS, SIMULATED, WIDTHS
-from pqbench.timing.calls import Calls, In
+from pqbench.schemes.calls import Calls, In
 from pqbench.variants import AARCH64
 
 SCHEME = "ML-KEM-768"

@@ -10,7 +10,7 @@ from pqbench.builds.build import build
 from pqbench.inspection.constant_time.traces import trace_calls
 from pqbench.inspection.monitor import FLAGS, Monitor
 from pqbench.resources import CSRC
-from pqbench.timing.calls import Calls, In
+from pqbench.schemes.calls import Calls, In
 
 ASSEMBLY = """.globl f
 f:  sub $200, %rsp

@@ -5,10 +5,9 @@ import pytest
 
 from pqbench.builds.build import build
 from pqbench.errors import VariantError
-from pqbench.schemes import SCHEMES
-from pqbench.schemes.workloads import make_workload
-from pqbench.timing.calls import Caller
+from pqbench.schemes import SCHEMES, make_workload
 from pqbench.timing.library import Library
+from pqbench.timing.placement import LibraryCaller
 
 SCHEME = "ML-KEM-768"
 
@@ -34,7 +33,7 @@ def library(toolchain):
 
 @pytest.mark.parametrize("operation", SCHEMES[SCHEME].operations)
 def test_one_wrong_bit_is_refused(toolchain, workload, library, operation):
-    class OneBitWrong(Caller):
+    class OneBitWrong(LibraryCaller):
         def attempt(self, name, calls):
             statuses, outputs = super().attempt(name, calls)
             if name == operation:
@@ -42,13 +41,13 @@ def test_one_wrong_bit_is_refused(toolchain, workload, library, operation):
                 outputs[-1].view(np.uint8)[-1, 0 if name == "keccak_batch" else -2] ^= 1
             return statuses, outputs
 
-    assert workload.examine(operation, Caller(toolchain.harness, library)).checked
+    assert workload.verify(operation, LibraryCaller(toolchain.harness, library)).checked
     with pytest.raises(VariantError, match="wrong answer"):
-        workload.examine(operation, OneBitWrong(toolchain.harness, library))
+        workload.verify(operation, OneBitWrong(toolchain.harness, library))
 
 
 @pytest.mark.parametrize("operation", ["encaps", "decaps"])
 def test_a_checked_call_must_make_its_check(toolchain, workload, library, operation):
     library.functions[f"{operation}_checked"] = library.functions[operation]
     with pytest.raises(VariantError, match="accepts a key"):
-        workload.examine(f"{operation}_checked", Caller(toolchain.harness, library))
+        workload.verify(f"{operation}_checked", LibraryCaller(toolchain.harness, library))

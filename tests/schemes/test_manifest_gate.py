@@ -10,12 +10,12 @@ import pqbench
 from pqbench.builds.build import build
 from pqbench.errors import VariantError
 from pqbench.resources import CSRC
+from pqbench.schemes import make_workload
 from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.schemes.mlkem import model as mlkem_model
-from pqbench.schemes.workloads import make_workload
-from pqbench.timing.calls import Caller
-from pqbench.timing.job import OWN_RANDOMNESS
+from pqbench.schemes.workload import OWN_RANDOMNESS
 from pqbench.timing.library import Library
+from pqbench.timing.placement import LibraryCaller
 
 WRAPPERS = """\
 #include <string.h>
@@ -88,7 +88,7 @@ def wrap(toolchain, tmp_path):
 
 def examine(workload, manifest):
     call = caller(manifest, SCHEME)
-    return {name: workload.examine(name, call) for name in call.library.functions}
+    return {name: workload.verify(name, call) for name in call.library.functions}
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_a_wrong_kernel_is_refused_in_any_domain(workload, wrap, symbols, define
 
 @pytest.mark.parametrize(("kdf", "name"), [(True, "round-3 Kyber, not"), (False, "FIPS 203 draft")])
 def test_ancestors_are_told_by_name(toolchain, workload, kdf, name):
-    class Ancestor(Caller):
+    class Ancestor(LibraryCaller):
         def attempt(self, operation, calls):
             statuses, outputs = super().attempt(operation, calls)
             if operation == "keygen":
@@ -174,13 +174,13 @@ def test_ancestors_are_told_by_name(toolchain, workload, kdf, name):
 
     library = Library(build(toolchain.recipe("o0", SCHEME)).target())
     with pytest.raises(VariantError, match=name):
-        workload.examine("keygen", Ancestor(toolchain.harness, library))
+        workload.verify("keygen", Ancestor(toolchain.harness, library))
 
 
 def test_another_parameter_set_is_told_by_name(toolchain, workload):
     library = Library(build(toolchain.recipe("o0", "ML-KEM-1024")).target())
     with pytest.raises(VariantError, match="built for ML-KEM-1024"):
-        workload.examine("keygen", Caller(toolchain.harness, library))
+        workload.verify("keygen", LibraryCaller(toolchain.harness, library))
 
 
 def test_a_manifest_is_a_kem_in_python(wrap):

@@ -9,12 +9,11 @@ from pqbench.builds.manifests.schema import read_manifest
 from pqbench.cli.implementations import init
 from pqbench.errors import VariantError
 from pqbench.resources import CSRC
-from pqbench.schemes import SCHEMES
+from pqbench.schemes import SCHEMES, make_workload
 from pqbench.schemes.mldsa.model import shake
-from pqbench.schemes.workloads import make_workload
-from pqbench.timing.calls import Caller
-from pqbench.timing.job import DRAWN_RANDOMNESS, OWN_RANDOMNESS
+from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS
 from pqbench.timing.library import Library
+from pqbench.timing.placement import LibraryCaller
 
 SCHEME = "ML-DSA-44"
 WRAPPERS = """\
@@ -106,7 +105,7 @@ def examine(gate, ours, tmp_path):
             include=[str(CSRC)],
             schemes={SCHEME: {"symbols": {operation: symbol}}},
         )
-        return gate.examine(operation, caller(manifest, SCHEME))
+        return gate.verify(operation, caller(manifest, SCHEME))
 
     return finding
 
@@ -114,7 +113,7 @@ def examine(gate, ours, tmp_path):
 def editing(toolchain, ours, edit):
     """A caller of our code whose outputs go through edit(operation, calls, outputs)."""
 
-    class Editing(Caller):
+    class Editing(LibraryCaller):
         def attempt(self, operation, calls):
             statuses, outputs = super().attempt(operation, calls)
             edit(operation, calls, outputs)
@@ -126,7 +125,7 @@ def editing(toolchain, ours, edit):
 @pytest.mark.parametrize("name", [name for name in SCHEMES[SCHEME].operations if name != "verify"])
 def test_one_wrong_bit_in_any_output_is_refused(toolchain, gate, ours, name):
     seen = []
-    assert gate.examine(name, editing(toolchain, ours, lambda *call: seen.append(call))).checked
+    assert gate.verify(name, editing(toolchain, ours, lambda *call: seen.append(call))).checked
     for index in range(len(seen[0][-1])):
 
         def flip(operation, calls, outputs, index=index):
@@ -134,7 +133,7 @@ def test_one_wrong_bit_in_any_output_is_refused(toolchain, gate, ours, name):
                 outputs[index][-1, 0] ^= 1
 
         with pytest.raises(VariantError, match=f"^{name} gives"):
-            gate.examine(name, editing(toolchain, ours, flip))
+            gate.verify(name, editing(toolchain, ours, flip))
 
 
 @pytest.mark.parametrize(
@@ -181,13 +180,13 @@ def test_ancestors_are_told_by_name(toolchain, gate, ours, tr_bytes, name):
         sk[64 : 64 + tr_bytes] = np.frombuffer(shake(bytes(pk[:1312]), tr_bytes), np.uint8)
 
     with pytest.raises(VariantError, match=name):
-        gate.examine("keygen", editing(toolchain, ours, as_ancestor))
+        gate.verify("keygen", editing(toolchain, ours, as_ancestor))
 
 
 def test_another_parameter_set_is_told_by_name(toolchain, gate):
     library = Library(build(toolchain.recipe("o0", "ML-DSA-87")).target())
     with pytest.raises(VariantError, match="built for ML-DSA-87"):
-        gate.examine("keygen", Caller(toolchain.harness, library))
+        gate.verify("keygen", LibraryCaller(toolchain.harness, library))
 
 
 def drafted(folder, files):

@@ -89,8 +89,8 @@ def test_bad_input_is_a_value_error_from_signing_and_false_from_verification():
         (dsa.sign, (sk, "m"), "must be bytes, not str"),
         (dsa.sign, (sk, b"m", bytes(256)), "at most 255 bytes, not 256"),
         (dsa.sign, (sk, b"m", b"", b""), "rnd of"),
-        (pqbench.dsa, ("ML-KEM-768",), "has no DSA ML-KEM-768. It has: ML-DSA-44"),
-        (pqbench.kem, ("ML-DSA-65",), "has no KEM ML-DSA-65"),
+        (pqbench.dsa, ("ML-KEM-768",), "ML-KEM-768. It has: ML-DSA-44"),
+        (pqbench.kem, ("ML-DSA-65",), "ML-DSA-65. It has: ML-KEM-512"),
     ]:
         with pytest.raises(ValueError, match=message):
             call(*arguments)

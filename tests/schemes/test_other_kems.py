@@ -20,12 +20,11 @@ from pqbench.config import read_config
 from pqbench.errors import InputError, MachineError, VariantError
 from pqbench.experiments.migration.other_kems import OtherKem, other_kems, peer_kems
 from pqbench.experiments.study.planning import plan_study
-from pqbench.schemes.other_kem import OPERATIONS, KemSizes
-from pqbench.schemes.other_kem.checks import MALLEABLE, OtherKemGate
-from pqbench.timing.calls import Caller
+from pqbench.schemes.other_kem import MALLEABLE, OPERATIONS, KemSizes, OtherKemWorkload
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.job import Condition, Job, Sampling
 from pqbench.timing.library import Library
+from pqbench.timing.placement import LibraryCaller
 from pqbench.timing.supervisor import run_job
 from pqbench.timing.toolchain import Toolchain
 
@@ -83,14 +82,18 @@ def gate(tmp_path_factory):
     toolchain, folder = Toolchain(), tmp_path_factory.mktemp("kem")
     functions = {name: name for name in (*OPERATIONS, "choose")}
     path = write(folder, {"k.c": SOURCE}, defines={"FORMAT": 1}, functions=functions)
-    call = Caller(toolchain.harness, Library(build(toolchain.recipe(path, "custom")).target()))
+    call = LibraryCaller(
+        toolchain.harness, Library(build(toolchain.recipe(path, "custom")).target())
+    )
 
     def examine(fault="", **sizes):
         name = np.frombuffer(f"{fault}\0".encode(), np.uint8)
         toolchain.harness.call(
             call.library.functions["choose"], np.array([name.ctypes.data], np.uint64)
         )
-        return OtherKemGate(KemSizes(**SIZES | sizes), call, 1, whole=True).examine("decaps", call)
+        return OtherKemWorkload(KemSizes(**SIZES | sizes), call, 1, thorough=True).verify(
+            "decaps", call
+        )
 
     return examine
 

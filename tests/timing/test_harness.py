@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from pqbench.errors import InputError
-from pqbench.timing.calls import Calls, In, InOut, Placed
+from pqbench.schemes.calls import Calls, In, InOut
 from pqbench.timing.host import choose_cpu, describe_host
+from pqbench.timing.placement import PlacedCalls
 from pqbench.timing.sampler import shared_batches
 from pqbench.timing.timer import choose_timer, step_of
 
@@ -19,7 +20,7 @@ def watcher(action, arity=1):
 
 
 def sample(toolchain, calls, address, *, batch, count, first_slot=0):
-    cell = Placed(calls, random.Random(0)).cell(address, batch, stack_offset=48)
+    cell = PlacedCalls(calls, random.Random(0)).cell(address, batch, stack_offset=48)
     elapsed = np.zeros(count, np.uint64)
     return toolchain.harness.sample(cell, first_slot, batch, 0, elapsed), elapsed
 

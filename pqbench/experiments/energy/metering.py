@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pqbench.experiments.energy.rapl import Zone
-from pqbench.timing.calls import InOut
+from pqbench.schemes.calls import InOut
 from pqbench.timing.context import Loop, Row, WorkerContext
 
 _BUSY_FOR_EACH_IDLE = 4

@@ -14,7 +14,7 @@ from pqbench.inspection.constant_time.outcome import (
 )
 from pqbench.inspection.monitor import Place
 from pqbench.locks import share_machine
-from pqbench.schemes.secrets import experiments
+from pqbench.schemes import secret_calls
 
 CHECKS = ("memcheck", "division", "trace", "timing")
 NO_PROBE = "this check needs x86-64 Linux"
@@ -34,7 +34,7 @@ def examine_without_probe(built: Built) -> Report:
     """Off x86-64 Linux, only the search for divisions can run."""
     recipe = built.recipe
     report = Report(
-        [e.operation for e in experiments(recipe.scheme) if e.operation in recipe.symbols]
+        [e.operation for e in secret_calls(recipe.scheme) if e.operation in recipe.symbols]
     )
     if not report.operations:
         return report

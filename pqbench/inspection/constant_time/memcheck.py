@@ -15,8 +15,8 @@ from pqbench.inspection.constant_time.outcome import (
 )
 from pqbench.inspection.monitor import Code, Monitor, ProbeFailed
 from pqbench.inspection.valgrind import find_valgrind, not_emulated
-from pqbench.schemes.secrets import Experiment
-from pqbench.timing.calls import Out
+from pqbench.schemes.calls import Out
+from pqbench.schemes.workload import SecretCalls
 
 _OPTIONS = (
     # Longer blocks of unrolled vector code exhaust the translator's memory.
@@ -30,48 +30,48 @@ _KINDS = {"UninitCondition": BRANCH, "UninitValue": ADDRESS}
 _ROWS = (0, 2)
 
 
-def check_memcheck(monitor: Monitor, experiments: Sequence[Experiment]) -> dict[str, Outcome]:
+def check_memcheck(monitor: Monitor, cases: Sequence[SecretCalls]) -> dict[str, Outcome]:
     if beyond := not_emulated(monitor.built.instruction_sets):
         reason = f"Valgrind does not emulate {', '.join(beyond)}; the trace stands in"
     elif valgrind := find_valgrind():
-        return _check(monitor, experiments, [valgrind, *_OPTIONS])
+        return _check(monitor, cases, [valgrind, *_OPTIONS])
     else:
         reason = "no Valgrind. Install it (Debian: apt install valgrind), or set PQBENCH_VALGRIND"
-    return {experiment.operation: skipped(reason) for experiment in experiments}
+    return {case.operation: skipped(reason) for case in cases}
 
 
 def _check(
-    monitor: Monitor, experiments: Sequence[Experiment], valgrind: list[str]
+    monitor: Monitor, cases: Sequence[SecretCalls], valgrind: list[str]
 ) -> dict[str, Outcome]:
     """Valgrind starts slowly, so one process takes all. It names each error only once, though."""
     outcomes: dict[str, Outcome] = {}
-    subjects, alone = [(e.operation, e.calls) for e in experiments], len(experiments) == 1
+    subjects, alone = [(e.operation, e.calls) for e in cases], len(cases) == 1
     try:
         with monitor.run("memcheck", subjects, _ROWS, valgrind) as answers:
-            for index, experiment in enumerate(experiments):
+            for index, case in enumerate(cases):
                 errors, followed, refused = struct.unpack("<3Q", answers.read(index, "memcheck"))
                 if not errors:
-                    outcomes[experiment.operation] = _unless_blind(experiment, followed, refused)
+                    outcomes[case.operation] = _unless_blind(case, followed, refused)
                 elif alone:
                     log = ElementTree.parse(answers.folder / "log")
                     leaks = {_leak(e, answers.code(), monitor) for e in log.iterfind("error")}
-                    outcomes[experiment.operation] = judged(leaks)
+                    outcomes[case.operation] = judged(leaks)
     except (ProbeFailed, FileNotFoundError, ElementTree.ParseError) as error:
         if alone:
             why = error if isinstance(error, ProbeFailed) else "it left no report"
             reason = f"under Valgrind, {why}. Try a newer Valgrind; the trace stands in"
-            return {experiments[0].operation: skipped(reason)}
-    for experiment in experiments:
-        if experiment.operation not in outcomes:
-            outcomes |= _check(monitor, [experiment], valgrind)
+            return {cases[0].operation: skipped(reason)}
+    for case in cases:
+        if case.operation not in outcomes:
+            outcomes |= _check(monitor, [case], valgrind)
     return outcomes
 
 
-def _unless_blind(experiment: Experiment, followed: bool, refused: bool) -> Outcome:
+def _unless_blind(case: SecretCalls, followed: bool, refused: bool) -> Outcome:
     if refused:
         return skipped("it refuses a secret that does not belong to the public key")
-    has_output = any(isinstance(argument, Out) for argument in experiment.calls.arguments)
-    if has_output and not followed and not experiment.declares:
+    has_output = any(isinstance(argument, Out) for argument in case.calls.arguments)
+    if has_output and not followed and not case.declares:
         return skipped("Memcheck sees no secret reach the outputs. Declare no secret public")
     return Outcome("passed")
 

@@ -19,8 +19,8 @@ from pqbench.inspection.constant_time.timing import check_timing
 from pqbench.inspection.constant_time.traces import compare_traces, is_division
 from pqbench.inspection.monitor import Monitor, Place, ProbeFailed
 from pqbench.locks import own_machine, share_machine
-from pqbench.schemes.secrets import Experiment, experiments
-from pqbench.timing.job import OWN_RANDOMNESS
+from pqbench.schemes import secret_calls
+from pqbench.schemes.workload import OWN_RANDOMNESS, SecretCalls
 
 _NEEDLESS = "Memcheck ran in its place. PQBENCH_VALGRIND=none traces instead"
 _PARTED = "the path depends on a secret, so later divisions cannot be compared. Mend that first"
@@ -29,8 +29,8 @@ _PARTED = "the path depends on a secret, so later divisions cannot be compared. 
 def examine(monitor: Monitor, notes: Mapping[str, str]) -> Report:
     """`notes` are the gate's, by operation."""
     built, recipe = monitor.built, monitor.built.recipe
-    had = [e for e in experiments(recipe.scheme) if e.operation in recipe.symbols]
-    report = Report([experiment.operation for experiment in had])
+    had = [e for e in secret_calls(recipe.scheme) if e.operation in recipe.symbols]
+    report = Report([case.operation for case in had])
     if not had:
         return report
     with share_machine():
@@ -40,9 +40,9 @@ def examine(monitor: Monitor, notes: Mapping[str, str]) -> Report:
             declares |= any(map(_is_client_request, instructions.values()))
             places = (Place(file, at) for at, found in instructions.items() if is_division(found))
             divisions |= {Leak(DIVISION, place) for place in places}
-        for experiment in had:
-            if reason := _obstacle(experiment, notes.get(experiment.operation, ""), declares):
-                report.not_checkable[experiment.operation] = reason
+        for case in had:
+            if reason := _obstacle(case, notes.get(case.operation, ""), declares):
+                report.not_checkable[case.operation] = reason
         checkable = [e for e in had if e.operation not in report.not_checkable]
         # Our own code may not divide at all. Other code may, on public values.
         may_divide = divisions or UNDECODED in built.instruction_sets
@@ -51,10 +51,10 @@ def examine(monitor: Monitor, notes: Mapping[str, str]) -> Report:
         memcheck = check_memcheck(monitor, checkable) if checkable else {}
         trace = dict.fromkeys(memcheck, skipped(_NEEDLESS))
         division = {} if by_operands else dict.fromkeys(report.operations, judged(divisions))
-        for experiment in checkable:
-            name = experiment.operation
+        for case in checkable:
+            name = case.operation
             if by_operands or memcheck[name].status == "skipped":
-                trace[name], operands = _trace(monitor, experiment)
+                trace[name], operands = _trace(monitor, case)
                 if by_operands or operands.status == "FAILED":
                     division[name] = operands
     with own_machine():
@@ -68,32 +68,32 @@ def _is_client_request(instruction: Instruction) -> bool:
     return instruction.mnemonic == Mnemonic.XCHG and operands == {Register.RBX}
 
 
-def _obstacle(experiment: Experiment, note: str, declares: bool) -> str:
+def _obstacle(case: SecretCalls, note: str, declares: bool) -> str:
     if OWN_RANDOMNESS in note:
         return "it makes its own randomness. Name its derandomised function in the manifest"
-    if experiment.declares and not declares:
+    if case.declares and not declares:
         return (
-            f"it does not declare {experiment.declares} public. "
+            f"it does not declare {case.declares} public. "
             "Call VALGRIND_MAKE_MEM_DEFINED on it, as docs/constant-time.md shows"
         )
     return ""
 
 
-def _trace(monitor: Monitor, experiment: Experiment) -> tuple[Outcome, Outcome]:
+def _trace(monitor: Monitor, case: SecretCalls) -> tuple[Outcome, Outcome]:
     """The outcomes of the trace, and of comparing the operands of its divisions."""
     try:
-        found = compare_traces(monitor, experiment)
+        found = compare_traces(monitor, case)
     except ProbeFailed as error:
         return (skipped(f"in the trace, {error}"),) * 2
     unfinished = found.parted and not found.divisions
     return judged(found.leaks), skipped(_PARTED) if unfinished else judged(found.divisions)
 
 
-def _time(monitor: Monitor, checkable: Sequence[Experiment]) -> dict[str, Outcome]:
+def _time(monitor: Monitor, checkable: Sequence[SecretCalls]) -> dict[str, Outcome]:
     outcomes = {}
-    for experiment in checkable:
+    for case in checkable:
         try:
-            outcomes[experiment.operation] = check_timing(monitor, experiment)
+            outcomes[case.operation] = check_timing(monitor, case)
         except ProbeFailed as error:
-            outcomes[experiment.operation] = skipped(f"while it was timed, {error}")
+            outcomes[case.operation] = skipped(f"while it was timed, {error}")
     return outcomes

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from pqbench.inspection.constant_time.outcome import Outcome
 from pqbench.inspection.monitor import Monitor
-from pqbench.schemes.secrets import Experiment
+from pqbench.schemes.workload import SecretCalls
 
 THRESHOLD = 10
 # Interrupts lengthen a few samples greatly, so the test is repeated on the fastest shares.
@@ -28,11 +28,11 @@ def largest_t(ticks: NDArray[np.float64], is_random: NDArray[np.bool_]) -> tuple
     return max(found)
 
 
-def check_timing(monitor: Monitor, experiment: Experiment) -> Outcome:
+def check_timing(monitor: Monitor, case: SecretCalls) -> Outcome:
     """The caller owns the machine."""
     tests = []
     for _ in range(_PROCESSES):
-        with monitor.run("time", [(experiment.operation, experiment.calls)]) as answers:
+        with monitor.run("time", [(case.operation, case.calls)]) as answers:
             classes, ticks = np.frombuffer(answers.read(0, "time"), "<u4").reshape(-1, 2).T
         tests.append(largest_t(ticks.astype(np.float64), classes == 1))
         if tests[-1][0] < THRESHOLD:

@@ -20,8 +20,8 @@ from numpy.typing import NDArray
 
 from pqbench.inspection.constant_time.outcome import ADDRESS, BRANCH, Leak, is_in
 from pqbench.inspection.monitor import Code, Monitor, ProbeFailed
-from pqbench.schemes.secrets import Experiment
-from pqbench.timing.calls import Calls
+from pqbench.schemes.calls import Calls
+from pqbench.schemes.workload import SecretCalls
 from pqbench.timing.library import Words
 
 Steps = NDArray[np.intp]
@@ -145,10 +145,10 @@ class Comparison:
     parted: bool = False
 
 
-def compare_traces(monitor: Monitor, experiment: Experiment) -> Comparison:
-    found = _compare(monitor, experiment, _ROWS)
+def compare_traces(monitor: Monitor, case: SecretCalls) -> Comparison:
+    found = _compare(monitor, case, _ROWS)
     if found.leaks or found.divisions:
-        control = _compare(monitor, experiment, (0, 0))
+        control = _compare(monitor, case, (0, 0))
         if control.parted or (found.leaks | found.divisions) <= control.leaks | control.divisions:
             raise ProbeFailed("two traces with one secret differ. Remove its other randomness")
         found.leaks -= control.leaks
@@ -157,9 +157,9 @@ def compare_traces(monitor: Monitor, experiment: Experiment) -> Comparison:
 
 
 def _compare(
-    monitor: Monitor, experiment: Experiment, rows: tuple[int, ...], vectors: bool = False
+    monitor: Monitor, case: SecretCalls, rows: tuple[int, ...], vectors: bool = False
 ) -> Comparison:
-    traces = trace_calls(monitor, experiment.operation, experiment.calls, rows, vectors=vectors)
+    traces = trace_calls(monitor, case.operation, case.calls, rows, vectors=vectors)
     first, factory = next(traces), InstructionInfoFactory()
     watches = {
         address: list(_watches(instruction, factory.info(instruction)))
@@ -167,7 +167,7 @@ def _compare(
     }
     registers = {watch.register for some in watches.values() for watch in some}
     if not vectors and any(map(RegisterExt.is_vector_register, registers)):
-        return _compare(monitor, experiment, rows, vectors=True)  # They make the log far longer.
+        return _compare(monitor, case, rows, vectors=True)  # They make the log far longer.
     # One lookup for all the instructions that watch the same value.
     steps: dict[_Watch, list[Steps]] = {}
     for address, some in watches.items():

@@ -24,7 +24,7 @@ from iced_x86 import (
 from pqbench.inspection.counts.rows import means
 from pqbench.inspection.counts.translation import CLONED, ends_block, translate
 from pqbench.inspection.monitor import Answers, Monitor, ProbeFailed
-from pqbench.timing.calls import Array, Calls
+from pqbench.schemes.calls import Array, Calls
 
 _WORD = struct.Struct("<Q")
 # No call can jump to this address, so it may end the questions.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pqbench.inspection.monitor import Monitor, ProbeFailed
-from pqbench.timing.calls import Calls
+from pqbench.schemes.calls import Calls
 
 # Bytes, ways, and bytes in a line. Unless it is told, Callgrind takes the host's.
 CACHES = {"I1": "32768,8,64", "D1": "32768,8,64", "LL": "8388608,16,64"}

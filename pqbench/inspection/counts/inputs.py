@@ -11,12 +11,12 @@ import numpy as np
 
 from pqbench.builds.target import Target
 from pqbench.records.provenance import Build
-from pqbench.schemes import describe
-from pqbench.schemes.other_kem.checks import OtherKemGate
-from pqbench.schemes.pools import Pools
-from pqbench.schemes.workloads import Workload, make_workload
-from pqbench.timing.calls import Caller, Calls, In
+from pqbench.schemes import describe, make_workload
+from pqbench.schemes.calls import Calls, In
+from pqbench.schemes.other_kem import OtherKemWorkload
+from pqbench.schemes.workload import Pools, Workload
 from pqbench.timing.library import Harness, Library
+from pqbench.timing.placement import LibraryCaller
 
 SIMULATION = "Callgrind's simulation"
 SEED = 0
@@ -75,8 +75,8 @@ def own_calls(target: Target, harness: Harness) -> dict[str, Calls]:
     assert target.sizes
     with _one_at_a_time:
         if target.library not in _made:
-            workload = OtherKemGate(
-                target.sizes, Caller(harness, Library(target)), SEED, whole=False
+            workload = OtherKemWorkload(
+                target.sizes, LibraryCaller(harness, Library(target)), SEED, thorough=False
             )
             _made[target.library] = {name: _fed(workload.calls(name)) for name in target.symbols}
     return _made[target.library]

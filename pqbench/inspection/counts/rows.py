@@ -19,7 +19,7 @@ from pqbench.files import write_atomically
 from pqbench.inspection.monitor import ProbeFailed
 from pqbench.records.counts import CLASSES, COLUMNS, EXACT, SIMULATED, WIDTHS
 from pqbench.records.supplements import Missing
-from pqbench.timing.calls import Array
+from pqbench.schemes.calls import Array
 
 Figures = dict[str, float]
 _PACKAGE = Path(__file__).parents[2]

@@ -17,8 +17,8 @@ from pqbench.inspection.valgrind import INSTALL, find_valgrind, not_emulated, va
 from pqbench.locks import share_machine
 from pqbench.records.provenance import Build
 from pqbench.records.supplements import Missing, Supplement
+from pqbench.schemes.calls import Calls
 from pqbench.system import allowed_cpus
-from pqbench.timing.calls import Calls
 from pqbench.timing.toolchain import Toolchain
 
 _Outcome = tuple[list[dict[str, object]], list[Missing]]

@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from pqbench.errors import VariantError
-from pqbench.schemes import SCHEMES
+from pqbench.schemes import SCHEMES, make_workload
+from pqbench.schemes.calls import Array, Caller, Calls, In
 from pqbench.schemes.mldsa import Q as DSA_Q
+from pqbench.schemes.mlkem import Q as KEM_Q
 from pqbench.schemes.mlkem.model import N
-from pqbench.schemes.mlkem.model import Q as KEM_Q
 from pqbench.schemes.orders import find_permutation
-from pqbench.schemes.workloads import make_workload
-from pqbench.timing.calls import Array, Caller, Calls, In
 
 CASES = 128
 _SEED = 204

@@ -20,10 +20,9 @@ from pqbench.inspection.emulation.guest import (
     start_guest,
 )
 from pqbench.locks import share_machine
-from pqbench.schemes import SCHEMES
-from pqbench.schemes.workloads import make_workload
-from pqbench.timing.calls import Caller
+from pqbench.schemes import SCHEMES, make_workload
 from pqbench.timing.library import Library
+from pqbench.timing.placement import LibraryCaller
 from pqbench.timing.toolchain import GATE_SEED, Toolchain
 from pqbench.variants import AARCH64, KNOWN, find_variant, platform_of, twin_of
 
@@ -89,7 +88,7 @@ class Emulator:
         """The same that a native build passes."""
         workload = self._workload(scheme, GATE_SEED)
         for operation in SCHEMES[scheme].operations:
-            finding = workload.examine(operation, guest)
+            finding = workload.verify(operation, guest)
             # The gate lets in others' conventions with a remark; ours has none.
             if finding.note or not finding.checked:
                 why = finding.note or "does not follow the standard's layout"
@@ -110,5 +109,5 @@ class Emulator:
 
     def _ask_reference(self, scheme: str) -> tuple[PortableKernels, str]:
         library = Library(build(self._toolchain.recipe(REFERENCE, scheme)).target())
-        call = Caller(self._toolchain.harness, library)
+        call = LibraryCaller(self._toolchain.harness, library)
         return PortableKernels(scheme, call), digest_calls(call, scheme, DIGEST_CASES)

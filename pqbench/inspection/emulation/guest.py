@@ -11,8 +11,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from types import SimpleNamespace
-from typing import cast
 
 import numpy as np
 
@@ -21,8 +19,7 @@ from pqbench.builds.compilers import Compiler, find_compiler
 from pqbench.builds.target import Target
 from pqbench.errors import MachineError, PqbenchError, VariantError
 from pqbench.inspection.monitor import PackedCalls, build_program, pack_calls
-from pqbench.timing.calls import Array, Caller, Calls, InOut, Out
-from pqbench.timing.library import Harness, Library
+from pqbench.schemes.calls import Array, Caller, Calls, InOut, Out
 from pqbench.timing.supervisor import FAULTS
 from pqbench.variants import AARCH64, NEON, NEON_SHA3, THIS_ARCHITECTURE
 
@@ -171,15 +168,20 @@ class Guest(Caller):
     """Stands wherever the caller of a library in this process does."""
 
     def __init__(self, process: "subprocess.Popen[bytes]", folder: Path, target: Target) -> None:
-        # Only our own builds meet the gate here, and none of them draws randomness.
-        library = SimpleNamespace(functions=target.symbols, drawn=0)
-        super().__init__(cast(Harness, None), cast(Library, library))
         assert process.stdin
         assert process.stdout
         self._requests, self._replies = process.stdin, process.stdout
         self._process, self._folder, self._target = process, folder, target
         self._activity = "loading it"
         self._words(1)
+
+    @property
+    def drawn(self) -> int:
+        """Only our own builds run here, and none of them draws randomness."""
+        return 0
+
+    def has(self, operation: str) -> bool:
+        return operation in self._target.symbols
 
     def attempt(self, operation: str, calls: Calls) -> tuple[list[int], list[Array]]:
         subject = self._request(_ANSWER, operation, calls)

@@ -2,8 +2,17 @@
 
 from dataclasses import dataclass
 
-from pqbench.schemes.hashing import KECCAK, KECCAK_BATCH, SHAKE256_RATE
-from pqbench.schemes.scheme import Hashing, Operation, Scheme
+from pqbench.schemes.family import (
+    KECCAK,
+    KECCAK_BATCH,
+    SHAKE256_RATE,
+    Family,
+    Hashing,
+    Lazy,
+    NttDomain,
+    Operation,
+    Scheme,
+)
 
 Q = 8380417
 
@@ -116,9 +125,20 @@ def _hashing(p: Parameters) -> dict[str, Hashing]:
     }
 
 
-SCHEMES = tuple(
-    Scheme(
-        name, "mldsa", {"MLDSA_K": p.k}, {op.name: op for op in _OPERATIONS}, _parts(p), _hashing(p)
-    )
-    for name, p in PARAMETERS.items()
+def _scheme(name: str, p: Parameters) -> Scheme:
+    operations = {operation.name: operation for operation in _OPERATIONS}
+    return Scheme(name, "mldsa", {"MLDSA_K": p.k}, operations, _parts(p), _hashing(p))
+
+
+FAMILY = Family(
+    name="mldsa",
+    title="ML-DSA",
+    schemes=tuple(_scheme(name, p) for name, p in PARAMETERS.items()),
+    backends=("portable", "avx2", "avx512", "neon"),
+    workload=Lazy(f"{__name__}.checks:MlDsaGate"),
+    secrets=Lazy(f"{__name__}.secrets:secret_calls"),
+    ntt_domain=NttDomain(
+        Q, "ntt", readers=("invntt", "pointwise"), writers=("ntt", "pointwise", "expand_a")
+    ),
+    untimed=("sign_internal", "verify_internal"),
 )

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from pqbench.schemes.calls import Caller, Calls, In, Out
 from pqbench.schemes.mldsa import PARAMETERS, Parameters
 from pqbench.schemes.mldsa.model import shake
-from pqbench.timing.calls import Caller, Calls, In, Out
 
 _LONGEST_KEY = max(p.sk_bytes for p in PARAMETERS.values())
 _UNSEPARATED = "its key generation hashes the seed without k and l"

@@ -8,13 +8,12 @@ import numpy as np
 
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.schemes import keccak
+from pqbench.schemes.calls import Array, Caller, Calls, rows_of
 from pqbench.schemes.mldsa import PARAMETERS
 from pqbench.schemes.mldsa.ancestors import name_near_miss
 from pqbench.schemes.mldsa.inputs import Inputs
 from pqbench.schemes.mldsa.kernels import KernelGate, wrong_answer
-from pqbench.schemes.pools import rows_of
-from pqbench.timing.calls import Array, Caller, Calls
-from pqbench.timing.job import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding
+from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding
 
 # known_answer_digest() of an implementation that passes NIST's ACVP vectors.
 KNOWN_ANSWERS = {
@@ -44,7 +43,7 @@ class MlDsaGate:
     def calls(self, operation: str) -> Calls:
         return self._inputs.calls(operation)
 
-    def examine(self, operation: str, call: Caller) -> Finding:
+    def verify(self, operation: str, call: Caller) -> Finding:
         """Raises VariantError for a wrong answer."""
         try:
             return self._examine(operation, call)
@@ -57,7 +56,7 @@ class MlDsaGate:
             raise
 
     def _examine(self, operation: str, call: Caller) -> Finding:
-        drawn, finding = call.library.drawn, Finding()
+        drawn, finding = call.drawn, Finding()
         if operation in keccak.OPERATIONS:
             finding = Finding(keccak.check(operation, self._inputs.pools, call))
         elif operation == "keygen":
@@ -68,7 +67,7 @@ class MlDsaGate:
             self._check_verification(call)
         else:
             finding = self._kernels.check(operation, call)
-        drew = call.library.drawn > drawn and not finding.note
+        drew = call.drawn > drawn and not finding.note
         return Finding(note=DRAWN_RANDOMNESS) if drew else finding
 
     def _examine_keygen(self, call: Caller) -> Finding:

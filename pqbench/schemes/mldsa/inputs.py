@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from pqbench.schemes import keccak
+from pqbench.schemes.calls import Argument, Array, Calls, In, InOut, Out, rows_of
 from pqbench.schemes.mldsa import Parameters, Q
 from pqbench.schemes.mldsa.model import Model, N, with_context
-from pqbench.schemes.pools import Pools, rows_of
-from pqbench.timing.calls import Argument, Array, Calls, In, InOut, Out
+from pqbench.schemes.workload import Pools
 
 MESSAGE_BYTES = 32
 # The time to sign depends on the message, so no process should meet one twice.

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pqbench.errors import VariantError
+from pqbench.schemes.calls import Array, Caller, In
 from pqbench.schemes.mldsa import Q
 from pqbench.schemes.mldsa import model as fips204
 from pqbench.schemes.mldsa.inputs import MASK_ATTEMPT, Inputs
 from pqbench.schemes.mldsa.model import Model, N
 from pqbench.schemes.orders import find_permutation
-from pqbench.timing.calls import Array, Caller, In
-from pqbench.timing.job import Finding
+from pqbench.schemes.workload import Finding
 
 # Montgomery arithmetic leaves one of these factors in a result.
 _SCALES = (1, 2**32 % Q, pow(2**32, -1, Q))

@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
+from pqbench.schemes.calls import Array
 from pqbench.schemes.mldsa import Parameters, Q
-from pqbench.timing.calls import Array
 
 N, D = 256, 13
 

@@ -7,12 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from pqbench.schemes import SCHEMES
-from pqbench.schemes.mldsa import PARAMETERS
+from pqbench.schemes.calls import Calls, In
+from pqbench.schemes.mldsa import FAMILY, PARAMETERS
 from pqbench.schemes.mldsa.inputs import Inputs
 from pqbench.schemes.mldsa.model import with_context
-from pqbench.schemes.pools import SECRET_POOL, secret_rows
-from pqbench.timing.calls import Calls, In
+from pqbench.schemes.workload import SECRET_POOL, SecretCalls, secret_rows
 
 _SEED = 204
 _RHO = range(32)
@@ -24,17 +23,17 @@ _DECLARES = {
 }
 
 
-def mldsa_secrets(scheme: str) -> dict[str, tuple[Calls, str]]:
-    """By operation: its calls, and what it must declare public."""
-    inputs, found = Inputs(PARAMETERS[scheme], _SEED, SECRET_POOL), {}
-    for operation in (name for name in SCHEMES[scheme].operations if name not in _ALL_PUBLIC):
+def secret_calls(scheme: str) -> list[SecretCalls]:
+    """The calls of each operation that takes a secret."""
+    inputs, found = Inputs(PARAMETERS[scheme], _SEED, SECRET_POOL), []
+    for operation in (op.name for op in FAMILY.operations if op.name not in _ALL_PUBLIC):
         if operation == "sign":
             calls = _signing(scheme)
         else:
             calls = inputs.calls(operation)
             arguments = (secret_rows(a.rows) if isinstance(a, In) else a for a in calls.arguments)
             calls = replace(calls, arguments=tuple(arguments))
-        found[operation] = calls, _DECLARES.get(operation, "")
+        found.append(SecretCalls(operation, calls, _DECLARES.get(operation, "")))
     return found
 
 

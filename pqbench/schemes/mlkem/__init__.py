@@ -2,8 +2,20 @@
 
 from dataclasses import dataclass
 
-from pqbench.schemes.hashing import KECCAK, KECCAK_BATCH, SHA3_256_RATE, SHAKE256_RATE
-from pqbench.schemes.scheme import Hashing, Operation, Scheme
+from pqbench.schemes.family import (
+    KECCAK,
+    KECCAK_BATCH,
+    SHA3_256_RATE,
+    SHAKE256_RATE,
+    Family,
+    Hashing,
+    Lazy,
+    NttDomain,
+    Operation,
+    Scheme,
+)
+
+Q = 3329
 
 
 @dataclass(frozen=True)
@@ -68,8 +80,12 @@ _OPERATIONS = (
     Operation("keygen", "whole", "key generation"),
     Operation("encaps", "whole", "encapsulation"),
     Operation("decaps", "whole", "decapsulation"),
-    Operation("encaps_checked", "whole", "encapsulation, with the key check"),
-    Operation("decaps_checked", "whole", "decapsulation, with the key check"),
+    Operation(
+        "encaps_checked", "whole", "encapsulation, with the key check", checked_form_of="encaps"
+    ),
+    Operation(
+        "decaps_checked", "whole", "decapsulation, with the key check", checked_form_of="decaps"
+    ),
 )
 
 
@@ -117,9 +133,19 @@ def _hashing(p: Parameters) -> dict[str, Hashing]:
     }
 
 
-SCHEMES = tuple(
-    Scheme(
-        name, "mlkem", {"MLKEM_K": p.k}, {op.name: op for op in _OPERATIONS}, _parts(p), _hashing(p)
-    )
-    for name, p in PARAMETERS.items()
+def _scheme(name: str, p: Parameters) -> Scheme:
+    operations = {operation.name: operation for operation in _OPERATIONS}
+    return Scheme(name, "mlkem", {"MLKEM_K": p.k}, operations, _parts(p), _hashing(p))
+
+
+FAMILY = Family(
+    name="mlkem",
+    title="ML-KEM",
+    schemes=tuple(_scheme(name, p) for name, p in PARAMETERS.items()),
+    backends=("portable", "avx2", "avx512", "neon"),
+    workload=Lazy(f"{__name__}.checks:MlKemGate"),
+    secrets=Lazy(f"{__name__}.secrets:secret_calls"),
+    ntt_domain=NttDomain(
+        Q, "ntt", readers=("invntt", "basemul"), writers=("ntt", "basemul", "gen_a")
+    ),
 )

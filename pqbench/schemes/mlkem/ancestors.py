@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 
+from pqbench.schemes.calls import Caller, Calls, In, Out
 from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.schemes.mlkem.model import Model, hash_g, hash_h
-from pqbench.timing.calls import Caller, Calls, In, Out
 
 _ROUND_3 = "it is round-3 Kyber, not ML-KEM: its shared secret goes through Kyber's final KDF"
 _UNSEPARATED = "its key generation hashes d without k"

@@ -8,13 +8,12 @@ import numpy as np
 
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.schemes import keccak
-from pqbench.schemes.mlkem import PARAMETERS
+from pqbench.schemes.calls import Array, Caller, Calls, In, rows_of
+from pqbench.schemes.mlkem import PARAMETERS, Q
 from pqbench.schemes.mlkem import model as fips203
 from pqbench.schemes.mlkem.inputs import Inputs
-from pqbench.schemes.mlkem.model import Model, N, Q
+from pqbench.schemes.mlkem.model import Model, N
 from pqbench.schemes.orders import find_permutation
-from pqbench.schemes.pools import rows_of
-from pqbench.timing.calls import Array, Caller, Calls, In
 
 # known_answer_digest() of an implementation that passes NIST's ACVP vectors.
 KNOWN_ANSWERS = {

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from pqbench.errors import VariantError
+from pqbench.schemes.calls import Caller, Calls
 from pqbench.schemes.mlkem import domain as mlkem_domain
 from pqbench.schemes.mlkem import randomised as mlkem_randomised
 from pqbench.schemes.mlkem.ancestors import name_near_miss
 from pqbench.schemes.mlkem.answers import MlKemWorkload, WrongAnswer
-from pqbench.timing.calls import Caller, Calls
-from pqbench.timing.job import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding
+from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding
 
 # Their last argument is their randomness, which a randomised function draws instead.
 RANDOMISED = ("keygen", "encaps", "encaps_checked", "indcpa_keygen")
@@ -19,9 +19,9 @@ class MlKemGate(MlKemWorkload):
     def calls(self, operation: str) -> Calls:
         return replace(super().calls(operation), may_draw=operation in RANDOMISED)
 
-    def examine(self, operation: str, call: Caller) -> Finding:
+    def verify(self, operation: str, call: Caller) -> Finding:
         """Raises VariantError for a wrong answer."""
-        drawn = call.library.drawn
+        drawn = call.drawn
         try:
             if operation in mlkem_domain.KERNELS:
                 return Finding(mlkem_domain.check(operation, self, call))
@@ -30,7 +30,7 @@ class MlKemGate(MlKemWorkload):
             if operation in mlkem_domain.KERNELS:
                 raise
             finding = self._second_look(operation, call, error)
-        if call.library.drawn > drawn and not finding.note:
+        if call.drawn > drawn and not finding.note:
             finding = replace(finding, note=DRAWN_RANDOMNESS)
         if operation in _TAKING_KEYS:
             finding = replace(finding, checks_keys=self.refuses_bad_keys(operation, call))

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from pqbench.schemes.calls import Array, Caller, Calls, In, InOut, Out
+from pqbench.schemes.mlkem import Q
 from pqbench.schemes.mlkem import model as fips203
 from pqbench.schemes.mlkem.answers import SCALES, MlKemWorkload, WrongAnswer, find_order
-from pqbench.schemes.mlkem.model import N, Q
-from pqbench.timing.calls import Array, Caller, Calls, In, InOut, Out
+from pqbench.schemes.mlkem.model import N
 
 KERNELS = ("ntt", "invntt", "basemul")
 _DIFFERS = "gives a wrong answer: it differs from FIPS 203's"

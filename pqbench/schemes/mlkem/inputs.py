@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from pqbench.schemes import keccak
-from pqbench.schemes.mlkem import Parameters
-from pqbench.schemes.mlkem.model import Model, N, Q
-from pqbench.schemes.pools import Pools, rows_of
-from pqbench.timing.calls import Argument, Array, Calls, In, InOut, Out
+from pqbench.schemes.calls import Argument, Array, Calls, In, InOut, Out, rows_of
+from pqbench.schemes.mlkem import Parameters, Q
+from pqbench.schemes.mlkem.model import Model, N
+from pqbench.schemes.workload import Pools
 
 KEM_CALLS = ("keygen", "encaps", "decaps", "encaps_checked", "decaps_checked")
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pqbench.schemes.mlkem import Parameters
+from pqbench.schemes.mlkem import Parameters, Q
 
-Q = 3329
 N = 256
 Polys = NDArray[np.int64]
 

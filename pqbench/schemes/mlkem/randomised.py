@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from pqbench.schemes.calls import Array, Caller, Calls, In
+from pqbench.schemes.mlkem import Q
 from pqbench.schemes.mlkem import model as fips203
-from pqbench.schemes.mlkem.model import Model, N, Q
-from pqbench.timing.calls import Array, Caller, Calls, In
+from pqbench.schemes.mlkem.model import Model, N
 
 
 def brings_its_own(operation: str, calls: Calls, call: Caller) -> bool:
@@ -20,11 +21,11 @@ def brings_its_own(operation: str, calls: Calls, call: Caller) -> bool:
 
 def draws_z_first(model: Model, calls: Calls, call: Caller) -> bool:
     """FIPS 203 does not say which of the two seeds a randomised function draws first."""
-    drawn, coins = call.library.drawn, _last_input(calls)
+    drawn, coins = call.drawn, _last_input(calls)
     eks, dks = call("keygen", _with_coins(calls, np.roll(coins, 32, axis=1)))
     expected = [model.keygen(bytes(seeds[:32]), bytes(seeds[32:])) for seeds in coins]
     found = list(zip(map(bytes, eks), map(bytes, dks), strict=True))
-    return call.library.drawn > drawn and found == expected
+    return call.drawn > drawn and found == expected
 
 
 def is_consistent(

@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from pqbench.schemes import SCHEMES
-from pqbench.schemes.mlkem import PARAMETERS
+from pqbench.schemes.calls import Argument, Array, In, Out, rows_of
+from pqbench.schemes.family import SHAKE128_RATE
+from pqbench.schemes.mlkem import FAMILY, PARAMETERS, Q
 from pqbench.schemes.mlkem.checks import RANDOMISED
 from pqbench.schemes.mlkem.inputs import Inputs
-from pqbench.schemes.mlkem.model import Model, N, Q, encode, hash_g
-from pqbench.schemes.pools import SECRET_POOL, SHAKE128_RATE, rows_of, secret_rows
-from pqbench.timing.calls import Argument, Array, Calls, In, Out
+from pqbench.schemes.mlkem.model import Model, N, encode, hash_g
+from pqbench.schemes.workload import SECRET_POOL, SecretCalls, secret_rows
 
 _SEED = 203
 _USUAL_BLOCKS = 3
@@ -32,8 +32,8 @@ def needs_extra_block(rhos: Sequence[bytes], k: int) -> Array:
     return np.asarray((candidates < Q).sum(axis=-1) < N)
 
 
-def mlkem_secrets(scheme: str) -> dict[str, tuple[Calls, str]]:
-    """By operation: its calls, and what it must declare public."""
+def secret_calls(scheme: str) -> list[SecretCalls]:
+    """The calls of each operation that takes a secret."""
     p, rng = PARAMETERS[scheme], np.random.default_rng(_SEED)
     model, shapes = Model(p), Inputs(p, _SEED, 1)
     seeds, m, r = (rng.integers(256, size=(SECRET_POOL, n), dtype=np.uint8) for n in (64, 32, 32))
@@ -55,8 +55,8 @@ def mlkem_secrets(scheme: str) -> dict[str, tuple[Calls, str]]:
         "encaps": (key, secret_rows(m)),
         "decaps": (c, secret_rows(dks, public)),
     }
-    kernels, found = Inputs(p, _SEED, SECRET_POOL), {}
-    for operation in (name for name in SCHEMES[scheme].operations if name not in _ALL_PUBLIC):
+    kernels, found = Inputs(p, _SEED, SECRET_POOL), []
+    for operation in (op.name for op in FAMILY.operations if op.name not in _ALL_PUBLIC):
         if given := inputs.get(operation.removesuffix("_checked")):
             calls = shapes.calls(operation)
             arguments = (*(a for a in calls.arguments if isinstance(a, Out)), *given)
@@ -66,5 +66,7 @@ def mlkem_secrets(scheme: str) -> dict[str, tuple[Calls, str]]:
                 secret_rows(a.rows) if isinstance(a, In) else a for a in calls.arguments
             )
         calls = replace(calls, arguments=arguments, may_draw=operation in RANDOMISED)
-        found[operation] = calls, "ρ" if operation.endswith("keygen") and given else ""
+        found.append(
+            SecretCalls(operation, calls, "ρ" if operation.endswith("keygen") and given else "")
+        )
     return found

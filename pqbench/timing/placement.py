@@ -1,87 +1,21 @@
-"""The arguments of a pool of calls, and their place in memory."""
+"""Puts a pool of calls' arguments into memory, and makes untimed calls with them."""
 
 import random
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
-from pqbench.errors import VariantError
+from pqbench.schemes.calls import Argument, Array, Calls, In, InOut, LocalCaller, Out
 from pqbench.timing.library import Cell, Harness, Library
 
-Array = NDArray[Any]
 _LINE = 64
 _PAGE = 4096
 _UNWRITTEN = 0xA5
+_NO_COINS = np.empty(0, np.uint8)
 
 
-@dataclass(frozen=True)
-class In:
-    """A pointer to data: one row for each call of the pool."""
-
-    rows: Array
-
-
-@dataclass(frozen=True)
-class InOut(In):
-    """The same, where the call overwrites the data with its result."""
-
-
-@dataclass(frozen=True)
-class Secret(In):
-    """The same, where only the bytes at `public` may show in the time that the call takes."""
-
-    public: range = range(0)
-
-
-@dataclass(frozen=True)
-class Out:
-    """A pointer to room for a result."""
-
-    length: int
-    dtype: DTypeLike = np.uint8
-
-
-Argument = In | Out | int
-
-
-@dataclass(frozen=True)
-class Calls:
-    arguments: tuple[Argument, ...]
-    # The function returns 0 on success; any other returns nothing.
-    returns_status: bool = False
-    # The last argument is randomness, which the function may draw from randombytes instead.
-    may_draw: bool = False
-    # The function may write to its inputs, so each variant needs a copy.
-    private: bool = False
-    # Where the input decides how much work a call is: from a call's index, a count of that work.
-    stratum: Callable[[int], int] | None = None
-
-    def __len__(self) -> int:
-        return max((len(a.rows) for a in self.arguments if isinstance(a, In)), default=1)
-
-    def taken(self, rows: Sequence[int]) -> "Calls":
-        """Only these calls of the pool, in this order."""
-        arguments = (
-            replace(a, rows=a.rows[np.array(rows) % len(a.rows)]) if isinstance(a, In) else a
-            for a in self.arguments
-        )
-        whole = self.stratum
-        stratum = (lambda index: whole(rows[index])) if whole else None
-        return replace(self, arguments=tuple(arguments), stratum=stratum)
-
-    def with_rows(self, index: int, rows: Array) -> "Calls":
-        """With other data for one argument."""
-        arguments = list(self.arguments)
-        argument = arguments[index]
-        assert isinstance(argument, In)
-        arguments[index] = replace(argument, rows=rows)
-        return replace(self, arguments=tuple(arguments))
-
-
-class Placed:
+class PlacedCalls:
     """Calls in memory, each buffer aligned to a cache line at a seeded offset in its page."""
 
     def __init__(self, calls: Calls, rng: random.Random) -> None:
@@ -159,26 +93,29 @@ class Placed:
 
 
 @dataclass(frozen=True)
-class Caller:
-    """Makes untimed calls into one library."""
+class LibraryCaller(LocalCaller):
+    """Makes untimed calls into one library that this process has loaded."""
 
     harness: Harness
     library: Library
+
+    @property
+    def drawn(self) -> int:
+        return self.library.drawn
 
     def has(self, operation: str) -> bool:
         return operation in self.library.functions
 
     def attempt(self, operation: str, calls: Calls) -> tuple[list[int], list[Array]]:
-        function = self.library.functions[operation]
-        placed, last = Placed(calls, random.Random(0)), calls.arguments[-1]
-        coins = last.rows if calls.may_draw and isinstance(last, In) else np.empty(0, np.uint8)
+        placed, last = PlacedCalls(calls, random.Random(0)), calls.arguments[-1]
+        coins = last.rows if calls.may_draw and isinstance(last, In) else _NO_COINS
         with self.library.fed(coins):
-            return placed.run(self.harness, function, len(calls))
+            return placed.run(self.harness, self.library.functions[operation], len(calls))
 
-    def __call__(self, operation: str, calls: Calls) -> list[Array]:
-        """The rows of each output, from calls that must succeed."""
-        statuses, outputs = self.attempt(operation, calls)
-        if calls.returns_status and any(statuses):
-            status = next(filter(None, statuses))
-            raise VariantError(f"{operation} returns the error {status} on valid input, not 0")
-        return outputs
+    def seed_stream(self, seed: int) -> None:
+        self.library.seed_stream(seed)
+
+    def call_at(self, operation: str, addresses: Sequence[int]) -> int:
+        function = self.library.functions[operation]
+        with self.library.fed(_NO_COINS):
+            return self.harness.call(function, np.array(addresses, np.uint64))
