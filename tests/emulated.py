@@ -4,8 +4,8 @@ import functools
 
 import pytest
 
+from pqbench.errors import MachineError
 from pqbench.inspection.emulation.emulator import Emulator
-from pqbench.inspection.emulation.guest import MissingTool
 
 
 @functools.cache
@@ -13,7 +13,7 @@ def find_emulator():
     """One for all tests, so that the model answers once."""
     try:
         return Emulator()
-    except MissingTool as error:
+    except MachineError as error:
         pytest.skip(str(error))
 
 

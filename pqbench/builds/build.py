@@ -1,31 +1,39 @@
 """Compiling a recipe into the cache, once."""
 
-import hashlib
-import json
-import shutil
+import functools
 from dataclasses import dataclass
 from pathlib import Path
 
 from pqbench.builds.binaries.elf import movable_sections, shared_dependencies
 from pqbench.builds.binaries.instruction_sets import instruction_sets
-from pqbench.builds.builder import LIBRARY, RANDOMBYTES, Builder, LibraryBuilder, SourceBuilder
-from pqbench.builds.cache import cache_folder, file_sha256
-from pqbench.builds.recipe import Recipe, hash_files
-from pqbench.builds.target import Target
-from pqbench.files import write_atomically
-from pqbench.locks import hold_file, share_machine
-
-__all__ = ["LIBRARY", "Built", "build", "cache_folder", "file_sha256"]
-
-# An edit to how we build must not find the old builds.
-_BUILDER_SHA256 = file_sha256(RANDOMBYTES) + hash_files(
-    Path(__file__).parent,
-    ["build.py", "builder.py", "binaries/elf.py"],
+from pqbench.builds.builder import (
+    LIBRARY,
+    RANDOMBYTES,
+    choose_builder,
 )
+from pqbench.builds.cache import (
+    content_key,
+    entry_path,
+    file_sha256,
+    make_folder,
+    read_record,
+    write_record,
+)
+from pqbench.builds.compilers import KEPT_VARIABLES
+from pqbench.builds.manifests.files import COMPILED
+from pqbench.builds.recipe import Recipe
+from pqbench.builds.target import FUNCTION_TABLE, Target
+from pqbench.files import code_sha256
+
+# The code that decides what a recipe becomes, what is recorded of it, and how it is laid out.
+_BUILDING_CODE = ("build", "builder", "binaries", "layout")
+_RECORD = "build"
 
 
 @dataclass(frozen=True)
 class Built:
+    """A recipe's finished build, in its folder of the cache."""
+
     recipe: Recipe
     folder: Path
     # With $BUILD for the folder.
@@ -42,63 +50,67 @@ class Built:
 
     @property
     def library(self) -> Path:
+        """The file to load."""
         return self.folder / LIBRARY
 
+    @property
+    def code_files(self) -> list[Path]:
+        """The library with the measured code, then those that it loads, without the C runtime."""
+        return [self.folder / self.code_file, *map(Path, self.dependencies.values())]
+
     def target(self, library: Path | None = None) -> Target:
-        """For loading this build, or another link of it."""
+        """What a process needs to load this build, or another link of it."""
         recipe = self.recipe
         return Target(
             variant=recipe.variant,
             scheme=recipe.scheme,
             library=library or self.library,
             symbols=recipe.symbols,
-            has_table=recipe.origin != "own" and not recipe.library,
+            has_table=recipe.has_table,
             dependencies=self.dependencies,
             sizes=recipe.sizes,
         )
 
 
 def build(recipe: Recipe) -> Built:
-    key = hashlib.sha256((recipe.key + _BUILDER_SHA256).encode()).hexdigest()[:24]
-    folder = cache_folder() / "builds" / key
-    if built := _cached(recipe, folder):
-        return built
-    with share_machine(), hold_file(folder.with_suffix(".lock")):
-        return _cached(recipe, folder) or _build_afresh(recipe, folder)
+    """The recipe's library, from the cache if it is there. Raises VariantError if it fails."""
+    entry = entry_path("builds", build_key(recipe))
+    make_folder(entry, functools.partial(_compile, recipe), is_usable=_is_intact)
+    return Built(recipe, entry, **read_record(entry / _RECORD))
 
 
-def _cached(recipe: Recipe, folder: Path) -> Built | None:
-    """None also for a build that was interrupted or damaged since."""
+def build_key(recipe: Recipe) -> str:
+    """A hash of all that decides a library and its layouts: the recipe, and how we build."""
+    return content_key(recipe.key, _builder_key())
+
+
+@functools.cache
+def _builder_key() -> str:
+    code = code_sha256(*(f"{__package__}.{name}" for name in _BUILDING_CODE))
+    return content_key(code, file_sha256(RANDOMBYTES), FUNCTION_TABLE, COMPILED, KEPT_VARIABLES)
+
+
+def _is_intact(folder: Path) -> bool:
     try:
-        built = Built(recipe, folder, **json.loads((folder / "build.json").read_text()))
-        intact = all(file_sha256(folder / name) == sha for name, sha in built.hashes.items())
-    except (OSError, ValueError, TypeError):
-        return None
-    return built if intact else None
+        hashes = read_record(folder / _RECORD)["hashes"]
+        return all(file_sha256(folder / name) == sha256 for name, sha256 in hashes.items())
+    except (OSError, KeyError):
+        return False
 
 
-def _build_afresh(recipe: Recipe, folder: Path) -> Built:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    own = recipe.origin == "own"
-    kind = Builder if own else LibraryBuilder if recipe.library else SourceBuilder
-    builder = kind(recipe, folder)
+def _compile(recipe: Recipe, folder: Path) -> None:
+    builder = choose_builder(recipe)(recipe, folder)
     objects = builder.build()
-    dependencies = {} if own else shared_dependencies(folder / LIBRARY)
-    dependencies = {name: path for name, path in dependencies.items() if "/" not in name}
+    loaded = {} if recipe.is_own else shared_dependencies(folder / LIBRARY)
+    dependencies = {name: path for name, path in loaded.items() if "/" not in name}
     libraries = [folder / builder.code_file, *map(Path, dependencies.values())]
-    built = Built(
-        recipe,
-        folder,
-        builder.commands,
-        objects={name: movable_sections(folder / name) for name in objects},
-        hashes={
-            name: file_sha256(folder / name) for name in [LIBRARY, builder.code_file, *objects]
-        },
-        code_file=builder.code_file,
-        instruction_sets=instruction_sets(libraries, recipe.symbols.values()),
-        dependencies=dependencies,
-    )
-    record = {key: value for key, value in vars(built).items() if key not in ("recipe", "folder")}
-    write_atomically(folder / "build.json", json.dumps(record))
-    return built
+    files = [LIBRARY, builder.code_file, *objects]
+    record = {
+        "commands": builder.commands,
+        "objects": {name: movable_sections(folder / name) for name in objects},
+        "hashes": {name: file_sha256(folder / name) for name in files},
+        "code_file": builder.code_file,
+        "instruction_sets": instruction_sets(libraries, recipe.symbols.values()),
+        "dependencies": dependencies,
+    }
+    write_record(folder / _RECORD, record)

@@ -1,13 +1,13 @@
 """From a recipe's sources to a library, and to the objects that each layout links again."""
 
-import difflib
 import os
 import re
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from pqbench.builds import diagnostics
 from pqbench.builds.binaries.elf import (
     defined_symbols,
     is_machine_code,
@@ -16,7 +16,6 @@ from pqbench.builds.binaries.elf import (
 )
 from pqbench.builds.cache import mask_argument
 from pqbench.builds.compilers import Compiler
-from pqbench.builds.includes import source_flags
 from pqbench.builds.manifests.files import COMPILED
 from pqbench.builds.recipe import Recipe
 from pqbench.builds.target import FUNCTION_TABLE
@@ -41,18 +40,20 @@ _REDUCE = (
 )
 # Source lines slow every link, so only a build with this flag keeps them.
 LINES_FLAG = "-gdwarf-4"
-# nm's letters.
-_FUNCTION, _DATA = "TWi", "BDRVCGS"
-_MOST_MATCHES = 6
 
 
 def link_flags_of(compiler: Compiler) -> tuple[str, ...]:
-    """Unasked, Apple's linker binds a library's own names and refuses undefined ones."""
+    """The flags for a library that binds its own names and has no undefined ones."""
     return ("-dynamiclib",) if compiler.is_for_macos else LINK_FLAGS
 
 
+def source_flags(source: str) -> list[str]:
+    """The flags that let the assembler find an included file beside its source."""
+    return [] if source.endswith(".c") else [f"-I{Path(source).parent}"]
+
+
 class Builder:
-    """For our own sources."""
+    """Builds our own sources in a folder, and notes each command."""
 
     # The library that holds the measured code.
     code_file = LIBRARY
@@ -115,10 +116,7 @@ class Builder:
             except VariantError as error:
                 if not _NO_LLVM_LINKER.search(str(error)):
                     raise
-        raise VariantError(
-            "Clang's link-time optimisation needs LLVMgold.so or lld, and neither works. "
-            "Install one of the compiler's version (Debian: apt install lld-VERSION)"
-        )
+        raise diagnostics.no_llvm_linker()
 
     def _run(self, commands: list[list[str]], where: Path) -> None:
         compiler = self.recipe.compiler
@@ -130,7 +128,7 @@ class Builder:
 
 
 class SourceBuilder(Builder):
-    """Keeps what the symbols reach in one object, which links quickly however big its inputs."""
+    """Builds others' sources into one object, which holds only what the symbols reach."""
 
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         super().__init__(recipe, folder)
@@ -146,10 +144,16 @@ class SourceBuilder(Builder):
             self._link(theirs)
         except VariantError as error:
             defined = defined_symbols(map(self._readable, theirs))
-            blamed = [name for name in recipe.symbols.values() if _mentions(str(error), name)]
-            require_functions(blamed, defined, [recipe.root / name for name in compiled])
+            blamed = [
+                name for name in recipe.symbols.values() if diagnostics.mentions(str(error), name)
+            ]
+            diagnostics.require_functions(
+                blamed, defined, [recipe.root / name for name in compiled]
+            )
             raise
-        require_functions(list(recipe.symbols.values()), defined_symbols([self.folder / _REDUCED]))
+        diagnostics.require_functions(
+            list(recipe.symbols.values()), defined_symbols([self.folder / _REDUCED])
+        )
         return [_REDUCED]
 
     def _source_flags(self, source: str) -> list[str]:
@@ -202,7 +206,7 @@ class LibraryBuilder(Builder):
         dependencies = shared_dependencies(library)
         hidden = {name: kind.lower() for name, kind in defined_symbols([library]).items()}
         exported = defined_symbols([library, *map(Path, dependencies.values())], dynamic=True)
-        require_functions(list(self.recipe.symbols.values()), hidden | exported)
+        diagnostics.require_functions(list(self.recipe.symbols.values()), hidden | exported)
         shutil.copyfile(library, self.folder / self.code_file)
         shutil.copyfile(RANDOMBYTES, self.folder / RANDOMBYTES.name)
         # Stubs say what to load: the copy by its path, since two libraries may share a SONAME;
@@ -218,46 +222,11 @@ class LibraryBuilder(Builder):
         return []
 
 
-def require_functions(
-    wanted: Sequence[str], defined: Mapping[str, str], sources: Sequence[Path] = ()
-) -> None:
-    """`defined` has nm's letter for each symbol."""
-    faults = []
-    for name in dict.fromkeys(wanted):
-        kind = defined.get(name, "U")
-        if kind in _FUNCTION:
-            continue
-        if kind in _DATA:
-            faults.append(f"{name} is data, not a function")
-        elif kind != "U" or any(_declares_static(source, name) for source in sources):
-            faults.append(
-                f"{name} is static or hidden: remove `static`, or export a function that calls it"
-            )
-        else:
-            faults.append(f"it has no symbol {name}. {_near_matches(name, defined)}")
-    if faults:
-        raise VariantError(";\n".join(faults))
-
-
-def _near_matches(name: str, defined: Mapping[str, str]) -> str:
-    functions = sorted(symbol for symbol, kind in defined.items() if kind in _FUNCTION)
-    # A macro often puts a namespace before the name that the source shows.
-    longer = sorted((f for f in functions if name.lower() in f.lower()), key=len)
-    close = difflib.get_close_matches(name, functions, _MOST_MATCHES, cutoff=0.5)
-    if near := list(dict.fromkeys([*longer, *close]))[:_MOST_MATCHES]:
-        return f"Near matches: {', '.join(near)}"
-    more = ", …" if len(functions) > _MOST_MATCHES else ""
-    return f"Its functions: {', '.join(functions[:_MOST_MATCHES]) or 'none'}{more}"
-
-
-def _declares_static(source: Path, name: str) -> bool:
-    """The compiler drops a static function that nothing calls, so no symbol shows it."""
-    pattern = rf"\bstatic\b[^;{{}}=]*\b{re.escape(name)}\s*\("
-    return bool(re.search(pattern, source.read_text(errors="replace")))
-
-
-def _mentions(message: str, symbol: str) -> bool:
-    return bool(re.search(rf"[`' ]{re.escape(symbol)}('|$)", message, re.MULTILINE))
+def choose_builder(recipe: Recipe) -> type[Builder]:
+    """The builder for our sources, for others' sources, or for a finished library."""
+    if recipe.is_own:
+        return Builder
+    return LibraryBuilder if recipe.library else SourceBuilder
 
 
 def _function_table(symbols: Sequence[str]) -> str:

@@ -14,9 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqbench.errors import MachineError, VariantError
+from pqbench.processes import capture
 
 # Everything else, such as CPATH or CCC_OVERRIDE_OPTIONS, could change the code that is made.
-_KEPT_VARIABLES = ("PATH", "TMPDIR", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR")
+KEPT_VARIABLES = ("PATH", "TMPDIR", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR")
 _INSTALL_HINT = (
     "Install one (Debian: apt install gcc; macOS: xcode-select --install), "
     "or name yours with CC=/path/to/compiler."
@@ -118,13 +119,5 @@ def _identify(path: str) -> Compiler:
 
 
 def _run(command: Sequence[str], folder: Path) -> subprocess.CompletedProcess[str]:
-    environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-    return subprocess.run(
-        command,
-        cwd=folder,
-        env=environment | {"LC_ALL": "C"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
+    environment = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
+    return capture(command, folder, environment=environment | {"LC_ALL": "C"})

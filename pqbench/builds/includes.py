@@ -1,7 +1,5 @@
 """Every file that a compilation reads, so that an edit to any of them makes a new build."""
 
-import hashlib
-import json
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -9,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from pqbench.builds.cache import cache_folder, file_sha256
+from pqbench.builds.builder import source_flags
+from pqbench.builds.cache import entry_path, file_sha256, read_record, write_record
 from pqbench.builds.compilers import Compiler
-from pqbench.files import write_atomically
 
 # In a C string too, where the quotes are escaped.
 _ASSEMBLER_INCLUDE = re.compile(r'\.(?:include|incbin)\s*\\?"([^"\\\n]+)', re.IGNORECASE)
@@ -19,27 +17,21 @@ _MAKE_WORD = re.compile(r"(?:\\[ #]|\S)+")
 _SEARCH_FLAG = re.compile(r"(?:-Wa,)?(?:-I|-iquote|-isystem|-idirafter),?(.+)")
 
 
-def source_flags(source: str) -> list[str]:
-    """The assembler does not look for an included file beside its source, unless told to."""
-    return [] if source.endswith(".c") else [f"-I{Path(source).parent}"]
-
-
 def hash_inputs(
     compiler: Compiler, root: Path, sources: Sequence[str], flags: Sequence[str]
 ) -> dict[str, str]:
     """Each file's hash. The compiler is asked again only when a file or a folder has changed."""
-    question = repr((compiler.identity, str(root), sources, flags))
-    memo = cache_folder() / "includes" / f"{hashlib.sha256(question.encode()).hexdigest()}.json"
+    entry = entry_path("includes", compiler.identity, str(root), sources, flags)
     folders = _search_path(root, sources, flags)
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        known = json.loads(memo.read_text())
+    known = read_record(entry)
+    with suppress(OSError, KeyError, TypeError):
         if (state := _state(root, known["files"], folders)) == known:
             return state["files"]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         read = pool.map(lambda source: _scan(compiler, root, source, flags, folders), sources)
         names = {name for found in read for name in found}
     state = _state(root, names | {flag[1:] for flag in flags if flag.startswith("@")}, folders)
-    write_atomically(memo, json.dumps(state))
+    write_record(entry, state)
     return state["files"]
 
 

@@ -4,7 +4,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from pqbench.builds.binaries.image import read_mach_o
+from pqbench.builds.binaries.image import read_image
 from pqbench.builds.build import Built
 from pqbench.builds.builder import link_flags_of
 from pqbench.errors import VariantError
@@ -44,7 +44,7 @@ def link_layout(built: Built, method: str, seed: int, library: Path) -> Path:
         script.write_text("".join(_shuffle(built, kind, rng) for kind in (".text", ".rodata")))
         arguments += ["-T", str(script)]
     elif method == ORDERED_FUNCTIONS:
-        names = sorted({n for o in objects for n in read_mach_o(built.folder / o).addresses})
+        names = sorted({n for o in objects for n in read_image(built.folder / o).addresses})
         order = library.with_suffix(".order")
         order.write_text("".join(f"_{name}\n" for name in rng.sample(names, len(names))))
         arguments += ["-Xlinker", "-order_file", "-Xlinker", str(order)]

@@ -1,12 +1,12 @@
 """Recipes: all that decides what one library is."""
 
-import hashlib
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from pqbench.builds.cache import content_key, find_files, hash_files
 from pqbench.builds.compilers import Compiler
 from pqbench.resources import CSRC
 from pqbench.schemes import Scheme
@@ -21,6 +21,8 @@ _OWN_FLAGS = ("-std=c11", *LAYOUT_FLAGS, "-fvisibility=hidden", "-I.")
 
 @dataclass(frozen=True)
 class Recipe:
+    """How one variant's library for one scheme is made."""
+
     variant: str
     scheme: str
     description: str
@@ -48,27 +50,34 @@ class Recipe:
     sizes: KemSizes | None = None
 
     @property
+    def is_own(self) -> bool:
+        """Whether its sources are pqbench's, and so follow our conventions."""
+        return self.origin == "own"
+
+    @property
+    def has_table(self) -> bool:
+        """Whether the library lists its functions' addresses: see target.FUNCTION_TABLE."""
+        return not self.is_own and not self.library
+
+    @property
     def key(self) -> str:
         """Equal for two recipes only if they make the same library; dates play no part."""
         what = (self.variant, self.scheme, self.sources, self.source_sha256, dict(self.symbols))
         how = (self.compiler.identity, self.flags, self.common_flags, self.link_flags)
-        return hashlib.sha256(repr((what, how, self.bound_to)).encode()).hexdigest()
-
-
-def hash_files(root: Path, names: Iterable[str]) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(set(names)):
-        digest.update(name.encode() + b"\0" + hashlib.sha256((root / name).read_bytes()).digest())
-    return digest.hexdigest()
+        return content_key(what, how, self.is_own, self.has_table, self.bound_to)
 
 
 def own_recipe(variant: Variant, scheme: Scheme, compiler: Compiler) -> Recipe:
+    """The recipe for one of our variants: the front end in csrc/, with one back end."""
     backend = f"backend/{variant.backend}"
     settings = tomllib.loads((CSRC / backend / "backend.toml").read_text())
     reused = {kernel: f"backend/{file}" for kernel, file in settings.get("reuses", {}).items()}
     sides = ["", *(f"backend/{name}/" for name in [variant.backend, *settings.get("includes", [])])]
     folders = [f"{side}{part}" for side in sides for part in ("fips202", scheme.family)]
-    sources = (*_find(f"{folder}/*.[cS]" for folder in folders), *sorted(set(reused.values())))
+    sources = (
+        *find_files(CSRC, (f"{folder}/*.[cS]" for folder in folders)),
+        *sorted(set(reused.values())),
+    )
     defines = (f"-D{name}={value}" for name, value in scheme.defines.items())
     return Recipe(
         variant=variant.name,
@@ -77,7 +86,7 @@ def own_recipe(variant: Variant, scheme: Scheme, compiler: Compiler) -> Recipe:
         compiler=compiler,
         root=CSRC,
         sources=sources,
-        source_sha256=hash_files(CSRC, [*sources, *_find(["**/*.h", "**/*.inc"])]),
+        source_sha256=hash_files(CSRC, [*sources, *find_files(CSRC, ["**/*.h", "**/*.inc"])]),
         flags=variant.flags,
         common_flags=(*_OWN_FLAGS, f"-I{backend}", *defines),
         symbols={name: f"pqb_{scheme.family}_{name}" for name in scheme.operations},
@@ -87,19 +96,15 @@ def own_recipe(variant: Variant, scheme: Scheme, compiler: Compiler) -> Recipe:
 
 
 def harness_recipe(compiler: Compiler) -> Recipe:
+    """The recipe for the library that holds the timer and the timed loop."""
     return Recipe(
         variant="harness",
         scheme="",
         description="the timer and the timed loop",
         compiler=compiler,
         root=CSRC,
-        sources=_find(["harness/*.c"]),
-        source_sha256=hash_files(CSRC, _find(["pqbench.h", "harness/*.[ch]"])),
+        sources=find_files(CSRC, ["harness/*.c"]),
+        source_sha256=hash_files(CSRC, find_files(CSRC, ["pqbench.h", "harness/*.[ch]"])),
         flags=("-O2", "-falign-loops=32"),
         common_flags=_OWN_FLAGS,
     )
-
-
-def _find(patterns: Iterable[str]) -> tuple[str, ...]:
-    paths = (path for pattern in patterns for path in sorted(CSRC.glob(pattern)))
-    return tuple(path.relative_to(CSRC).as_posix() for path in paths)

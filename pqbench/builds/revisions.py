@@ -1,7 +1,6 @@
 """One manifest at two git revisions, as two implementations. The repository is only read."""
 
 import glob
-import hashlib
 import os
 import subprocess
 import tempfile
@@ -10,13 +9,12 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
-from pqbench.builds.cache import cache_folder
+from pqbench.builds.cache import entry_path, make_folder
 from pqbench.builds.implementations import Implementation, open_implementation
 from pqbench.builds.manifests.features import needed_features
 from pqbench.builds.manifests.files import check_files, find_sources
 from pqbench.builds.manifests.schema import MANIFEST_FILE, Manifest, read_manifest
 from pqbench.errors import InputError, MachineError
-from pqbench.locks import hold_file
 
 # A hook that runs pqbench sets these, and they would steer git to the user's own index.
 _STEERING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
@@ -70,16 +68,13 @@ class Repository:
     def export(self, commit: str) -> Export:
         """All the files of a commit, in the cache."""
         parts, missing = self._parts(commit, Path())
-        state = repr([(place, each) for place, _, each in parts])
-        folder = cache_folder() / "revisions" / hashlib.sha256(state.encode()).hexdigest()[:24]
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with hold_file(folder.with_suffix(".lock")):
-            if not folder.is_dir():
-                with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-                    (files := Path(scratch, "files")).mkdir()
-                    for place, repository, each in parts:
-                        repository._check_out(each, files / place, Path(scratch, "index"))
-                    files.rename(folder)
+
+        def check_out(folder: Path) -> None:
+            for place, repository, each in parts:
+                repository._check_out(each, folder / place)
+
+        entry = entry_path("revisions", [(place, each) for place, _, each in parts])
+        folder = make_folder(entry, check_out)
         return Export(folder.resolve(), tuple(missing))
 
     def _find(self, revision: str) -> str | None:
@@ -108,15 +103,15 @@ class Repository:
                 missing.append(place / name)
         return parts, missing
 
-    def _check_out(self, commit: str, folder: Path, index: Path) -> None:
+    def _check_out(self, commit: str, folder: Path) -> None:
         """Through an index of its own. git archive would obey export-ignore."""
         try:
-            _git(self.top, "read-tree", commit, index=index)
-            _git(self.top, "checkout-index", "--all", f"--prefix={folder}/", index=index)
+            with tempfile.TemporaryDirectory(prefix="pqbench-") as scratch:
+                index = Path(scratch, "index")
+                _git(self.top, "read-tree", commit, index=index)
+                _git(self.top, "checkout-index", "--all", f"--prefix={folder}/", index=index)
         except GitRefused as error:
             raise InputError(f"git cannot export {commit[:12]} of {self.top}: {error}") from error
-        finally:
-            index.unlink(missing_ok=True)
 
 
 def _git(folder: Path, *arguments: str, index: Path | None = None) -> str:

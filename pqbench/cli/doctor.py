@@ -3,7 +3,7 @@
 import os
 
 from pqbench.analysis.comparisons import compare
-from pqbench.builds.build import cache_folder
+from pqbench.builds.cache import cache_folder
 from pqbench.builds.peers import default_peers
 from pqbench.cli.measure import make_plan, measure_in_memory
 from pqbench.errors import MachineError

@@ -7,11 +7,10 @@ import yaml
 
 from pqbench.builds.drafting import draft
 from pqbench.builds.manifests.schema import MANIFEST_FILE, read_manifest
-from pqbench.builds.peers import install, installed_manifest, is_outdated, require_platform
+from pqbench.builds.peers import install, installed_manifest, is_outdated, wrong_platform
 from pqbench.builds.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS, Peer, find_peer
-from pqbench.builds.peers.installation import NotFoundError
 from pqbench.cli.check import check
-from pqbench.errors import InputError, PqbenchError
+from pqbench.errors import InputError, MachineError, PqbenchError, Unavailable
 from pqbench.files import write_atomically
 from pqbench.locks import share_machine
 from pqbench.terminal import print_table, say
@@ -50,11 +49,15 @@ def _install(peer: Peer, *, by_name: bool) -> int:
     try:
         install(peer)
     except PqbenchError as error:
-        if by_name or not isinstance(error, NotFoundError):
-            print(f"{peer.name}: FAILED: {error}", flush=True)
-            return error.exit_status
+        print(f"{peer.name}: FAILED: {error}", flush=True)
+        return error.exit_status
+    except Unavailable as error:
+        why = f"{error.reason}. {error.hint}".rstrip()
+        if by_name:
+            print(f"{peer.name}: FAILED: {why}", flush=True)
+            return MachineError.exit_status
         if not installed_manifest(peer):
-            print(f"{peer.name}: skipped: {error}", flush=True)
+            print(f"{peer.name}: skipped: {why}", flush=True)
             return 0
     return check([peer.name], [])
 
@@ -64,10 +67,8 @@ def list_peers() -> None:
 
 
 def _row(peer: Peer) -> list[str]:
-    try:
-        require_platform(peer)
-    except NotFoundError as error:
-        return [peer.name, "unavailable", "", str(error)]
+    if reason := wrong_platform(peer):
+        return [peer.name, "unavailable", "", f"{reason}."]
     if path := installed_manifest(peer):
         manifest = yaml.safe_load(path.read_text())
         return [peer.name, "installed", manifest["version"], manifest["description"]]

@@ -1,11 +1,8 @@
 """The monitor (csrc/probe/): a program that loads a build's library and watches calls into it."""
 
 import bisect
-import hashlib
 import os
-import signal
 import struct
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -16,12 +13,11 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from pqbench.builds.build import Built
-from pqbench.builds.cache import cache_folder
+from pqbench.builds.cache import entry_path, find_files, hash_files, make_folder
 from pqbench.builds.compilers import Compiler
-from pqbench.builds.recipe import hash_files
 from pqbench.builds.target import Target
-from pqbench.errors import MachineError, VariantError
-from pqbench.locks import hold_file
+from pqbench.errors import MachineError, Unavailable, VariantError
+from pqbench.processes import run_child
 from pqbench.resources import CSRC
 from pqbench.schemes.calls import Array, Calls, In, Out, Secret
 
@@ -33,6 +29,10 @@ if TYPE_CHECKING:
 Mode = Literal["memcheck", "steps", "vectors", "time", "blocks", "callgrind"]
 # The probe's code runs amid the library's, whose vector registers it must leave alone.
 FLAGS = ("-std=c11", "-O2", "-mgeneral-regs-only", "-mno-red-zone", "-fvisibility=hidden", "-I.")
+_HEADERS = (
+    *("probe/probe.h", "declassify.h"),
+    *("harness/timer.h", "harness/timer_x86.h", "harness/timer_arm.h"),
+)
 _LONGEST_INSTRUCTION = 15
 _HANG_SECONDS = 600
 
@@ -85,10 +85,6 @@ def _buffer(argument: In, rows: Array) -> Array:
     return buffer
 
 
-class ProbeFailed(VariantError):
-    """The calls could not be watched to their end."""
-
-
 @dataclass(frozen=True, order=True)
 class Place:
     """An instruction, by its address in a file."""
@@ -134,7 +130,7 @@ class Code:
     def _segment(self, address: int) -> _Segment:
         segment = self._segments[bisect.bisect(self._segments, address, key=lambda s: s.start) - 1]
         if not 0 <= address - segment.start < len(segment.content):
-            raise ProbeFailed("it runs code that it made or loaded itself")
+            raise Unavailable("it runs code that it made or loaded itself")
         return segment
 
 
@@ -175,48 +171,27 @@ class Monitor:
                 chosen = range(len(calls)) if rows is None else rows
                 subject = pack_calls(self.built.target(), operation, calls, np.array(chosen))
                 Path(name, file).write_bytes(subject.content)
+            command = [*under, str(self.program), mode, str(self.built.library), *files]
             with beside(Answers(Path(name))):
-                _run([*under, str(self.program), mode, str(self.built.library), *files], name)
+                run_child(command, Path(name), seconds=_HANG_SECONDS)
             yield Answers(Path(name))
-
-
-def _run(command: list[str], folder: str) -> None:
-    try:
-        done = subprocess.run(
-            command,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            timeout=_HANG_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise ProbeFailed(f"it was stopped after {_HANG_SECONDS} s") from None
-    except OSError as error:
-        raise ProbeFailed(f"{command[0]} does not start: {error.strerror}") from error
-    if done.returncode < 0:
-        raise ProbeFailed(f"it crashed: {signal.strsignal(-done.returncode)}")
-    if done.returncode:
-        said = " ".join(done.stderr.decode(errors="replace").split())[-300:]
-        raise ProbeFailed(said or f"it ended the process with exit status {done.returncode}")
 
 
 def build_program(
     compiler: Compiler, name: str, flags: Sequence[str], sources: Sequence[str]
 ) -> Path:
-    """Into the cache, once. `sources` are patterns in csrc/."""
-    files = sorted(path.relative_to(CSRC).as_posix() for s in sources for path in CSRC.glob(s))
-    timers = (f"harness/timer{part}.h" for part in ("", "_x86", "_arm"))
-    content = hash_files(CSRC, [*files, "probe/probe.h", "declassify.h", *timers])
-    key = hashlib.sha256(repr((content, compiler.identity, flags)).encode()).hexdigest()[:24]
-    program = cache_folder() / "probes" / key
-    with hold_file(program.with_suffix(".lock")):
-        if not program.exists():
-            partial = program.with_suffix(".partial")
-            compiled = [file for file in files if not file.endswith(".h")]
-            try:
-                compiler.run([*flags, *compiled, "-ldl", "-o", str(partial)], CSRC)
-            except VariantError as error:
-                raise MachineError(f"{compiler.version} cannot make {name}: {error}") from error
-            partial.replace(program)
-    return program
+    """Compiles a program into the cache, once. Its file's name changes whenever it does.
+
+    `sources` are patterns in csrc/. `name` is for the MachineError that a failure raises.
+    """
+    files = find_files(CSRC, sources)
+    entry = entry_path("programs", hash_files(CSRC, [*files, *_HEADERS]), compiler.identity, flags)
+    compiled = sorted(file for file in files if not file.endswith(".h"))
+
+    def compile_into(folder: Path) -> None:
+        try:
+            compiler.run([*flags, *compiled, "-ldl", "-o", str(folder / entry.name)], CSRC)
+        except VariantError as error:
+            raise MachineError(f"{compiler.version} cannot make {name}: {error}") from error
+
+    return make_folder(entry, compile_into) / entry.name

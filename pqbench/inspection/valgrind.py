@@ -2,9 +2,10 @@
 
 import os
 import shutil
-import subprocess
 from collections.abc import Iterable
 from pathlib import Path
+
+from pqbench.processes import answer_of
 
 INSTALL = "Install it (Debian: apt install valgrind), or set PQBENCH_VALGRIND."
 # Code with any other would stop Valgrind, or choose another path there than the one that is timed.
@@ -21,12 +22,8 @@ def find_valgrind() -> str | None:
 
 
 def valgrind_version(valgrind: str) -> str | None:
-    """None if it does not start."""
-    try:
-        done = subprocess.run([valgrind, "--version"], capture_output=True, check=True, timeout=60)
-    except (OSError, subprocess.SubprocessError):
-        return None
-    return done.stdout.decode(errors="replace").strip() or None
+    """Such as valgrind-3.19.0. None if it does not start."""
+    return answer_of(valgrind, "--version") or None
 
 
 def not_emulated(instruction_sets: Iterable[str]) -> list[str]:

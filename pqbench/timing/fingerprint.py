@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pqbench.builds.builder import RANDOMBYTES
-from pqbench.builds.cache import file_sha256
-from pqbench.builds.recipe import harness_recipe, hash_files
+from pqbench.builds.cache import file_sha256, hash_files
+from pqbench.builds.recipe import harness_recipe
 from pqbench.errors import VariantError
 from pqbench.experiments.migration import bridge
 from pqbench.records.provenance import Plan

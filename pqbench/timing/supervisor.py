@@ -3,7 +3,6 @@
 import os
 import pickle
 import select
-import signal
 import subprocess
 import sys
 import tempfile
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from pqbench.errors import PqbenchError, VariantError
+from pqbench.processes import describe_exit, describe_hang, raise_if_killed
 from pqbench.system import emulator
 from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, OUTPUT, Answer, Job
 
@@ -19,14 +19,6 @@ from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, OUTPUT, Answer, 
 HANG_SECONDS = 200.0 if emulator() else 10.0
 # Room for libraries that must be loaded apart from each other.
 _MORE_NAMESPACES = {"GLIBC_TUNABLES": "glibc.rtld.nns=16"}
-FAULTS = {
-    signal.SIGILL: "hit an illegal instruction",
-    signal.SIGSEGV: "crashed with a segmentation fault",
-    signal.SIGBUS: "crashed with a bus error",
-    signal.SIGFPE: "crashed with an arithmetic fault",
-    signal.SIGABRT: "aborted",
-    signal.SIGTRAP: "hit a trap",
-}
 
 
 class VariantFailed(VariantError):
@@ -50,23 +42,14 @@ def run_job(job: Job) -> Answer:
         raise VariantFailed(variant, f"{answer} ({activity.rpartition(' of ')[2]})")
     if isinstance(answer, PqbenchError):
         raise answer
-    if status is not None and status < 0 and -status not in FAULTS:
-        raise PqbenchError(
-            f"A measuring process was ended from outside ({signal.strsignal(-status)}). "
-            "Run the same command again."
-        )
-    what = _ending(status) + (f", after printing: {output}" if output else "")
+    if status is not None:
+        raise_if_killed(status, "A measuring process")
+    what = describe_hang(HANG_SECONDS) if status is None else describe_exit(status)
+    if output:
+        what += f", after printing: {output}"
     if variant:
         raise VariantFailed(variant, f"{activity} {what}")
     raise PqbenchError(f"A measuring process {what}")
-
-
-def _ending(status: int | None) -> str:
-    if status is None:
-        return f"hung, and was stopped after {HANG_SECONDS:g} s"
-    if status < 0:
-        return FAULTS[signal.Signals(-status)]
-    return f"ended the process with exit status {status}"
 
 
 def _run_worker(folder: Path) -> tuple[bytes, int | None]:

@@ -1,12 +1,14 @@
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
-from commands import ROOT
+from commands import ROOT, run
 
 from pqbench.builds import recipe as recipes
-from pqbench.builds.build import LIBRARY, build
+from pqbench.builds.build import build, build_key
+from pqbench.builds.builder import LIBRARY
 from pqbench.builds.compilers import find_compiler
 from pqbench.builds.layout import SHUFFLED_FUNCTIONS, finest_layout, link_layout
 from pqbench.errors import MachineError, VariantError
@@ -63,7 +65,7 @@ def test_a_compile_error_shows_the_message_and_the_command(toolchain):
         build(replace(toolchain.recipe("o0", SCHEME), flags=("-fno-such-flag",)))
 
 
-def test_a_missing_compiler_names_the_cure():
+def test_a_missing_compiler_gets_a_hint():
     with pytest.raises(MachineError, match="apt install gcc"):
         find_compiler("no-such-cc")
 
@@ -86,3 +88,28 @@ def test_a_twin_is_built_apart_from_the_same_source(toolchain):
     original, twin = (build(toolchain.recipe(name, SCHEME)) for name in ("o3", "o3-twin"))
     assert original.folder != twin.folder
     assert original.hashes == twin.hashes
+
+
+@pytest.mark.parametrize(
+    ("file", "edit", "changes"),
+    [
+        ("builder.py", "LIBRARY = 'other.so'", True),
+        ("binaries/elf.py", "_OFFSET_AND_SIZE = 0", True),
+        ("layout.py", "_PAGE = 1", True),
+        ("builder.py", "# A comment.", False),
+        ("diagnostics.py", "_MOST_MATCHES = 1", False),
+        ("revisions.py", "WORK_TREE = ''", False),
+    ],
+)
+def test_only_an_edit_to_how_we_build_changes_the_key(toolchain, tmp_path, file, edit, changes):
+    shutil.copytree(ROOT / "pqbench", tmp_path / "pqbench")
+    (tmp_path / "csrc").symlink_to(ROOT / "csrc")
+    with (tmp_path / "pqbench/builds" / file).open("a") as source:
+        source.write(f"{edit}\n")
+    recipe = recipes.harness_recipe(toolchain.compiler)
+    code = (
+        "from types import SimpleNamespace; from pqbench.builds.build import build_key;"
+        f"print(build_key(SimpleNamespace(key={recipe.key!r})))"
+    )
+    key = run([sys.executable, "-c", code], cwd=tmp_path).stdout.strip()
+    assert (key != build_key(recipe)) == changes

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from pqbench import system
-from pqbench.builds.binaries.image import read_mach_o
+from pqbench.builds.binaries.image import read_image
 from pqbench.builds.build import build
 from pqbench.builds.compilers import compilers_on_path, find_compiler
 from pqbench.builds.layout import ORDERED_FUNCTIONS, finest_layout, link_layout
@@ -71,7 +71,7 @@ def built_for_macos(apple, name, architecture="aarch64"):
 def test_the_harness_links(apple, architecture):
     recipe = harness_recipe(apple(architecture))
     built = build(replace(recipe, flags=(*recipe.flags, "-Wall", "-Wextra", "-Werror")))
-    assert {"pqb_sample", "pqb_timer_use_cycles"} <= read_mach_o(built.library).addresses.keys()
+    assert {"pqb_sample", "pqb_timer_use_cycles"} <= read_image(built.library).addresses.keys()
 
 
 def test_link_time_optimised_functions_are_shuffled(apple, tmp_path):
@@ -81,7 +81,7 @@ def test_link_time_optimised_functions_are_shuffled(apple, tmp_path):
 
     def order(seed):
         library = link_layout(built, ORDERED_FUNCTIONS, seed, tmp_path / f"{seed}.so")
-        addresses = read_mach_o(library).addresses
+        addresses = read_image(library).addresses
         return sorted(built.recipe.symbols.values(), key=addresses.__getitem__)
 
     assert order(1) == order(1) != order(2)

@@ -15,9 +15,9 @@ from pqbench.builds import peers
 from pqbench.builds.cache import cache_folder
 from pqbench.builds.peers import PEER_NAMES, default_peers, installation, peer_manifest
 from pqbench.builds.peers.catalogue import KEM_PEER, PEERS
-from pqbench.builds.peers.installation import NotFoundError, best_compiler_name, run_tool
+from pqbench.builds.peers.installation import best_compiler_name, run_tool
 from pqbench.builds.peers.projects.openssl import find_openssl
-from pqbench.errors import MachineError
+from pqbench.errors import MachineError, Unavailable
 from pqbench.experiments.migration.other_kems import other_kems, peer_kems
 from pqbench.experiments.study.published import SPEEDUPS
 from pqbench.resources import PEER_SOURCES
@@ -179,7 +179,7 @@ def test_openssl_is_looked_for_in_order_and_must_have_ml_kem(tool, tmp_path, mon
         write(tmp_path / version / "include/openssl/opensslv.h", header)
         write(tmp_path / version / "lib/libcrypto.so")
     tool("pkg-config", f"echo '{tmp_path}/3.0.17'")
-    with pytest.raises(NotFoundError):
+    with pytest.raises(Unavailable):
         find_openssl()
     write(tmp_path / "3.10.0/bin/openssl").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "3.10.0/bin"), prepend=os.pathsep)

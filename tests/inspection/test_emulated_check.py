@@ -8,7 +8,7 @@ import pytest
 from commands import ROOT, pqbench, run
 from emulated import find_emulator, library_of
 
-from pqbench.builds.build import LIBRARY
+from pqbench.builds.builder import LIBRARY
 from pqbench.cli import check as command
 from pqbench.inspection.emulation import guest
 from pqbench.inspection.emulation.emulator import cpus_for

@@ -17,7 +17,7 @@ from pqbench.builds.peers.catalogue import KEM_PEER, PEERS
 from pqbench.builds.selection import choose_comparison
 from pqbench.cli.count import count_variants
 from pqbench.config import read_config
-from pqbench.errors import InputError, MachineError, VariantError
+from pqbench.errors import InputError, MachineError, Unavailable, VariantError
 from pqbench.experiments.migration.other_kems import OtherKem, other_kems, peer_kems
 from pqbench.experiments.study.planning import plan_study
 from pqbench.schemes.other_kem import MALLEABLE, OPERATIONS, KemSizes, OtherKemWorkload
@@ -228,9 +228,11 @@ def test_the_installed_kems_stay_out_of_the_default_study(tmp_path, monkeypatch)
 def test_another_platform_is_refused_before_anything_is_fetched(monkeypatch, system, machine):
     monkeypatch.setattr(platform, "system", lambda: system)
     monkeypatch.setattr(platform, "machine", lambda: machine)
-    for attempt in (lambda: peers.install(PEERS["libcrux"]), lambda: resolve(["liboqs"])):
-        with pytest.raises(MachineError, match=f"x86-64 Linux only, and this machine is {machine}"):
-            attempt()
+    refusal = f"x86-64 Linux only, and this machine is {machine}"
+    with pytest.raises(Unavailable, match=refusal):
+        peers.install(PEERS["libcrux"])
+    with pytest.raises(MachineError, match=refusal):
+        resolve(["liboqs"])
     assert "x86-64 Linux only" in peer_kems()[1].reason
 
 

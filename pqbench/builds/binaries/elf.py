@@ -2,16 +2,16 @@
 
 import re
 import struct
-import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
 from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
+from pqbench.builds import diagnostics
 from pqbench.builds.binaries.image import is_mach_o
-from pqbench.errors import VariantError
-from pqbench.variants import AARCH64, ARCHITECTURE_NAMES, THIS_ARCHITECTURE, X86_64
+from pqbench.processes import capture
+from pqbench.variants import AARCH64, THIS_ARCHITECTURE, X86_64
 
 _MOVABLE = re.compile(r"\.(text|rodata)(\.[\w.$]+)?", re.ASCII)
 # Every process has these, and all variants may share them.
@@ -64,8 +64,7 @@ def undefined_symbols(path: Path) -> set[str]:
 
 
 def _list_symbols(*arguments: str | Path) -> list[tuple[str, str]]:
-    command = ["nm", "--portability", *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    done = capture(["nm", "--portability", *arguments])
     return re.findall(r"^([\w.$]+)(?:@\S*)? (\w) ", done.stdout, re.MULTILINE)
 
 
@@ -75,20 +74,12 @@ def shared_dependencies(library: Path) -> dict[str, str]:
         with library.open("rb") as stream:
             header = ELFFile(stream).header
     except ELFError:
-        header = None
-    if not header or (header["e_type"], header["e_machine"]) != (
-        "ET_DYN",
-        _MACHINES[THIS_ARCHITECTURE],
-    ):
-        raise VariantError(
-            f"{library.name} is no shared library for {ARCHITECTURE_NAMES[THIS_ARCHITECTURE]} "
-            "Linux. Link it with -shared, or list .o and .a files under `sources`"
-        )
-    done = subprocess.run(["ldd", library], capture_output=True, text=True, errors="replace")
+        header = {}
+    is_shared = header and header["e_type"] == "ET_DYN"
+    if not is_shared or header["e_machine"] != _MACHINES[THIS_ARCHITECTURE]:
+        raise diagnostics.no_shared_library(library)
+    done = capture(["ldd", library])
     if missing := re.findall(r"^\t(.+) => not found", done.stdout, re.MULTILINE):
-        raise VariantError(
-            f"it needs {', '.join(missing)}, which the loader does not find. "
-            "Set LD_LIBRARY_PATH, or link it with an rpath"
-        )
+        raise diagnostics.missing_libraries(missing)
     found = re.findall(r"^\t(?:(.+) => )?(/.+) \(0x\w+\)$", done.stdout, re.MULTILINE)
     return {name or path: path for name, path in found if not _RUNTIME.match(name or path)}

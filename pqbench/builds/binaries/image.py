@@ -3,7 +3,6 @@
 import bisect
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +10,9 @@ from typing import Any, NamedTuple
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
+from macholib import mach_o
+from macholib.MachO import MachO
+from macholib.SymbolTable import SymbolTable
 
 # Said of code that the decoder does not know, so that a list of sets is never silently short.
 UNDECODED = "undecoded"
@@ -18,13 +20,7 @@ UNDECODED = "undecoded"
 _GOT_RELOCATIONS = (6, 7, 1025, 1026)
 # The encodings of an .eh_frame_hdr whose table is pairs of 32-bit offsets, as all linkers make it.
 _USUAL_FRAME_HEADER = b"\x01\x1b\x03\x3b"
-_MAGIC = b"\xcf\xfa\xed\xfe"
-_ARM64 = 0x0100000C
-_SYMBOL_TABLE, _SEGMENT = 0x2, 0x19
-_HEADER_BYTES, _SEGMENT_BYTES, _SECTION_BYTES, _SYMBOL_BYTES = 32, 72, 80, 16
-# The bits of a symbol's type that tell a debugger's entry and where it is defined, and their value
-# for a definition in a section.
-_PLACE_BITS, _IN_A_SECTION = 0xEE, 0x0E
+_MACH_O_MAGIC = b"\xcf\xfa\xed\xfe"
 
 
 class Use(NamedTuple):
@@ -39,6 +35,8 @@ class Use(NamedTuple):
 
 @dataclass
 class Image:
+    """The machine code of one file, with its functions and the pointers to them."""
+
     is_arm: bool
     # Each section of code, by its address.
     code: dict[int, bytes]
@@ -51,10 +49,11 @@ class Image:
     pointers: list[int] = field(default_factory=list)
 
     def section_around(self, address: int) -> int | None:
+        """The start of the section of code that holds an address."""
         return next((at for at, code in self.code.items() if 0 <= address - at < len(code)), None)
 
     def function_around(self, address: int) -> tuple[int, int]:
-        """Its start and its end; both 0 if they are not known."""
+        """The start and the end of the function that holds an address; 0 if not known."""
         index = bisect.bisect(self._starts, address)
         if not index:
             return 0, 0
@@ -64,7 +63,7 @@ class Image:
         return (start, end) if address < end else (0, 0)
 
     def ends_at(self, address: int) -> bool:
-        """A function's last call never returns."""
+        """Whether a function ends here. A call that ends one never returns."""
         return self.function_around(address - 1)[1] == address
 
     @cached_property
@@ -72,7 +71,41 @@ class Image:
         return sorted(self.sizes)
 
 
-def read_elf(path: Path) -> Image:
+def read_image(path: Path) -> Image:
+    """The code of an object file or a library, for Linux or for macOS."""
+    return _read_mach_o(path) if is_mach_o(path) else _read_elf(path)
+
+
+def is_mach_o(path: Path) -> bool:
+    """Whether the file is for macOS."""
+    with path.open("rb") as stream:
+        return stream.read(len(_MACH_O_MAGIC)) == _MACH_O_MAGIC
+
+
+def _read_mach_o(path: Path) -> Image:
+    """Names lose their underscore. Pointers in data are not read, so every function is reached."""
+    file = MachO(str(path), allow_unknown_load_commands=True)
+    (header,) = file.headers
+    segments = (data for load, _, data in header.commands if load.cmd == mach_o.LC_SEGMENT_64)
+    sections = [section for segment in segments for section in segment]
+    # What C defines: other labels have no underscore.
+    defined = {
+        name[1:].decode(errors="replace"): symbol
+        for symbol, name in SymbolTable(file).nlists
+        if symbol.n_type & (mach_o.N_STAB | mach_o.N_TYPE) == mach_o.N_SECT and name[:1] == b"_"
+    }
+    image = Image(mach_o.CPU_TYPE_NAMES.get(header.header.cputype) == "ARM64", {})
+    for number, section in enumerate(sections, 1):
+        if section.sectname.rstrip(b"\0") == b"__text":
+            start, end = int(section.addr), int(section.addr + section.size)
+            image.code[start] = section.section_data
+            image.addresses |= {n: int(s.n_value) for n, s in defined.items() if s.n_sect == number}
+            image.sizes |= dict.fromkeys([*image.addresses.values(), end], 0)
+    image.pointers += image.addresses.values()
+    return image
+
+
+def _read_elf(path: Path) -> Image:
     with path.open("rb") as stream:
         elf: Any = ELFFile(stream)
         code = {
@@ -125,6 +158,7 @@ class Walk(ABC):
         self._pending = list(image.pointers)
 
     def follow(self, symbols: set[str]) -> None:
+        """Visits every instruction that the functions of these names can reach."""
         self._pending += [at for name, at in self.image.addresses.items() if name in symbols]
         while self._pending:
             self._run_from(self._pending.pop())
@@ -148,47 +182,3 @@ class Walk(ABC):
         start, end = self.image.function_around(address)
         if end:
             self._run_from(start, end)
-
-
-def is_mach_o(path: Path) -> bool:
-    with path.open("rb") as stream:
-        return stream.read(len(_MAGIC)) == _MAGIC
-
-
-def read_mach_o(path: Path) -> Image:
-    """Names lose their underscore. Pointers in data are not read, so every function is reached."""
-    content = path.read_bytes()
-    sections, symbols = [], []
-    for kind, at in _commands(content):
-        if kind == _SEGMENT:
-            (count,) = struct.unpack_from("<I", content, at + _SEGMENT_BYTES - 8)
-            places = (at + _SEGMENT_BYTES + index * _SECTION_BYTES for index in range(count))
-            sections += [struct.unpack_from("<16s16xQQI", content, place) for place in places]
-        elif kind == _SYMBOL_TABLE:
-            symbols = list(_symbols(content, *struct.unpack_from("<3I", content, at + 8)))
-    image = Image(struct.unpack_from("<I", content, 4) == (_ARM64,), {})
-    for number, (name, start, size, offset) in enumerate(sections, 1):
-        if name.rstrip(b"\0") == b"__text":
-            image.code[start] = content[offset : offset + size]
-            image.addresses |= {name: at for name, section, at in symbols if section == number}
-            image.sizes |= dict.fromkeys([*image.addresses.values(), start + size], 0)
-    image.pointers += image.addresses.values()
-    return image
-
-
-def _commands(content: bytes) -> Iterator[tuple[int, int]]:
-    """The kind and the offset of each load command."""
-    at = _HEADER_BYTES
-    for _ in range(struct.unpack_from("<I", content, 16)[0]):
-        kind, size = struct.unpack_from("<II", content, at)
-        yield kind, at
-        at += size
-
-
-def _symbols(content: bytes, at: int, count: int, names: int) -> Iterator[tuple[str, int, int]]:
-    """The name, section and address of what C defines: other labels have no underscore."""
-    table = content[at : at + count * _SYMBOL_BYTES]
-    for offset, kind, section, _, address in struct.iter_unpack("<IBBHQ", table):
-        name = content[names + offset : content.index(b"\0", names + offset)]
-        if kind & _PLACE_BITS == _IN_A_SECTION and name.startswith(b"_"):
-            yield name[1:].decode(errors="replace"), section, address

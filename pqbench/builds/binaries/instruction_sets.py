@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pqbench.builds.binaries.image import UNDECODED, Image, Walk, is_mach_o, read_elf, read_mach_o
+from pqbench.builds.binaries.image import UNDECODED, Image, Walk, read_image
 
 if TYPE_CHECKING:
     from iced_x86 import Instruction
@@ -33,7 +33,7 @@ def reachable_instructions(
 def walks(libraries: Sequence[Path], symbols: Iterable[str]) -> Iterator[tuple[Path, Walk]]:
     wanted = set(symbols)
     for library in libraries if wanted else ():
-        walk = _start(read_mach_o(library) if is_mach_o(library) else read_elf(library))
+        walk = _start(read_image(library))
         walk.follow(wanted)
         wanted |= walk.imports
         yield library, walk

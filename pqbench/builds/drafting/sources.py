@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 
 from pqbench.builds.binaries.elf import defined_symbols, undefined_symbols
+from pqbench.builds.builder import source_flags
 from pqbench.builds.compilers import Compiler
-from pqbench.builds.includes import source_flags
 from pqbench.builds.manifests.files import COMPILED
 from pqbench.errors import InputError, VariantError
 

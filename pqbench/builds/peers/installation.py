@@ -5,16 +5,17 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pqbench.builds.cache import find_files
 from pqbench.builds.compilers import Compiler, find_compiler
 from pqbench.builds.peers.catalogue import Peer
 from pqbench.errors import MachineError
+from pqbench.processes import capture
 from pqbench.resources import PEER_SOURCES
 from pqbench.schemes import mldsa, mlkem
 
@@ -59,7 +60,7 @@ class Installation:
 
     def cargo(self, action: str, feature: str, *arguments: str, **extra: str) -> str:
         """Runs in a copy of our crate, as pqbench may be installed where nothing can be written."""
-        for name in own_files(CRATE_FILES):
+        for name in find_files(PEER_SOURCES, CRATE_FILES):
             self.keep(PEER_SOURCES / name, f"scratch/{name}")
         command = ["cargo", action, "--locked", "--features", feature, *arguments]
         hint = NEEDS_NETWORK if action == "metadata" else "A newer Rust may help: rustup update."
@@ -109,11 +110,6 @@ def always_checked(symbols: Mapping[str, str]) -> dict[str, str]:
     return {**symbols, "encaps_checked": symbols["encaps"], "decaps_checked": symbols["decaps"]}
 
 
-def own_files(patterns: Iterable[str]) -> list[str]:
-    paths = (path for pattern in patterns for path in sorted(PEER_SOURCES.glob(pattern)))
-    return [path.relative_to(PEER_SOURCES).as_posix() for path in paths]
-
-
 def crate_version(name: str) -> str:
     packages = tomllib.loads((PEER_SOURCES / "Cargo.lock").read_text())["package"]
     return str(next(package["version"] for package in packages if package["name"] == name))
@@ -121,10 +117,6 @@ def crate_version(name: str) -> str:
 
 def crate_versions(*names: str) -> str:
     return ", ".join(f"{name} {crate_version(name)}" for name in names)
-
-
-class NotFoundError(MachineError):
-    """A peer that this machine cannot have: not for its platform, or not among its libraries."""
 
 
 def find_tool(name: str) -> str:
@@ -138,15 +130,8 @@ def run_tool(
 ) -> str:
     """Its standard output. A failure shows the end of its messages, the command and `cure`."""
     kept = {name: text for name, text in os.environ.items() if not _BUILD_SETTINGS.fullmatch(name)}
-    done = subprocess.run(
-        [find_tool(command[0]), *command[1:]],
-        cwd=folder,
-        env=kept | dict(extra or {}),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
+    program = find_tool(command[0])
+    done = capture([program, *command[1:]], folder, environment=kept | dict(extra or {}))
     if done.returncode == 0:
         return done.stdout
     ending = (done.stderr.strip() or done.stdout).splitlines()[-_LAST_LINES:]

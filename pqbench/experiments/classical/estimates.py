@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
@@ -18,6 +17,7 @@ from pqbench.experiments.classical.simulation import Simulation
 from pqbench.experiments.migration.algorithms import Exchange
 from pqbench.inspection.counts import callgrind
 from pqbench.inspection.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
+from pqbench.processes import ChildFailed, run_child
 from pqbench.records.migration import KEM_CALLS, SLOW_SECONDS
 from pqbench.records.run import Run
 from pqbench.records.supplements import Missing, Supplement
@@ -100,16 +100,11 @@ def _simulate(valgrind: str, job: Simulation) -> list[dict[str, float]]:
         # The stack of Classic McEliece looks like a switch of stacks to Valgrind.
         options = (*callgrind.OPTIONS, "--instr-atstart=no", "--max-stackframe=16777216")
         program = (sys.executable, "-P", "-m", Simulation.__module__, "job")
+        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         try:
-            subprocess.run(
-                [valgrind, *options, *program],
-                cwd=name,
-                env=dict(os.environ) | {"OPENBLAS_NUM_THREADS": "1"},
-                capture_output=True,
-                check=True,
-                timeout=_LONGEST_SECONDS,
-            )
-        except subprocess.SubprocessError:
+            command = [valgrind, *options, *program]
+            run_child(command, Path(name), seconds=_LONGEST_SECONDS, environment=environment)
+        except ChildFailed:
             return []
         reports = Path(name).glob("callgrind.*.*")
         dumps = dict(callgrind.read_dump(path, Path(sys.executable)) for path in reports)

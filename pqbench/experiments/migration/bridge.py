@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from pqbench.builds.binaries.elf import shared_dependencies
 from pqbench.builds.build import Built, build
-from pqbench.builds.cache import mask_text
+from pqbench.builds.cache import hash_files, mask_text
 from pqbench.builds.compilers import Compiler
-from pqbench.builds.recipe import Recipe, hash_files
+from pqbench.builds.recipe import Recipe
 from pqbench.builds.target import Target
 from pqbench.errors import InputError, VariantError
 from pqbench.records.migration import OPENSSL

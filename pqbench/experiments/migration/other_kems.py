@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pqbench.builds.implementations import Implementation, resolve
-from pqbench.builds.peers import installed_manifest, is_outdated, require_platform
+from pqbench.builds.peers import installed_manifest, is_outdated, wrong_platform
 from pqbench.builds.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS
-from pqbench.errors import MachineError
 from pqbench.records.supplements import Missing
 from pqbench.variants import twin_of
 
@@ -40,10 +39,8 @@ def other_kems(implementations: Iterable[Implementation]) -> list[OtherKem]:
 
 def peer_kems() -> tuple[list[Implementation], Missing | None]:
     """The installed peers that hold other KEMs, or else why there are none."""
-    try:
-        require_platform(PEERS[KEM_PEER])
-    except MachineError as error:
-        return [], Missing(what=_WHAT, reason=str(error), cure="A manifest can add any KEM.")
+    if reason := wrong_platform(PEERS[KEM_PEER]):
+        return [], Missing(what=_WHAT, reason=f"{reason}.", cure="A manifest can add any KEM.")
     if installed_manifest(PEERS[KEM_PEER]):
         return resolve([KEM_PEER]), None
     old = any(is_outdated(PEERS[name]) for name in (KEM_PEER, KEM_PEER_COMES_WITH))

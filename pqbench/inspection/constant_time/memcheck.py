@@ -4,6 +4,7 @@ import struct
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
+from pqbench.errors import Unavailable
 from pqbench.inspection.constant_time.outcome import (
     ADDRESS,
     BRANCH,
@@ -13,7 +14,7 @@ from pqbench.inspection.constant_time.outcome import (
     judged,
     skipped,
 )
-from pqbench.inspection.monitor import Code, Monitor, ProbeFailed
+from pqbench.inspection.monitor import Code, Monitor
 from pqbench.inspection.valgrind import find_valgrind, not_emulated
 from pqbench.schemes.calls import Out
 from pqbench.schemes.workload import SecretCalls
@@ -56,9 +57,9 @@ def _check(
                     log = ElementTree.parse(answers.folder / "log")
                     leaks = {_leak(e, answers.code(), monitor) for e in log.iterfind("error")}
                     outcomes[case.operation] = judged(leaks)
-    except (ProbeFailed, FileNotFoundError, ElementTree.ParseError) as error:
+    except (Unavailable, FileNotFoundError, ElementTree.ParseError) as error:
         if alone:
-            why = error if isinstance(error, ProbeFailed) else "it left no report"
+            why = error if isinstance(error, Unavailable) else "it left no report"
             reason = f"under Valgrind, {why}. Try a newer Valgrind; the trace stands in"
             return {cases[0].operation: skipped(reason)}
     for case in cases:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from iced_x86 import Instruction, Mnemonic, Register
 
 from pqbench.builds.binaries.instruction_sets import UNDECODED, reachable_instructions
+from pqbench.errors import Unavailable
 from pqbench.inspection.constant_time import CHECKS, Report
 from pqbench.inspection.constant_time.memcheck import check_memcheck
 from pqbench.inspection.constant_time.outcome import (
@@ -17,7 +18,7 @@ from pqbench.inspection.constant_time.outcome import (
 )
 from pqbench.inspection.constant_time.timing import check_timing
 from pqbench.inspection.constant_time.traces import compare_traces, is_division
-from pqbench.inspection.monitor import Monitor, Place, ProbeFailed
+from pqbench.inspection.monitor import Monitor, Place
 from pqbench.locks import own_machine, share_machine
 from pqbench.schemes import secret_calls
 from pqbench.schemes.workload import OWN_RANDOMNESS, SecretCalls
@@ -83,7 +84,7 @@ def _trace(monitor: Monitor, case: SecretCalls) -> tuple[Outcome, Outcome]:
     """The outcomes of the trace, and of comparing the operands of its divisions."""
     try:
         found = compare_traces(monitor, case)
-    except ProbeFailed as error:
+    except Unavailable as error:
         return (skipped(f"in the trace, {error}"),) * 2
     unfinished = found.parted and not found.divisions
     return judged(found.leaks), skipped(_PARTED) if unfinished else judged(found.divisions)
@@ -94,6 +95,6 @@ def _time(monitor: Monitor, checkable: Sequence[SecretCalls]) -> dict[str, Outco
     for case in checkable:
         try:
             outcomes[case.operation] = check_timing(monitor, case)
-        except ProbeFailed as error:
+        except Unavailable as error:
             outcomes[case.operation] = skipped(f"while it was timed, {error}")
     return outcomes

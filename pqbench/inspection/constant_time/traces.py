@@ -18,8 +18,9 @@ from iced_x86 import (
 )
 from numpy.typing import NDArray
 
+from pqbench.errors import Unavailable
 from pqbench.inspection.constant_time.outcome import ADDRESS, BRANCH, Leak, is_in
-from pqbench.inspection.monitor import Code, Monitor, ProbeFailed
+from pqbench.inspection.monitor import Code, Monitor
 from pqbench.schemes.calls import Calls
 from pqbench.schemes.workload import SecretCalls
 from pqbench.timing.library import Words
@@ -150,7 +151,7 @@ def compare_traces(monitor: Monitor, case: SecretCalls) -> Comparison:
     if found.leaks or found.divisions:
         control = _compare(monitor, case, (0, 0))
         if control.parted or (found.leaks | found.divisions) <= control.leaks | control.divisions:
-            raise ProbeFailed("two traces with one secret differ. Remove its other randomness")
+            raise Unavailable("two traces with one secret differ. Remove its other randomness")
         found.leaks -= control.leaks
         found.divisions -= control.divisions
     return found

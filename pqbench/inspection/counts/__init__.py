@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from pqbench.builds.build import build
+from pqbench.errors import Unavailable
 from pqbench.inspection.counts.arm import count_emulated
 from pqbench.inspection.counts.inputs import SIMULATION, CountRequest
-from pqbench.inspection.emulation.guest import MissingTool, find_tools
+from pqbench.inspection.emulation.guest import find_tools
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.system import is_macos
 from pqbench.timing.toolchain import Toolchain
@@ -29,8 +30,8 @@ def _count_on_arm(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Sup
     """The machine's own builds, under qemu."""
     try:
         tools = find_tools(toolchain.compiler)
-    except MissingTool as error:
-        return _not_counted(error.reason, error.cure)
+    except Unavailable as error:
+        return _not_counted(error.reason, error.hint)
     builds = [
         (build(toolchain.recipe(o.record.variant, o.record.scheme)), o.operations, o.record.notes)
         for o in requests

@@ -8,9 +8,9 @@ from functools import cache
 from capstone import CS_ARCH_ARM64, CS_MODE_ARM, Cs  # type: ignore[import-untyped, unused-ignore]
 
 from pqbench.builds.build import Built
-from pqbench.errors import VariantError
+from pqbench.errors import Unavailable, VariantError
 from pqbench.inspection.counts.inputs import SEED, calls_to_count
-from pqbench.inspection.counts.rows import Figures, Memo, counts_table, means, uncounted
+from pqbench.inspection.counts.rows import CachedCounts, Figures, counts_table, means, uncounted
 from pqbench.inspection.emulation.guest import (
     INSTRUCTION_BYTES,
     WITH_SHA3,
@@ -18,7 +18,6 @@ from pqbench.inspection.emulation.guest import (
     Tools,
     start_guest,
 )
-from pqbench.inspection.monitor import ProbeFailed
 from pqbench.locks import share_machine
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.system import allowed_cpus
@@ -82,10 +81,10 @@ def _count(
             with start_guest(tools, COUNTING_CPU, target) as guest:
                 return [tally(guest.run_counted(*subject)) for subject in subjects]
         except VariantError as error:
-            raise ProbeFailed(str(error)) from error
+            raise Unavailable(str(error)) from error
 
-    memo = Memo(built, tools.identity, COUNTING_CPU.option)
-    found, failures = memo.recall("qemu", operations, find)
+    cached = CachedCounts(built, tools.identity, COUNTING_CPU.option)
+    found, failures = cached.recall("qemu", operations, find)
     rows: list[dict[str, object]] = [
         dict(found[name], scheme=scheme, operation=name, variant=variant, note=notes.get(name, ""))
         for name in operations

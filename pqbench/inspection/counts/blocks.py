@@ -21,9 +21,10 @@ from iced_x86 import (
     RegisterExt,
 )
 
+from pqbench.errors import Unavailable
 from pqbench.inspection.counts.rows import means
 from pqbench.inspection.counts.translation import CLONED, ends_block, translate
-from pqbench.inspection.monitor import Answers, Monitor, ProbeFailed
+from pqbench.inspection.monitor import Answers, Monitor
 from pqbench.schemes.calls import Array, Calls
 
 _WORD = struct.Struct("<Q")
@@ -104,7 +105,7 @@ class _Translator:
         while (address := _WORD.unpack(os.read(questions, _WORD.size))[0]) != _STOP:
             try:
                 if address == CLONED:
-                    raise ProbeFailed("it starts a thread or a process, which cannot be followed")
+                    raise Unavailable("it starts a thread or a process, which cannot be followed")
                 if address not in copies:
                     code = code or answers.code()
                     block = self.blocks[address] = [code.decode(address)]

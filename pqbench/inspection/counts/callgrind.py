@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from pqbench.inspection.monitor import Monitor, ProbeFailed
+from pqbench.errors import Unavailable
+from pqbench.inspection.monitor import Monitor
 from pqbench.schemes.calls import Calls
 
 # Bytes, ways, and bytes in a line. Unless it is told, Callgrind takes the host's.
@@ -40,7 +41,7 @@ def simulate(
             read_dump(path, monitor.program) for path in answers.folder.glob("callgrind.*.*")
         )
     if not all(dumps.get(str(index)) for index in range(len(subjects))):
-        raise ProbeFailed("it left no report")
+        raise Unavailable("it left no report")
     return [means(dumps[str(index)], count) for index, count in enumerate(inputs)]
 
 

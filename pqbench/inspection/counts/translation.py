@@ -20,7 +20,7 @@ from iced_x86 import (
     RegisterExt,
 )
 
-from pqbench.inspection.monitor import ProbeFailed
+from pqbench.errors import Unavailable
 
 if TYPE_CHECKING:
     from iced_x86._iced_x86_py import Register as RegisterNumber
@@ -47,7 +47,7 @@ def translate(block: Sequence[Instruction]) -> bytes:
     try:
         return b"".join(map(_copy, straight)) + _ending(last)
     except ValueError as error:
-        raise ProbeFailed(f"one of its instructions cannot be moved: {error}") from error
+        raise Unavailable(f"one of its instructions cannot be moved: {error}") from error
 
 
 def _encode(instruction: Instruction) -> bytes:
@@ -88,7 +88,7 @@ def _add_rcx(field: MemoryOperand) -> bytes:
 
 def _copy(instruction: Instruction) -> bytes:
     if instruction.segment_prefix == Register.GS or instruction.mnemonic == Mnemonic.WRGSBASE:
-        raise ProbeFailed("it uses the gs segment, which the probe needs")
+        raise Unavailable("it uses the gs segment, which the probe needs")
     copy = _moved(instruction)
     if instruction.is_string_instruction and (
         instruction.has_rep_prefix or instruction.has_repne_prefix
@@ -138,7 +138,7 @@ def _ending(last: Instruction) -> bytes:
     if last.code == Code.SYSCALL:
         return b"".join(map(_refuse_call, _CLONING_CALLS)) + _encode(last) + _go(last.next_ip)
     what = "an instruction that the decoder does not know" if last.is_invalid else f"`{last}`"
-    raise ProbeFailed(f"it runs {what}, which cannot be followed")
+    raise Unavailable(f"it runs {what}, which cannot be followed")
 
 
 def _either(branch: Instruction, not_taken: bytes, taken: bytes) -> bytes:

@@ -11,7 +11,7 @@ from pqbench.builds.cache import mask_text
 from pqbench.inspection.counts import callgrind
 from pqbench.inspection.counts.blocks import X86Execution, run_counted, tally
 from pqbench.inspection.counts.inputs import SEED, SIMULATION, CountRequest, calls_to_count
-from pqbench.inspection.counts.rows import Figures, Memo, counts_table, uncounted
+from pqbench.inspection.counts.rows import CachedCounts, Figures, counts_table, uncounted
 from pqbench.inspection.monitor import Monitor
 from pqbench.inspection.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
 from pqbench.locks import share_machine
@@ -55,17 +55,17 @@ class _Counter:
 
     def count(self, request: CountRequest, monitor: Monitor) -> _Outcome:
         record, host = request.record, self.toolchain.host
-        memo = Memo(
+        cached = CachedCounts(
             monitor.built, monitor.program.name, host.cpu, host.features, platform.libc_ver()
         )
 
         def find(operations: Sequence[str]) -> list[Figures]:
             return list(map(_figures, run_counted(monitor, self._subjects(monitor, operations))))
 
-        exact, failures = memo.recall("blocks", request.operations, find)
+        exact, failures = cached.recall("blocks", request.operations, find)
         missing = uncounted(record.scheme, record.variant, failures)
         wanted = [operation for operation in request.simulated if operation in exact]
-        simulated, gaps = self._simulate(record, wanted, monitor, memo)
+        simulated, gaps = self._simulate(record, wanted, monitor, cached)
         rows: list[dict[str, object]] = [
             {"scheme": record.scheme, "operation": name, "variant": record.variant}
             | _joined(exact[name], simulated.get(name))
@@ -76,7 +76,7 @@ class _Counter:
         return rows, missing + gaps
 
     def _simulate(
-        self, record: Build, operations: Sequence[str], monitor: Monitor, memo: Memo
+        self, record: Build, operations: Sequence[str], monitor: Monitor, cached: CachedCounts
     ) -> tuple[Mapping[str, Figures], list[Missing]]:
         valgrind, what = self.valgrind, f"{SIMULATION} of {record.variant}"
         if not valgrind or not operations:
@@ -88,7 +88,7 @@ class _Counter:
         def find(batch: Sequence[str]) -> list[Figures]:
             return callgrind.simulate(valgrind, monitor, self._subjects(monitor, batch))
 
-        found, failures = memo.recall(self.valgrind_version, operations, find)
+        found, failures = cached.recall(self.valgrind_version, operations, find)
         return found, [
             Missing(what=what, reason=f"in {name}, {reason}", cure="Try a newer Valgrind.")
             for name, reason in _masked(failures).items()

@@ -8,7 +8,7 @@ from pqbench.builds.build import Built, build
 from pqbench.builds.cache import mask_text
 from pqbench.builds.peers import PEER_NAMES
 from pqbench.builds.recipe import Recipe, own_recipe
-from pqbench.errors import InputError, VariantError, unknown_name
+from pqbench.errors import InputError, MachineError, Unavailable, VariantError, unknown_name
 from pqbench.inspection.digest import digest_calls
 from pqbench.inspection.emulation.agreement import PortableKernels
 from pqbench.inspection.emulation.guest import (
@@ -58,7 +58,10 @@ def cpus_for(variant: str) -> list[Cpu]:
 
 class Emulator:
     def __init__(self) -> None:
-        self.tools = find_tools()
+        try:
+            self.tools = find_tools()
+        except Unavailable as error:
+            raise MachineError(f"Arm cannot be emulated: {error.reason}. {error.hint}") from error
         # All variants share the answers of the model, and of this machine's build.
         self._workload, self._reference = cache(make_workload), cache(self._ask_reference)
 

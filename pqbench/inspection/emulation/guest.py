@@ -3,7 +3,6 @@
 import os
 import select
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -17,10 +16,17 @@ import numpy as np
 from pqbench.builds.cache import file_sha256
 from pqbench.builds.compilers import Compiler, find_compiler
 from pqbench.builds.target import Target
-from pqbench.errors import MachineError, PqbenchError, VariantError
+from pqbench.errors import Unavailable, VariantError
 from pqbench.inspection.monitor import PackedCalls, build_program, pack_calls
+from pqbench.processes import (
+    ChildFailed,
+    answer_of,
+    describe_exit,
+    describe_hang,
+    last_words,
+    raise_if_killed,
+)
 from pqbench.schemes.calls import Array, Caller, Calls, InOut, Out
-from pqbench.timing.supervisor import FAULTS
 from pqbench.variants import AARCH64, NEON, NEON_SHA3, THIS_ARCHITECTURE
 
 QEMU, CROSS_COMPILER = "qemu-aarch64", "aarch64-linux-gnu-gcc"
@@ -32,7 +38,6 @@ _INSTALL_ALL = (
     "Install what is missing "
     "(Debian: apt install gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)."
 )
-_ANSWER_SECONDS = 60
 INSTRUCTION_BYTES = 4
 # For one call.
 HANG_SECONDS = 20.0
@@ -60,12 +65,6 @@ WITH_SHA3 = Cpu("max", NEON_SHA3, ("sve=off", "pauth=off"))
 WITHOUT_SHA3 = Cpu("neoverse-n1", NEON)
 
 
-class MissingTool(MachineError):
-    def __init__(self, reason: str, cure: str) -> None:
-        super().__init__(f"Arm cannot be emulated: {reason}. {cure}")
-        self.reason, self.cure = reason, cure
-
-
 @dataclass(frozen=True)
 class Tools:
     compiler: Compiler
@@ -88,44 +87,34 @@ class Tools:
 
 
 def find_tools(compiler: Compiler | None = None) -> Tools:
-    """By default with Debian's cross-compiler; on Arm, with the usual compiler."""
+    """Finds qemu and builds the guest, or raises Unavailable.
+
+    The compiler is by default Debian's cross-compiler; on Arm, the usual one.
+    """
     if sys.platform != "linux":
-        raise MissingTool("qemu-user runs only on Linux", "Use a Linux container or machine.")
+        raise Unavailable("qemu-user runs only on Linux", "Use a Linux container or machine.")
     is_cross = compiler is None and THIS_ARCHITECTURE != AARCH64
     qemu = shutil.which(QEMU) or shutil.which(f"{QEMU}-static")
     if is_cross and not shutil.which(CROSS_COMPILER):
         lacking = f"{CROSS_COMPILER} was" if qemu else f"{CROSS_COMPILER} and {QEMU} were"
-        raise MissingTool(f"{lacking} not found", _INSTALL_ALL)
+        raise Unavailable(f"{lacking} not found", _INSTALL_ALL)
     if not qemu:
-        raise MissingTool(f"{QEMU} was not found", _INSTALL_QEMU)
-    version = _ask(qemu, "-version").partition("\n")[0]
-    if WITHOUT_SHA3.model not in _ask(qemu, "-cpu", "help"):
-        raise MissingTool(f"{QEMU} does not work, or has no {WITHOUT_SHA3.model}", _INSTALL_QEMU)
+        raise Unavailable(f"{QEMU} was not found", _INSTALL_QEMU)
+    # qemu takes options from the environment too.
+    version = answer_of(qemu, "-version", environment={}).partition("\n")[0]
+    if WITHOUT_SHA3.model not in answer_of(qemu, "-cpu", "help", environment={}, any_status=True):
+        raise Unavailable(f"{QEMU} does not work, or has no {WITHOUT_SHA3.model}", _INSTALL_QEMU)
     compiler = compiler or find_compiler(CROSS_COMPILER if is_cross else None)
     loader, libc, _ = (_find(compiler, n) for n in ("ld-linux-aarch64.so.1", "libc.so.6", "crt1.o"))
     guest = build_program(compiler, "the program for qemu", GUEST_FLAGS, GUEST_SOURCES)
     return Tools(compiler, qemu, version, loader, libc, guest)
 
 
-def _ask(*command: str) -> str:
-    try:
-        done = subprocess.run(
-            command, env={}, capture_output=True, errors="replace", timeout=_ANSWER_SECONDS
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return done.stdout
-
-
 def _find(compiler: Compiler, name: str) -> Path:
     path = Path(compiler.run([f"-print-file-name={name}"], Path.cwd()).strip())
     if not path.is_absolute():
-        raise MissingTool(f"the C library for Arm has no {name}", _INSTALL_ALL)
+        raise Unavailable(f"the C library for Arm has no {name}", _INSTALL_ALL)
     return path.resolve()
-
-
-class GuestEnded(PqbenchError):
-    """A crash or a hang. No VariantError: the gate answers those with more calls."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +138,6 @@ def start_guest(tools: Tools, cpu: Cpu, target: Target) -> Iterator["Guest"]:
                 [*tools.command(cpu, tools.guest), str(target.library), _SUBJECT],
                 bufsize=0,
                 cwd=folder,
-                # qemu takes options from the environment too.
                 env={},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -158,7 +146,8 @@ def start_guest(tools: Tools, cpu: Cpu, target: Target) -> Iterator["Guest"]:
         with process:
             try:
                 yield Guest(process, folder, target)
-            except GuestEnded as error:
+            # Not sooner: the correctness check answers a VariantError with more calls.
+            except ChildFailed as error:
                 raise VariantError(str(error)) from error
             finally:
                 process.kill()
@@ -228,20 +217,14 @@ class Guest(Caller):
         data = bytearray()
         while len(data) < size:
             if not select.select([self._replies], [], [], HANG_SECONDS)[0]:
-                raise GuestEnded(f"{self._activity} hung, and was stopped after {HANG_SECONDS:g} s")
+                raise ChildFailed(f"{self._activity} {describe_hang(HANG_SECONDS)}")
             if not (piece := os.read(self._replies.fileno(), min(size - len(data), 1 << 16))):
-                raise GuestEnded(f"{self._activity} {self._ending()}")
+                raise ChildFailed(f"{self._activity} {self._ending()}")
             data += piece
         return bytes(data)
 
     def _ending(self) -> str:
         status = self._process.wait()
-        if status < 0 and -status not in FAULTS:
-            raise PqbenchError(
-                f"The emulator was ended from outside ({signal.strsignal(-status)}). "
-                "Run the same command again."
-            )
-        if status < 0:
-            return FAULTS[signal.Signals(-status)]
-        said = " ".join((self._folder / _OUTPUT).read_text(errors="replace").split())[-300:]
-        return f"failed: {said}" if said else f"ended the process with exit status {status}"
+        raise_if_killed(status, "The emulator")
+        said = last_words((self._folder / _OUTPUT).read_bytes())
+        return f"failed: {said}" if said and status >= 0 else describe_exit(status)

@@ -12,14 +12,13 @@ from pqbench.builds.peers.catalogue import Peer
 from pqbench.builds.peers.installation import (
     Installation,
     ManifestKeys,
-    NotFoundError,
     always_checked,
     compiler_for,
     mldsa_symbols,
     mlkem_symbols,
     run_tool,
 )
-from pqbench.errors import MachineError
+from pqbench.errors import MachineError, Unavailable
 
 OWN_FILES = ("shims/peer.h", "shims/openssl_*")
 _FIRST_WITH_MLKEM = (3, 5)
@@ -55,7 +54,7 @@ def find_openssl() -> Found:
     wanted = "OpenSSL 3.5 or later, with its headers and libcrypto.so,"
     if chosen:
         raise MachineError(f"{wanted} is not under {chosen}. Correct PQBENCH_OPENSSL.")
-    raise NotFoundError(f"{wanted} was not found. Set PQBENCH_OPENSSL to the prefix of one.")
+    raise Unavailable(f"{wanted} was not found", "Set PQBENCH_OPENSSL to the prefix of one.")
 
 
 def _usual_prefixes() -> Iterator[Path]:
