@@ -1,4 +1,7 @@
-"""Our own variants on each architecture: which back end each compiles, and with which flags."""
+"""Our own variants on each architecture: their back ends, flags, roles and colours.
+
+A new variant is an entry in `_x86` or `_arm`. Other code asks for a role, and never for a name.
+"""
 
 import platform
 from collections.abc import Collection, Iterable
@@ -11,7 +14,10 @@ ARCHITECTURE_NAMES = {X86_64: "x86-64", AARCH64: "64-bit Arm"}
 # macOS has a word of its own.
 THIS_ARCHITECTURE = {"arm64": AARCH64}.get(platform.machine(), platform.machine())
 
-TWIN_SUFFIX = "-twin"
+# The portable builds that speedups are over: the usual one, and the foot of the ladder.
+BASELINE, UNOPTIMISED = "o3", "o0"
+TWIN_SUFFIX, UNSCHEDULED_SUFFIX = "-twin", "-unscheduled"
+PORTABLE = "portable"
 NO_VECTORISER = ("-fno-tree-vectorize", "-fno-tree-slp-vectorize")
 X86_64_V3 = ("avx", "avx2", "bmi1", "bmi2", "f16c", "fma", "lzcnt", "movbe")
 # Ice Lake, Zen 4 and their successors have these.
@@ -21,16 +27,36 @@ NEON, NEON_SHA3 = ("neon",), ("neon", "sha3")
 
 @dataclass(frozen=True)
 class Variant:
+    """One way to build our code, and its roles in a study."""
+
     name: str
     backend: str
     flags: tuple[str, ...]
     description: str
+    # What the CPU must have.
     features: tuple[str, ...] = ()
     # The Keccak states that one batched permutation advances.
     lanes: int = 1
     # Independent hashes and samplers share those lanes.
     scheduled: bool = False
     architecture: str = X86_64
+    # In figures, from Okabe and Ito's palette. Without one, it gets a spare colour.
+    colour: str = ""
+    # The compiler matters most here, so a study builds it with other compilers and flags too.
+    rebuilt: bool = False
+    # A study asks the compiler which of its loops were vectorised.
+    loops_explained: bool = False
+
+    @property
+    def hand_written(self) -> bool:
+        """Whether it has SIMD kernels, and not the portable C alone."""
+        return self.backend != PORTABLE
+
+    @property
+    def runs_in_valgrind(self) -> bool:
+        """Whether Callgrind can simulate it: we use Valgrind on x86, where it lacks AVX-512."""
+        wide = any(feature.startswith("avx512") for feature in self.features)
+        return self.architecture == X86_64 and not wide
 
 
 @dataclass(frozen=True)
@@ -57,81 +83,153 @@ class Platform:
     target: str
     # Left out of a default study, because another variant is the same build.
     repeats: tuple[str, ...] = ()
+    # The study's main findings, which are put to each compiler and flag set again.
+    findings: tuple[Step, ...] = ()
+    # The same source without and with the SHA3 instructions, where the CPU has them.
+    sha3_pair: tuple[str, str] | None = None
 
     @property
     def ladder(self) -> tuple[Variant, ...]:
+        """The variants that the steps join, from the lowest up."""
         names = [self.steps[0].baseline, *(step.candidate for step in self.steps)]
         return tuple(self.variants[name] for name in names)
 
     @property
     def default_study(self) -> tuple[str, ...]:
+        """The names that a study measures unless it is told others, with two twins."""
         own = (name for name in self.variants if name not in self.repeats)
-        return (*own, "o3" + TWIN_SUFFIX, self.simd + TWIN_SUFFIX)
+        return (*own, BASELINE + TWIN_SUFFIX, self.simd + TWIN_SUFFIX)
+
+    def exceeds_target(self, name: str) -> bool:
+        """Whether a variant needs more of the CPU than the best portable build may use."""
+        best_portable = [variant for variant in self.ladder if not variant.hand_written][-1]
+        needed = (KNOWN | self.variants)[name].features
+        return not set(needed) <= set(best_portable.features)
 
 
 def platform_of(architecture: str = THIS_ARCHITECTURE, features: Collection[str] = ()) -> Platform:
-    """On Arm the flags depend on the CPU's features. On x86 each name has one set of flags."""
+    """Our variants for a CPU. On Arm their flags depend on its features; on x86 they do not."""
     return _arm("sha3" in features) if architecture == AARCH64 else _x86()
 
 
 def _x86() -> Platform:
     target = "x86-64-v3"
     avx2 = Variant(
-        "avx2", "avx2", ("-O3", f"-march={target}"), "hand-written AVX2", X86_64_V3, 4, True
+        name="avx2",
+        backend="avx2",
+        flags=("-O3", f"-march={target}"),
+        description="hand-written AVX2",
+        features=X86_64_V3,
+        lanes=4,
+        scheduled=True,
+        colour="#009E73",
+        rebuilt=True,
     )
-    flags = (*avx2.flags, *(f"-m{feature}" for feature in AVX512))
-    features = (*X86_64_V3, *AVX512)
-    avx512 = Variant("avx512", "avx512", flags, "hand-written AVX-512", features, 8, True)
-    # The one off the ladder separates the gain from scheduling from the gain from width.
-    written = (_unscheduled(avx2), avx2, _unscheduled(avx512), avx512)
-    variants = {variant.name: variant for variant in (*_portable((), target, X86_64_V3), *written)}
-    steps = (
-        *_steps("avx2", "inlining across files, and newer scalar instructions"),
-        Step("avx2", "avx512", "wider registers and AVX-512's instructions"),
+    avx512 = Variant(
+        name="avx512",
+        backend="avx512",
+        flags=(*avx2.flags, *(f"-m{feature}" for feature in AVX512)),
+        description="hand-written AVX-512",
+        features=(*X86_64_V3, *AVX512),
+        lanes=8,
+        scheduled=True,
+        colour="#CC79A7",
+        rebuilt=True,
     )
-    return Platform(X86_64, variants, steps, "avx2", "AVX2", target)
+    variants = (
+        *_portable((), target, X86_64_V3),
+        _unscheduled(avx2, "#80CFB9"),
+        avx2,
+        # Off the ladder: it separates the gain from scheduling from the gain from width.
+        _unscheduled(avx512, "#E6BCD3"),
+        avx512,
+    )
+    return Platform(
+        architecture=X86_64,
+        variants={variant.name: variant for variant in variants},
+        steps=(
+            *_steps("avx2", "inlining across files, and newer scalar instructions"),
+            Step("avx2", "avx512", "wider registers and AVX-512's instructions"),
+        ),
+        simd="avx2",
+        simd_name="AVX2",
+        target=target,
+        findings=(*_findings("avx2", "AVX2", target), Step("avx2", "avx512", "AVX-512")),
+    )
 
 
 def _arm(sha3: bool) -> Platform:
     """As on x86, `lto` has the target of the hand-written code, so that it has a fair chance."""
     base = "-march=armv8-a"
-    description = "hand-written NEON, without the SHA3 instructions"
-    neon = plain = Variant("neon", "neon", ("-O3", base), description, NEON, 2, True)
     target = "armv8.2-a+sha3" if sha3 else "armv8-a"
+    plain = Variant(
+        name="neon-nosha3",
+        backend="neon",
+        flags=("-O3", base),
+        description="hand-written NEON, without the SHA3 instructions",
+        features=NEON,
+        lanes=2,
+        scheduled=True,
+        colour="#CC79A7",
+    )
+    neon = replace(plain, name="neon", colour="#009E73", rebuilt=True)
     if sha3:
         description = "hand-written NEON, with the SHA3 instructions"
-        neon = Variant("neon", "neon", ("-O3", f"-march={target}"), description, NEON_SHA3, 2, True)
-    written = (_unscheduled(neon), neon, replace(plain, name="neon-nosha3"))
-    variants = {
-        variant.name: replace(variant, architecture=AARCH64)
-        for variant in (*_portable((base,), target, neon.features), *written)
-    }
-    steps = _steps("neon", "inlining across files" + (", and a newer target" if sha3 else ""))
+        flags = ("-O3", f"-march={target}")
+        neon = replace(neon, flags=flags, description=description, features=NEON_SHA3)
+    portable = _portable((base,), target, neon.features)
+    variants = (*portable, _unscheduled(neon, "#80CFB9"), neon, plain)
     return Platform(
-        AARCH64, variants, steps, "neon", "NEON", target, () if sha3 else ("neon-nosha3",)
+        architecture=AARCH64,
+        variants={variant.name: replace(variant, architecture=AARCH64) for variant in variants},
+        steps=_steps("neon", "inlining across files" + (", and a newer target" if sha3 else "")),
+        simd="neon",
+        simd_name="NEON",
+        target=target,
+        repeats=() if sha3 else (plain.name,),
+        findings=_findings("neon", "NEON", target),
+        sha3_pair=(plain.name, neon.name) if sha3 else None,
     )
 
 
 def _portable(base: tuple[str, ...], target: str, features: tuple[str, ...]) -> list[Variant]:
-    lto = ("-O3", "-flto", f"-march={target}")
-    linked = f"portable C, link-time optimised for {target}"
-    builds = [
-        ("o0", ("-O0", *base), "portable C, not optimised", ()),
-        ("o3-novec", ("-O3", *base, *NO_VECTORISER), "portable C, no vectoriser", ()),
-        ("o3", ("-O3", *base), "portable C, vectoriser on", ()),
-        ("lto-novec", (*lto, *NO_VECTORISER), f"{linked}, no vectoriser", features),
-        ("lto", lto, f"{linked}, vectoriser on", features),
-    ]
-    return [Variant(name, "portable", flags, text, needs) for name, flags, text, needs in builds]
+    unoptimised = Variant(
+        UNOPTIMISED, PORTABLE, ("-O0", *base), "portable C, not optimised", colour="#999999"
+    )
+    usual = Variant(BASELINE, PORTABLE, ("-O3", *base), "portable C", colour="#0072B2")
+    linked = Variant(
+        name="lto",
+        backend=PORTABLE,
+        flags=("-O3", "-flto", f"-march={target}"),
+        description=f"portable C, link-time optimised for {target}",
+        features=features,
+        colour="#D55E00",
+    )
+    return [unoptimised, *_vectorised(usual, "#56B4E9"), *_vectorised(linked, "#E69F00")]
 
 
-def _unscheduled(variant: Variant) -> Variant:
+def _vectorised(build: Variant, lighter_colour: str) -> tuple[Variant, Variant]:
+    """A portable build without the vectoriser, and with it."""
+    without = replace(
+        build,
+        name=f"{build.name}-novec",
+        flags=(*build.flags, *NO_VECTORISER),
+        description=f"{build.description}, no vectoriser",
+        colour=lighter_colour,
+    )
+    description = f"{build.description}, vectoriser on"
+    return without, replace(build, description=description, rebuilt=True, loops_explained=True)
+
+
+def _unscheduled(variant: Variant, lighter_colour: str) -> Variant:
     return replace(
         variant,
-        name=f"{variant.name}-unscheduled",
+        name=variant.name + UNSCHEDULED_SUFFIX,
         flags=(*variant.flags, "-DPQB_UNSCHEDULED"),
         description=f"{variant.description}, one hash or sampler at a time",
         scheduled=False,
+        colour=lighter_colour,
+        rebuilt=False,
     )
 
 
@@ -146,12 +244,19 @@ def _steps(simd: str, linking: str) -> tuple[Step, ...]:
     )
 
 
+def _findings(simd: str, simd_name: str, target: str) -> tuple[Step, ...]:
+    return (
+        Step("o3-novec", "o3", "auto-vectorisation"),
+        Step("o3", "lto", f"link-time optimisation for {target}"),
+        Step("o3", simd, f"hand-written {simd_name}"),
+    )
+
+
 # This machine's. Code that reads a stored run asks `platform_of` for that run's host instead.
 VARIANTS = platform_of().variants
 # Every name of ours. Its back end, lanes and scheduling are the same on every CPU.
 KNOWN = _x86().variants | _arm(True).variants | VARIANTS
-# Where the compiler matters most. Only `full` rebuilds the rest, and every parameter set.
-REBUILT = ("o3", "lto", "avx2", "avx512", "neon")
+REBUILT = tuple(name for name, variant in KNOWN.items() if variant.rebuilt)
 
 
 def twin_of(name: str) -> str | None:
@@ -162,7 +267,10 @@ def twin_of(name: str) -> str | None:
 def find_variant(
     name: str, architecture: str = THIS_ARCHITECTURE, features: Collection[str] = ()
 ) -> Variant:
-    """Another architecture's variant is found too: see `wrong_architecture`."""
+    """The variant or twin of that name, even if it is another architecture's.
+
+    Raises InputError for an unknown name.
+    """
     known = KNOWN | platform_of(architecture, features).variants
     original = twin_of(name)
     if name in known:

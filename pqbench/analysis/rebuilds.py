@@ -9,19 +9,9 @@ from pqbench.analysis.cells import distinct, split_cells
 from pqbench.analysis.comparisons import comparable, compare_cells, with_cautions
 from pqbench.analysis.overview import overview
 from pqbench.analysis.results import table
-from pqbench.analysis.variants import AVX2, REFERENCE, Pair, RunVariants
+from pqbench.analysis.variants import RunVariants
 from pqbench.records.run import Run
 from pqbench.variants import Platform
-
-
-def _findings(platform: Platform) -> dict[Pair, str]:
-    """The study's main ones, which are put to each compiler and flag set again."""
-    return {
-        ("o3-novec", REFERENCE): "auto-vectorisation",
-        (REFERENCE, "lto"): f"link-time optimisation for {platform.target}",
-        (REFERENCE, platform.simd): f"hand-written {platform.simd_name}",
-        (AVX2, "avx512"): "AVX-512",
-    }
 
 
 def bases(run: Run) -> dict[str, str]:
@@ -60,7 +50,8 @@ def _pairs(base_of: dict[str, str], platform: Platform) -> Iterator[tuple[str, s
     """Each with the change, which is the end of a rebuild's name, and the finding."""
     changes = {name: name.removeprefix(base) for name, base in base_of.items()}
     yield from ((base, name, changes[name], "") for name, base in base_of.items())
-    for (first, second), finding in _findings(platform).items():
+    for step in platform.findings:
+        first, second, finding = step.baseline, step.candidate, step.isolates
         for change in distinct(changes.values()):
             if {first + change, second + change} <= base_of.keys():
                 yield first, second, "", finding

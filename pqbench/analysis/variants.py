@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from pqbench.records.provenance import Build, Setup
-from pqbench.variants import KNOWN, Step, platform_of, twin_of
+from pqbench.variants import BASELINE, KNOWN, UNSCHEDULED_SUFFIX, Step, platform_of, twin_of
 
 Pair = tuple[str, str]
 
-UNOPTIMISED, REFERENCE, AVX2 = "o0", "o3", "avx2"
+AVX2 = "avx2"
 # PQClean adapts the code that the published study timed. These are its builds that match ours.
 PQCLEAN = {
     "o0": "pqclean-clean-o0",
@@ -17,7 +17,6 @@ PQCLEAN = {
     "lto": "pqclean-clean-lto",
     "avx2": "pqclean-avx2",
 }
-_SHA3_PAIR = ("neon-nosha3", "neon")
 LONE_KECCAK, BATCHED_KECCAK = "keccak", "keccak_batch"
 CHECKED_SUFFIX = "_checked"
 UNCHECKED = "Unchecked: the gate could not judge the answers"
@@ -39,7 +38,7 @@ class RunVariants:
         self.peers = [name for name in self.entrants if origins.get(name) == "peer"]
         self.own = [v for v in self.entrants if v in KNOWN and origins.get(v, "own") == "own"]
         self.manifests = [name for name in self.entrants if name not in self.own + self.peers]
-        self.hand_written = [name for name in self.own if KNOWN[name].backend != "portable"]
+        self.hand_written = [name for name in self.own if KNOWN[name].hand_written]
 
     def build(self, scheme: str, variant: str) -> Build:
         return self._builds[scheme, variant]
@@ -52,7 +51,7 @@ class RunVariants:
 
     def unscheduled(self, variant: str) -> str:
         """The variant with the same kernels and no lane scheduling, if measured; else itself."""
-        sibling = f"{variant}-unscheduled"
+        sibling = variant + UNSCHEDULED_SUFFIX
         return sibling if sibling in self.hand_written else variant
 
     @property
@@ -77,8 +76,8 @@ class RunVariants:
     @property
     def sha3_pairs(self) -> list[Pair]:
         """The same code without and with Arm's SHA3 instructions, where the CPU has them."""
-        measured = set(_SHA3_PAIR) <= set(self.own) and not self.platform.repeats
-        return [_SHA3_PAIR] if measured else []
+        pair = self.platform.sha3_pair
+        return [pair] if pair and set(pair) <= set(self.own) else []
 
     @property
     def best_written(self) -> list[str]:
@@ -100,12 +99,12 @@ class RunVariants:
     @property
     def hand_simd(self) -> Pair:
         """The comparison that the published study is about, on this run's architecture."""
-        return REFERENCE, self.platform.simd
+        return BASELINE, self.platform.simd
 
     @property
     def as_published(self) -> Pair:
         """Our pair that is nearest to the published study's, whose hashes share no lanes."""
-        return REFERENCE, self.unscheduled(self.platform.simd)
+        return BASELINE, self.unscheduled(self.platform.simd)
 
     @property
     def has_ladder(self) -> bool:

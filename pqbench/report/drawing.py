@@ -17,26 +17,12 @@ from matplotlib.ticker import MaxNLocator
 from pqbench.report.chart import new_figure
 from pqbench.report.selection import DIFFERENT, shorten
 from pqbench.schemes import SCHEMES
+from pqbench.variants import KNOWN
 
 INK = "#222222"
 CODE_FONT = ["monospace"]
 SMALL = 6.5
 
-# Okabe and Ito's palette: a no-vec or unscheduled variant has its sibling's lighter tone.
-_VARIANT_COLOURS = {
-    "o0": "#999999",
-    "o3-novec": "#56B4E9",
-    "o3": "#0072B2",
-    "lto-novec": "#E69F00",
-    "lto": "#D55E00",
-    "avx2-unscheduled": "#80CFB9",
-    "avx2": "#009E73",
-    "avx512-unscheduled": "#E6BCD3",
-    "avx512": "#CC79A7",
-    "neon-unscheduled": "#80CFB9",
-    "neon": "#009E73",
-    "neon-nosha3": "#CC79A7",
-}
 # Paul Tol's muted palette.
 _SPARE_COLOURS = ("#882255", "#999933", "#88CCEE", "#DDCC77", "#AA4499")
 _SCHEME_COLOURS = ("#332288", "#CC6677", "#117733", "#AA4499", "#999933", "#44AA99")
@@ -53,7 +39,8 @@ class Look:
 def variant_colours(variants: Iterable[str]) -> dict[str, str]:
     """Give it all of a run's variants, so that a user's variant has one colour throughout."""
     spare = itertools.cycle(_SPARE_COLOURS)
-    return {variant: _VARIANT_COLOURS.get(variant) or next(spare) for variant in variants}
+    fixed = {name: variant.colour for name, variant in KNOWN.items()}
+    return {variant: fixed.get(variant) or next(spare) for variant in variants}
 
 
 def scheme_looks(schemes: Sequence[str]) -> dict[str, Look]:

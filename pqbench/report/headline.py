@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from pqbench.analysis.variants import REFERENCE
 from pqbench.experiments.study.analysis.rankings import CHECKED, PLAIN
 from pqbench.report.paper.context import Context
 from pqbench.report.paper.phrases import caveat, compare, league, mean, standing, topic
 from pqbench.report.text import percent, times
+from pqbench.variants import BASELINE
 
 
 def headline(facts: Context, *, brief: bool = False) -> Iterator[str]:
@@ -20,7 +20,7 @@ def headline(facts: Context, *, brief: bool = False) -> Iterator[str]:
 
 
 def _findings(facts: Context, brief: bool) -> Iterator[str]:
-    over_reference = (facts.headline(REFERENCE, variant) for variant in facts.best_written)
+    over_reference = (facts.headline(BASELINE, variant) for variant in facts.best_written)
     steps = [] if brief else [*facts.scheduling, *facts.widths, *facts.sha3]
     for row in [*filter(None, over_reference), *steps, *facts.manifests]:
         average = f"; geometric mean {mean(row)}" if row.cells > 1 else ""

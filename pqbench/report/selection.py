@@ -13,10 +13,8 @@ from pqbench.experiments.study.analysis.best_peer import FIXED, NATIVE
 from pqbench.experiments.study.analysis.rankings import CHECKED, PLAIN
 from pqbench.report.index import NothingToShow
 from pqbench.report.text import code, literal
-from pqbench.variants import KNOWN, Step, twin_of
+from pqbench.variants import BASELINE, KNOWN, Step, twin_of
 
-# The published study's baseline.
-BASELINE = "o3"
 DIFFERENT = ("faster", "slower")
 NO_STEPS = "the run measures no two neighbours on the ladder of variants"
 NO_TWINS = "the run measures no twin beside its original"
@@ -106,7 +104,7 @@ def without_peers(results: Results, rows: pd.DataFrame, column: str = "variant")
 def featured(results: Results, rows: pd.DataFrame) -> list[str]:
     """The baseline, the top portable variant of the ladder, and all that is not portable C."""
     variants = without_peers(results, rows)
-    portable = [v.name for v in KNOWN.values() if v.backend == "portable" and v.name in variants]
+    portable = [v.name for v in KNOWN.values() if not v.hand_written and v.name in variants]
     return [v for v in variants if v not in portable or v in (BASELINE, portable[-1])]
 
 

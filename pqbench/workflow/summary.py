@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import CHECKED_SUFFIX, REFERENCE
+from pqbench.analysis.variants import CHECKED_SUFFIX
 from pqbench.cli.measure import print_comparisons
 from pqbench.report.headline import headline
 from pqbench.report.paper.context import Context
@@ -12,7 +12,7 @@ from pqbench.report.tex import how_to_get_pdf, missing_tex
 from pqbench.report.text import to_plain
 from pqbench.schemes import describe
 from pqbench.terminal import say
-from pqbench.variants import platform_of, twin_of
+from pqbench.variants import BASELINE, platform_of, twin_of
 from pqbench.workflow.study import Study
 from pqbench.workflow.targets import Agenda
 
@@ -58,7 +58,7 @@ def _show_headline(results: Results) -> None:
 
     def rank(pair: tuple[str, str]) -> tuple[int, bool]:
         height = ladder.index(pair[1]) if pair[1] in ladder else -1 - bool(twin_of(pair[1]))
-        return height, pair[0] == REFERENCE
+        return height, pair[0] == BASELINE
 
     rows = between(rows, max(pairs, key=rank))
     wanted = [

@@ -10,7 +10,8 @@ from pqbench.analysis.machines.machine import Machine, Task, headline_tasks
 from pqbench.analysis.machines.tables import RATIO, SUMMARY, frame
 from pqbench.analysis.ratios import columns_of, paired, summary, with_holm
 from pqbench.analysis.results import Row
-from pqbench.analysis.variants import REFERENCE, Pair
+from pqbench.analysis.variants import Pair
+from pqbench.variants import BASELINE
 
 _CELLS = f"machine family scheme operation baseline candidate {RATIO}"
 _MEANS = f"machine family baseline candidate isolates {SUMMARY}"
@@ -36,8 +37,8 @@ def steps_and_gains(machines: Sequence[Machine]) -> tuple[pd.DataFrame, pd.DataF
         tasks = _common_tasks(machine, machines)
         for step in machine.roster.steps:
             steps += _means(machine, (step.baseline, step.candidate), step.isolates, tasks)
-        if REFERENCE in (rungs := _rungs(machine))[:-1]:
-            gains += _means(machine, (REFERENCE, rungs[-1]), "all the steps above it", tasks)
+        if BASELINE in (rungs := _rungs(machine))[:-1]:
+            gains += _means(machine, (BASELINE, rungs[-1]), "all the steps above it", tasks)
     return frame(_MEANS, steps), frame(_MEANS, gains)
 
 

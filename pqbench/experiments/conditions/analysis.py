@@ -10,12 +10,12 @@ import pandas as pd
 from pqbench.analysis.cells import Key
 from pqbench.analysis.ratios import columns_of, with_holm
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.variants import REFERENCE
 from pqbench.records.run import NAME_COLUMNS, Run
 from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.stats.centres import Replicates
 from pqbench.stats.ratios import location, ratio
 from pqbench.stats.verdicts import holm, verdict
+from pqbench.variants import BASELINE
 
 # Each condition, and the one that differs from it in nothing else.
 CONTROLS = {"fixed": "warm", "after_call": "single", "cold_data": "single", "cold": "single"}
@@ -62,7 +62,7 @@ def _slowdowns(times: Times) -> pd.DataFrame:
         if (control := times.get((key, CONTROLS.get(condition, "")))) is None:
             continue
         change, lead = ratio(control, time), {}
-        baseline = Key(key.scheme, key.operation, REFERENCE)
+        baseline = Key(key.scheme, key.operation, BASELINE)
         for name, wanted in (("lead", condition), ("control_lead", CONTROLS[condition])):
             other = times.get((baseline, wanted)) if key != baseline else None
             lead[name] = ratio(other, times[key, wanted]).estimate if other else math.nan

@@ -8,11 +8,11 @@ import pandas as pd
 
 from pqbench.analysis.cells import Key
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.variants import REFERENCE
 from pqbench.experiments.conditions.analysis import conditions, per_process
 from pqbench.records.run import NAME_COLUMNS, Run
 from pqbench.stats.means import percentile_interval
 from pqbench.stats.ratios import ratio
+from pqbench.variants import BASELINE
 
 
 def hardware(run: Run) -> dict[str, pd.DataFrame]:
@@ -60,7 +60,7 @@ def _energy(run: Run) -> pd.DataFrame:
             | {"idle_watts": rows["idle_watts"].mean()}
             | _mean(rows["net"], ("joules", "low", "high"))
             | _mean(rows["net"] * rows["time"], ("edp", "edp_low", "edp_high"))
-            | _saving(zones.get((key._replace(variant=REFERENCE), zone)), rows)
+            | _saving(zones.get((key._replace(variant=BASELINE), zone)), rows)
             for (key, zone), rows in zones.items()
         ),
     )

@@ -13,6 +13,7 @@ from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart
 from pqbench.report.selection import names, where
 from pqbench.report.text import code, literal, significant
+from pqbench.variants import BASELINE, KNOWN, REBUILT
 
 _TITLES = {
     "cycles": "Core cycles",
@@ -28,6 +29,7 @@ _TITLES = {
 # These span orders of magnitude, unless one is lost in its control.
 _LOGARITHMIC = ("cycles", "instructions", "branches")
 _OPERATIONS = ("ntt", "invntt", "basemul", "frommsg", "gen_a", "noise", "keccak")
+_VARIANTS = (BASELINE, *(name for name in REBUILT if KNOWN[name].hand_written))
 _MOST_OPERATIONS, _MOST_VARIANTS = 10, 5
 _INTERVALS = "Black lines are 95% bootstrap intervals over processes."
 
@@ -83,9 +85,7 @@ def _choose(results: Results, data: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     scheme = selection.lead_scheme(data)
     rows = where(data, scheme=scheme)
     variants = selection.featured(results, rows)
-    variants = selection.prefer(
-        variants, (selection.BASELINE, "avx2", "avx512", "neon"), _MOST_VARIANTS
-    )
+    variants = selection.prefer(variants, _VARIANTS, _MOST_VARIANTS)
     favourites = (*family_of(scheme).calls, *_OPERATIONS)
     rows = where(rows, variant=variants)
     operations = selection.prefer(names(rows, "operation"), favourites, _MOST_OPERATIONS)

@@ -18,9 +18,11 @@ from pqbench.experiments.study.analysis.rankings import PLAIN
 from pqbench.records.counts import COUNTS
 from pqbench.records.supplements import Supplement
 from pqbench.schemes import SCHEMES, describe
+from pqbench.variants import X86_64, platform_of
 
 STEP, PEER, MANIFEST = "step", "peer", "manifest"
-WIDEST = "avx512"
+# The top of the ladder on x86, which stands beside PQMagic's code.
+WIDEST = platform_of(X86_64).ladder[-1].name
 _CELL = ["scheme", "operation", "variant"]
 _Counts = Mapping[tuple[str, ...], Mapping[Any, Any]]
 

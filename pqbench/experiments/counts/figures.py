@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import UNOPTIMISED
 from pqbench.experiments.counts import shown as counted
 from pqbench.experiments.counts.analysis import PEER
 from pqbench.records.counts import CLASSES, WIDTHS
@@ -17,6 +16,7 @@ from pqbench.report import drawing
 from pqbench.report.chart import Chart, new_figure
 from pqbench.report.selection import listed, names, where
 from pqbench.report.text import code, literal
+from pqbench.variants import UNOPTIMISED
 
 _FEWER, _QUICKER = "#0072B2", "#E69F00"
 _CALL_COLOURS = ("#88CCEE", "#332288", "#CC6677")

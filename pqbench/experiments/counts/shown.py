@@ -3,9 +3,10 @@
 import pandas as pd
 
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import AVX2, PQCLEAN, REFERENCE
+from pqbench.analysis.variants import AVX2, PQCLEAN
 from pqbench.report.selection import in_plan_order, names, require, where
 from pqbench.schemes import middle_sets
+from pqbench.variants import BASELINE
 
 NO_COUNTS = "the run has no counts of whole calls or of a manifest's functions"
 CALLS = ("whole", "custom")
@@ -33,7 +34,7 @@ def main_call(rows: pd.DataFrame) -> pd.DataFrame:
 def variants(results: Results, rows: pd.DataFrame) -> list[str]:
     """All but the peers' further builds, unless one of those is a rival of ours."""
     roster, rivals = results.roster, set(results.mechanism["baseline"])
-    rungs = {build for ours, build in PQCLEAN.items() if ours not in (REFERENCE, AVX2)}
+    rungs = {build for ours, build in PQCLEAN.items() if ours not in (BASELINE, AVX2)}
     further = rungs | {f"{name}-native" for name in roster.peers}
     present = in_plan_order(results, names(rows, "variant"))
     return [name for name in present if name not in further - rivals] or present

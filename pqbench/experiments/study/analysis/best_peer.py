@@ -7,7 +7,6 @@ from pqbench.analysis.ratios import columns_of, paired, summary, with_holm
 from pqbench.analysis.results import Row, table
 from pqbench.analysis.variants import RunVariants
 from pqbench.experiments.study.analysis.rankings import Entry, Race
-from pqbench.variants import KNOWN
 
 NATIVE, FIXED = "native", "fixed"
 _NATIVE_SUFFIX = "-native"
@@ -63,8 +62,7 @@ def _meet(ours: Entry, race: Race, roster: RunVariants) -> tuple[Row, Entry] | N
 def _field(scheme: str, variant: str, roster: RunVariants) -> str:
     """Code that goes beyond the target of `lto` meets the peers' builds for this very CPU."""
     if variant in roster.own:
-        own = KNOWN | roster.platform.variants
-        return FIXED if set(own[variant].features) <= set(own["lto"].features) else NATIVE
+        return NATIVE if roster.platform.exceeds_target(variant) else FIXED
     build = roster.build(scheme, variant)
     wide = any(name.startswith(("AVX-512", "SVE")) for name in build.instruction_sets)
     return NATIVE if build.native or wide else FIXED

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 
 from pqbench.analysis.cells import Key
 from pqbench.analysis.families import Family
-from pqbench.analysis.variants import AVX2, PQCLEAN, REFERENCE, UNOPTIMISED, Pair, RunVariants
+from pqbench.analysis.variants import AVX2, PQCLEAN, Pair, RunVariants
 from pqbench.experiments.study import published
-from pqbench.variants import twin_of
+from pqbench.variants import BASELINE, UNOPTIMISED, twin_of
 
 # The comparison that the published study is about, on PQClean's code.
-PQCLEAN_SIMD: Pair = (PQCLEAN[REFERENCE], PQCLEAN[AVX2])
+PQCLEAN_SIMD: Pair = (PQCLEAN[BASELINE], PQCLEAN[AVX2])
 # Ours comes first, so that the speedup is our time over PQClean's.
-YARDSTICKS: tuple[Pair, Pair] = ((REFERENCE, PQCLEAN[REFERENCE]), (AVX2, PQCLEAN[AVX2]))
+YARDSTICKS: tuple[Pair, Pair] = ((BASELINE, PQCLEAN[BASELINE]), (AVX2, PQCLEAN[AVX2]))
 # The ladder that PQClean can climb too, under our names.
 SHARED_STEPS: list[Pair] = list(itertools.pairwise(PQCLEAN))
 
@@ -32,7 +32,7 @@ def study_pairs(roster: RunVariants, cells: Iterable[Key]) -> list[Pair]:
     wanted |= {(UNOPTIMISED, name) for name in roster.own}
     wanted |= {(original, name) for name in roster.twins if (original := twin_of(name))}
     wanted |= {PQCLEAN_SIMD, *YARDSTICKS, *((PQCLEAN[a], PQCLEAN[b]) for a, b in SHARED_STEPS)}
-    wanted.add((PQCLEAN[REFERENCE], PQCLEAN["lto"]))
+    wanted.add((PQCLEAN[BASELINE], PQCLEAN["lto"]))
     entrants = defaultdict(set)
     for scheme, operation, variant in cells:
         entrants[scheme, operation].add(variant)
@@ -47,7 +47,7 @@ def _pairs_of_cell(roster: RunVariants, entrants: list[str]) -> Iterator[Pair]:
     ours = [name for name in entrants if name not in roster.peers]
     if not ours:
         return
-    baseline = REFERENCE if REFERENCE in entrants else (entrants if manifests else ours)[0]
+    baseline = BASELINE if BASELINE in entrants else (entrants if manifests else ours)[0]
     for name in entrants if baseline in manifests else ours:
         if name != UNOPTIMISED or baseline in manifests:
             yield baseline, name

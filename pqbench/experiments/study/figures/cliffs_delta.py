@@ -13,8 +13,9 @@ from pqbench.analysis.results import Results
 from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart
 from pqbench.report.index import NothingToShow
-from pqbench.report.selection import BASELINE, DIFFERENT, names, records, where
+from pqbench.report.selection import DIFFERENT, names, records, where
 from pqbench.report.text import MINUS, literal
+from pqbench.variants import BASELINE
 
 # Few enough colours that the colour bar stays a vector drawing.
 _COLOURS = colormaps["RdBu"].resampled(21)

@@ -8,11 +8,10 @@ from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart
 from pqbench.report.selection import names, where
 from pqbench.report.text import code, literal
-from pqbench.variants import TWIN_SUFFIX
+from pqbench.variants import REBUILT, TWIN_SUFFIX
 
 NO_REBUILDS = "the run has one compiler and no flag set"
 _MOST_PANELS = 5
-_FAVOURITES = ("o3", "lto", "avx2", "avx512", "neon", "o3-novec")
 _COLOURS = ("#332288", "#CC6677", "#117733", "#DDAA33", "#AA4499", "#44AA99")
 
 
@@ -21,7 +20,8 @@ def compilers(results: Results) -> Chart:
     real = selection.require(data[data["change"] != TWIN_SUFFIX], NO_REBUILDS)
     scheme = selection.lead_scheme(real)
     rows = where(real, scheme=scheme)
-    chosen = selection.prefer(names(rows, "baseline"), _FAVOURITES, _MOST_PANELS)
+    favourites = [*REBUILT, *(step.baseline for step in results.roster.platform.findings)]
+    chosen = selection.prefer(names(rows, "baseline"), favourites, _MOST_PANELS)
     bases, changes = selection.in_plan_order(results, chosen), names(rows, "change")
     changes = changes[: len(_COLOURS)]
     shown = where(rows, baseline=bases, change=changes)

@@ -11,9 +11,9 @@ from pqbench.analysis.results import Results
 from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart, new_figure
 from pqbench.report.index import NothingToShow
-from pqbench.report.selection import BASELINE, DIFFERENT, names, records, where
+from pqbench.report.selection import DIFFERENT, names, records, where
 from pqbench.report.text import code, percent, span, times
-from pqbench.variants import twin_of
+from pqbench.variants import BASELINE, twin_of
 
 _MOST_DECOMPOSED = 12
 MARKS = (

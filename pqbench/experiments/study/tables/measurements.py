@@ -7,9 +7,10 @@ import pandas as pd
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.report import grid, selection
-from pqbench.report.selection import BASELINE, Record, names, where
+from pqbench.report.selection import Record, names, where
 from pqbench.report.table import Cell, Column, Row, Section, Table
 from pqbench.report.text import MINUS, UNKNOWN, code, significant
+from pqbench.variants import BASELINE
 
 _SIDES = ("Baseline", "Candidate")
 _VERDICTS = {

@@ -6,10 +6,10 @@ from pqbench.analysis.results import Results
 from pqbench.experiments.study import published
 from pqbench.report import grid, selection
 from pqbench.report.index import NothingToShow
-from pqbench.report.selection import BASELINE, Record, names, records, where
+from pqbench.report.selection import Record, names, records, where
 from pqbench.report.table import Column, Row, Section, Table
 from pqbench.report.text import code, percent, significant, span, times, to_plain
-from pqbench.variants import X86_64
+from pqbench.variants import BASELINE, X86_64
 
 _VERDICTS = ("faster", "slower", "same", "inconclusive", "untestable")
 _GROUPS = {

@@ -5,7 +5,6 @@ import math
 import pandas as pd
 
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import REFERENCE
 from pqbench.experiments.conditions.analysis import BLOCKS_PER_ENTRY
 from pqbench.experiments.study import published
 from pqbench.experiments.study.analysis.claims.claim import (
@@ -18,6 +17,7 @@ from pqbench.experiments.study.analysis.claims.claim import (
 )
 from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.stats.verdicts import MIN_PROCESSES
+from pqbench.variants import BASELINE
 
 _MOST = 0.5
 
@@ -40,7 +40,7 @@ def _memory_bound(results: Results) -> Finding:
 
 
 def _memory_bound_by_times(results: Results) -> Finding:
-    centres = results.centres[results.centres["variant"] == REFERENCE]
+    centres = results.centres[results.centres["variant"] == BASELINE]
     rows = centres[centres["operation"] == "gen_a"].merge(
         centres[centres["operation"] == "keccak"], on="scheme", suffixes=("", "_keccak")
     )
@@ -60,7 +60,7 @@ def _memory_bound_by_times(results: Results) -> Finding:
 
 def _cache_state(results: Results) -> Finding:
     spreads = results.ntt_spreads.set_index(["variant", "condition"]).to_dict("index")
-    if (after := spreads.get((REFERENCE, "after_call"))) is None:
+    if (after := spreads.get((BASELINE, "after_call"))) is None:
         raise Untestable(
             "This run did not time `o3`'s `ntt` after a whole call in two parameter sets."
         )
@@ -68,13 +68,13 @@ def _cache_state(results: Results) -> Finding:
         raise Untestable(
             f"This run has fewer than the {MIN_PROCESSES} processes that a test needs."
         )
-    slowdowns = _slowdowns(results, "after_call", operation="ntt", variant=REFERENCE)
+    slowdowns = _slowdowns(results, "after_call", operation="ntt", variant=BASELINE)
     evidence = (
         f"After a whole call it takes {times(slowdowns)} as long; the sets differ in that by "
         f"{after['spread']:.1%}, and at most {after['widest']:.1%}."
     )
-    if cold := spreads.get((REFERENCE, "cold")):
-        slowest = _slowdowns(results, "cold", operation="ntt", variant=REFERENCE).max()
+    if cold := spreads.get((BASELINE, "cold")):
+        slowest = _slowdowns(results, "cold", operation="ntt", variant=BASELINE).max()
         evidence += f" Cold, it takes up to {figure(slowest)}×, with {cold['spread']:.1%} between"
         evidence += " the sets."
     return decide(evidence, holds=after["differs"], fails=after["widest"] < published.NTT_SPREAD)
