@@ -14,7 +14,7 @@ from pqbench.builds.rebuilds import Change, Changes, Rebuild, splits
 from pqbench.builds.recipe import Origin
 from pqbench.config import read_config
 from pqbench.errors import InputError, unknown_name
-from pqbench.schemes import CUSTOM, SCHEMES
+from pqbench.schemes import CUSTOM, SCHEMES, family_of
 from pqbench.variants import KNOWN, TWIN_SUFFIX, find_variant, twin_of
 
 
@@ -34,7 +34,12 @@ class Implementation:
             return {s: had for s, had in self.base.operations.items() if s in self.rebuild.schemes}
         if self.manifest:
             return self.manifest.operations
-        return {name: tuple(scheme.operations) for name, scheme in SCHEMES.items()}
+        backend = KNOWN[self.base.original.name].backend
+        return {
+            name: tuple(scheme.operations)
+            for name, scheme in SCHEMES.items()
+            if backend in family_of(name).backends
+        }
 
     @property
     def other_kems(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import Literal
 from pqbench.builds.cache import content_key, find_files, hash_files
 from pqbench.builds.compilers import Compiler
 from pqbench.resources import CSRC
-from pqbench.schemes import Scheme
+from pqbench.schemes import FAMILIES, Scheme
 from pqbench.schemes.other_kem import KemSizes
 from pqbench.variants import Variant
 
@@ -89,7 +89,7 @@ def own_recipe(variant: Variant, scheme: Scheme, compiler: Compiler) -> Recipe:
         source_sha256=hash_files(CSRC, [*sources, *find_files(CSRC, ["**/*.h", "**/*.inc"])]),
         flags=variant.flags,
         common_flags=(*_OWN_FLAGS, f"-I{backend}", *defines),
-        symbols={name: f"pqb_{scheme.family}_{name}" for name in scheme.operations},
+        symbols={name: FAMILIES[scheme.family].symbol(name) for name in scheme.operations},
         reused=reused,
         native="-march=native" in variant.flags,
     )

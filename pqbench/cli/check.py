@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pqbench.builds.build import build
-from pqbench.builds.implementations import resolve
+from pqbench.builds.implementations import Implementation, resolve
 from pqbench.builds.selection import known_schemes
 from pqbench.cli.findings import describe_builds
 from pqbench.errors import InputError, VariantError
@@ -183,7 +183,11 @@ def check_emulated(variants: list[str], schemes: list[str], inspects: bool) -> i
     return int(not all(passed))
 
 
-def _check(emulator: Emulator, variant: str, cpu: Cpu, schemes: tuple[str, ...]) -> bool:
+def _check(emulator: Emulator, variant: str, cpu: Cpu, wanted: tuple[str, ...]) -> bool:
+    schemes = [scheme for scheme in wanted if scheme in Implementation(variant).operations]
+    if not schemes:
+        print(f"{variant} on {cpu}: skipped: it has no {' or '.join(wanted)}", flush=True)
+        return True
     try:
         for scheme in schemes:
             emulator.check(variant, scheme, cpu)

@@ -25,6 +25,7 @@ _EMULATED = (
     "64-bit Arm, under emulation: instructions are counted, and nothing is timed.\n"
     "{emulator}, CPU {cpu}; built by {compiler}"
 )
+_HAS_NONE = "it has none of these operations"
 _NAMES = ("scheme", "operation", "variant")
 _EXACT = (
     *("instructions", "retired_instructions", "branches", "memory_operands"),
@@ -96,10 +97,14 @@ def _count_emulated(
 ) -> _Counted:
     emulator, variants = Emulator(), [implementation.name for implementation in implementations]
     say(f"Building, checking and counting {', '.join(variants)} for Arm")
-    wanted = {scheme: [name for its, name in cells if its == scheme] for scheme, _ in cells}
+    asked = {scheme: [name for its, name in cells if its == scheme] for scheme, _ in cells}
     builds: list[Countable] = []
     skipped = []
     for variant in variants:
+        had = Implementation(variant).operations
+        wanted = {scheme: names for scheme, names in asked.items() if scheme in had}
+        if not wanted:
+            skipped.append(Skipped(variant=variant, reason=_HAS_NONE))
         try:
             for scheme in wanted:
                 with emulator.running(variant, scheme, COUNTING_CPU) as guest:
@@ -119,7 +124,7 @@ def _verify(
         had = toolchain.implementation(variant).operations
         own = [(scheme, name) for scheme, name in cells if name in had.get(scheme, ())]
         if not own:
-            skipped.append(Skipped(variant=variant, reason="it has none of these operations"))
+            skipped.append(Skipped(variant=variant, reason=_HAS_NONE))
             continue
         verification = toolchain.verify(variant, list(dict.fromkeys(scheme for scheme, _ in own)))
         skipped += filter(None, [with_emulation_hint(verification.skipped)])

@@ -7,12 +7,15 @@ import numpy as np
 
 from pqbench.builds.layout import FIXED
 from pqbench.records.provenance import Build
-from pqbench.schemes import CUSTOM
+from pqbench.schemes import CUSTOM, FAMILIES, describe
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_MAY_CHECK_KEYS = ("encaps", "decaps")
+# Both forms of each call that has a key check. A manifest's own KEM has these names too.
+_MAY_CHECK_KEYS = {
+    name for family in FAMILIES.values() for pair in family.checked_forms.items() for name in pair
+}
 
 
 def describe_builds(builds: Sequence[Build], *, notes: bool = True) -> list[str]:
@@ -53,7 +56,8 @@ def _cautions(pair: Sequence[Build], operation: str) -> Iterator[str]:
     for build in pair:
         if build.layout == FIXED:
             yield f"{build.variant} came linked: the interval leaves out the luck of its layout."
-    if operation in _MAY_CHECK_KEYS and all(operation in build.key_checks for build in pair):
+    is_optional = not describe(pair[0].scheme, operation).checked_form_of
+    if is_optional and all(operation in build.key_checks for build in pair):
         yield "Both sides check the key in this call."
 
 
@@ -63,7 +67,7 @@ def _facts(build: Build) -> Iterator[str]:
     if (build.origin != "own" or build.rebuilt) and build.flags:
         yield f"flags: {' '.join(build.flags)}"
     yield f"instruction sets: {_sets(build)}"
-    if any(name.startswith(_MAY_CHECK_KEYS) for name in build.operations if build.scheme != CUSTOM):
+    if build.scheme != CUSTOM and _MAY_CHECK_KEYS.intersection(build.operations):
         yield f"key checks: {', '.join(build.key_checks) or 'none'}"
     if build.unchecked:
         yield f"unchecked: {', '.join(build.unchecked)}"

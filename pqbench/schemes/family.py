@@ -110,7 +110,8 @@ class Naming:
     # Older code has functions of the same name that take fewer arguments; a sentence says which.
     arities: Mapping[str, int] = field(default_factory=dict)
     older_code: str = ""
-    # Other schemes have these operations too: a warning for code that has none of `folders`.
+    # Other schemes have these operations too: a warning for code with none of `own_names` in it.
+    own_names: str = ""
     if_unnamed: Mapping[str, str] = field(default_factory=dict)
 
 

@@ -99,3 +99,11 @@ def secret_rows(rows: Array, public: range = range(0)) -> Secret:
     rows[1] = 0
     rows[1, public] = rows[0, public]
     return Secret(rows, public)
+
+
+def with_a_bit_flipped(rows: Array, choices: Array) -> Array:
+    """A damaged copy of each row. Two bytes of `choices` for each say which bit."""
+    bits = choices.copy().view("<u2")[:, 0] % (8 * rows.shape[1])
+    damaged = rows.copy()
+    damaged[np.arange(len(rows)), bits // 8] ^= (1 << bits % 8).astype(np.uint8)
+    return damaged

@@ -10,27 +10,25 @@ import yaml
 from pqbench.builds.binaries.elf import defined_symbols
 from pqbench.builds.compilers import find_compiler
 from pqbench.builds.drafting.naming import (
+    NAMINGS,
     find_operations,
+    naming_of,
     parameter_sets,
     scratch_functions,
     too_few_arguments,
 )
 from pqbench.builds.drafting.sources import TARGETS, Survey, Tree
 from pqbench.errors import InputError
-from pqbench.schemes import SCHEMES
+from pqbench.schemes import FAMILIES, SCHEMES
 
 _HEADING = (
     "# Drafted by `pqbench init`, which guesses: read it, then run `pqbench check` on it.\n"
     "# Paths are relative to this file. A manifest runs code with your rights.\n"
 )
 _TOO_FEW_ARGUMENTS = (
-    "Left out {}, whose function has too few arguments: docs/manifests.md lists them. "
-    "Round-3 Dilithium and the FIPS 204 draft take no context."
+    "Left out {}, whose function has too few arguments: docs/manifests.md lists them. {}"
 )
-_MAY_BE_ANOTHER_KEM = (
-    "The sources name neither ML-KEM nor Kyber. If they are another KEM, rename the scheme and add "
-    "`sizes: {public_key: N, secret_key: N, ciphertext: N, shared_secret: N}` to it."
-)
+_TITLES = " or ".join(FAMILIES[name].title for name in NAMINGS)
 _LONGEST_NAME = 40
 _SAY_TOO_LITTLE = ("src", "lib", "ref", "clean", "avx2", "avx512")
 
@@ -77,9 +75,11 @@ def _from_sources(tree: Tree) -> tuple[dict[str, Any], list[str]]:
         f"Left out {os.path.relpath(source, tree.root)}, which does not compile: {error}"
         for source, error in first.failures.items()
     ]
-    is_kem = any("decaps" in part["symbols"] for part in schemes.values())
-    if is_kem and not re.search(r"kyber|ml.?kem", tree.text, re.IGNORECASE):
-        warnings.append(_MAY_BE_ANOTHER_KEM)
+    for scheme, part in schemes.items():
+        naming = naming_of(scheme)
+        if not re.search(naming.own_names, tree.text, re.IGNORECASE):
+            doubtful = (text for name, text in naming.if_unnamed.items() if name in part["symbols"])
+            warnings += [text for text in doubtful if text not in warnings]
     return {key: value for key, value in content.items() if value}, warnings
 
 
@@ -95,7 +95,7 @@ def _survey_schemes(tree: Tree) -> tuple[dict[str, Survey], dict[str, dict[str, 
         symbols = find_operations(survey.functions, scheme)
         for operation in too_few_arguments(symbols, scheme, tree.text):
             del symbols[operation]
-            warnings.add(_TOO_FEW_ARGUMENTS.format(operation))
+            warnings.add(_TOO_FEW_ARGUMENTS.format(operation, naming_of(scheme).older_code))
         if symbols:
             schemes[scheme] = ({"defines": defines} if defines else {}) | {"symbols": symbols}
             survey.need(symbols.values())
@@ -117,7 +117,7 @@ def _from_binaries(tree: Tree) -> dict[str, Any]:
             place = os.path.relpath(file, tree.root)
             return ({"library": place} if shared else {"sources": [place]}) | {"schemes": schemes}
     raise InputError(
-        f"{tree.root} holds no C or assembly source, and no library of ML-KEM or ML-DSA. "
+        f"{tree.root} holds no C or assembly source, and no library of {_TITLES}. "
         "Name the folder of an implementation."
     )
 
@@ -126,6 +126,6 @@ def _nothing_found(folder: Path, functions: list[str], failures: dict[Path, str]
     seen = f" It defines {', '.join(functions[:8])}." if functions else ""
     errors = "".join(f"\n{path.name} does not compile: {error}" for path, error in failures.items())
     return (
-        f"No function in {folder} has the name of an ML-KEM or ML-DSA operation or the form "
+        f"No function in {folder} has the name of an {_TITLES} operation or the form "
         f"void f(void *scratch).{seen} Write the manifest by hand: docs/manifests.md.{errors}"
     )

@@ -4,17 +4,19 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from pqbench.builds.drafting.conventions import CONVENTIONS, Convention
-from pqbench.schemes import DEFAULT_SCHEME, SCHEMES
+from pqbench.schemes import DEFAULT_SCHEME, FAMILIES, SCHEMES
+from pqbench.schemes.family import Naming
 
 Choices = dict[str, dict[str, int]]
+# By family: those that `pqbench init` looks for.
+NAMINGS = {name: family.naming.load() for name, family in FAMILIES.items() if family.naming}
 
 
 def find_operations(functions: Sequence[str], scheme: str) -> dict[str, str]:
     """Each operation that one of `functions` seems to be."""
-    usage = _convention(scheme)
+    usage = naming_of(scheme)
     others = [words for name, words in usage.schemes.items() if name != scheme]
-    others += [other.words for other in CONVENTIONS if other is not usage]
+    others += [other.words for other in NAMINGS.values() if other is not usage]
     ours = [f for f in sorted(functions, key=len) if not re.search("|".join(others), f.lower())]
     found = {}
     for operation in SCHEMES[scheme].operations:
@@ -38,7 +40,7 @@ def find_operations(functions: Sequence[str], scheme: str) -> dict[str, str]:
 def too_few_arguments(symbols: dict[str, str], scheme: str, text: str) -> list[str]:
     """The operations whose function `text` declares only in an older, shorter form."""
     short = []
-    for operation, arity in _convention(scheme).arities.items():
+    for operation, arity in naming_of(scheme).arities.items():
         if operation in symbols:
             # A namespace macro hides all of the symbol but its end.
             last_word = symbols[operation].rpartition("_")[2]
@@ -51,11 +53,16 @@ def too_few_arguments(symbols: dict[str, str], scheme: str, text: str) -> list[s
 def parameter_sets(text: str, place: Path) -> Choices:
     """The schemes that the code can be built for, each with the defines that choose it."""
     found: Choices = {}
-    for usage in CONVENTIONS:
+    for usage in NAMINGS.values():
         found |= _selectable(usage, text) or _named(usage, text)
     for words in (place.name, place.parent.name):
-        found = found or {s: {} for usage in CONVENTIONS for s in _named(usage, words)}
-    spoken_of = (u.usual for u in CONVENTIONS if re.search(u.words, f"{text} {place.name}".lower()))
+        found = found or {s: {} for usage in NAMINGS.values() for s in _named(usage, words)}
+    said = f"{text} {place.name}".lower()
+    spoken_of = (
+        FAMILIES[name].usual_scheme
+        for name, usage in NAMINGS.items()
+        if re.search(usage.words, said)
+    )
     return found or {next(spoken_of, DEFAULT_SCHEME): {}}
 
 
@@ -65,11 +72,12 @@ def scratch_functions(functions: Sequence[str], text: str, others: Collection[st
     return [name for name in functions if name in declared or name in others]
 
 
-def _convention(scheme: str) -> Convention:
-    return next(usage for usage in CONVENTIONS if scheme in usage.schemes)
+def naming_of(scheme: str) -> Naming:
+    """How others' code names the things of the scheme's family."""
+    return NAMINGS[SCHEMES[scheme].family]
 
 
-def _selectable(usage: Convention, text: str) -> Choices:
+def _selectable(usage: Naming, text: str) -> Choices:
     for macro, numbers in usage.selectors.items():
         values = dict(zip(usage.schemes, numbers, strict=True))
         if re.search(rf"\b{macro}\b", text):
@@ -81,5 +89,5 @@ def _selectable(usage: Convention, text: str) -> Choices:
     return {}
 
 
-def _named(usage: Convention, text: str) -> Choices:
+def _named(usage: Naming, text: str) -> Choices:
     return {scheme: {} for scheme, words in usage.schemes.items() if re.search(words, text.lower())}

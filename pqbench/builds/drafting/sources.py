@@ -12,24 +12,20 @@ from pathlib import Path
 from pqbench.builds.binaries.elf import defined_symbols, undefined_symbols
 from pqbench.builds.builder import source_flags
 from pqbench.builds.compilers import Compiler
+from pqbench.builds.drafting.naming import NAMINGS
 from pqbench.builds.manifests.files import COMPILED
 from pqbench.errors import InputError, VariantError
 
 _NOT_THE_CODE = re.compile(r"\..*|tests?|testing|bench\w*|examples?|nistkat|docs?|node_modules")
 _MAIN = re.compile(r"\b(int|void)\s+main\s*\(")
 _INCLUDE = re.compile(r'^\s*[#.]\s*include\s*(["<])([^">\n]+)', re.MULTILINE)
-# A word in the name of the file that holds a whole scheme, and a function that it defines.
-_FRONT_ENDS = {"kem": "kem_dec(aps)?", "sign": "sign_verify(_ctx)?"}
 _SHARED_FOLDERS = ("common", "include")
 _LEVELS_UP = 3
 _MOST_SOURCES = 300
 # Words in the path of the implementation to draft, when a tree holds several.
 _PREFERRED = (
-    r"ml-?_?kem",
-    "kyber",
-    r"ml-?_?dsa",
-    "dilithium",
-    "768|65|dilithium3",
+    *(word for naming in NAMINGS.values() for word in naming.folders),
+    "|".join(naming.usual_folder for naming in NAMINGS.values()),
     r"\b(ref|clean)\b",
 )
 # A source gets the first of these under which it compiles.
@@ -94,7 +90,7 @@ class Tree:
 
     def _choose_home(self, files: list[Path]) -> Path:
         """The folder of one implementation, where the tree has several."""
-        by_family = [self._homes(files, *front_end) for front_end in _FRONT_ENDS.items()]
+        by_family = [self._homes(files, naming.front_end) for naming in NAMINGS.values()]
         homes = sorted(set[Path]().union(*by_family))
         if max(map(len, by_family)) < 2 or self.root in homes:
             return self.root
@@ -106,7 +102,8 @@ class Tree:
         )
         return home
 
-    def _homes(self, files: list[Path], word: str, function: str) -> set[Path]:
+    def _homes(self, files: list[Path], front_end: tuple[str, str]) -> set[Path]:
+        word, function = front_end
         named = (path for path in files if path.suffix == ".c" and word in path.name.lower())
         definition = re.compile(rf"{function}\s*\([^;{{]*\)\s*\{{")
         return {path.parent for path in named if definition.search(self.read(path))}

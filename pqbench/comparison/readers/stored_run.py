@@ -11,6 +11,7 @@ from pqbench.records import folder as files
 from pqbench.records import store
 from pqbench.records.provenance import Build
 from pqbench.records.run import NAME_COLUMNS
+from pqbench.schemes import describe
 
 FORMAT = Format("pqbench", "Measure with 5 processes or more, as every profile does.")
 
@@ -69,6 +70,6 @@ def _notes(build: Build | None, operation: str) -> tuple[str, ...]:
         notes.append(f"Unchecked: the gate could not judge the answers of {build.variant}.")
     if note := build.notes.get(operation, "").strip().rstrip("."):
         notes.append(f"In {build.variant}: {note}.")
-    if operation in build.key_checks and not operation.endswith("_checked"):
+    if operation in build.key_checks and not describe(build.scheme, operation).checked_form_of:
         notes.append(f"{build.variant} checks the key in this call.")
     return tuple(notes)

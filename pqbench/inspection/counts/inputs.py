@@ -13,7 +13,6 @@ from pqbench.builds.target import Target
 from pqbench.records.provenance import Build
 from pqbench.schemes import describe, make_workload
 from pqbench.schemes.calls import Calls, In
-from pqbench.schemes.other_kem import OtherKemWorkload
 from pqbench.schemes.workload import Pools, Workload
 from pqbench.timing.library import Harness, Library
 from pqbench.timing.placement import LibraryCaller
@@ -75,9 +74,8 @@ def own_calls(target: Target, harness: Harness) -> dict[str, Calls]:
     assert target.sizes
     with _one_at_a_time:
         if target.library not in _made:
-            workload = OtherKemWorkload(
-                target.sizes, LibraryCaller(harness, Library(target)), SEED, thorough=False
-            )
+            call = LibraryCaller(harness, Library(target))
+            workload = make_workload(target.scheme, SEED, _DRAWS, sizes=target.sizes, call=call)
             _made[target.library] = {name: _fed(workload.calls(name)) for name in target.symbols}
     return _made[target.library]
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.schemes import keccak
-from pqbench.schemes.calls import Array, Caller, Calls, rows_of
+from pqbench.schemes.calls import Array, Caller, Calls, In, Out, rows_of
 from pqbench.schemes.mldsa import PARAMETERS
 from pqbench.schemes.mldsa.ancestors import name_near_miss
 from pqbench.schemes.mldsa.inputs import Inputs
 from pqbench.schemes.mldsa.kernels import KernelGate, wrong_answer
-from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding
+from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding, with_a_bit_flipped
 
 # known_answer_digest() of an implementation that passes NIST's ACVP vectors.
 KNOWN_ANSWERS = {
@@ -146,3 +146,22 @@ class MlDsaGate:
 
 def _bytes(columns: list[Array]) -> list[tuple[bytes, ...]]:
     return [tuple(map(bytes, row)) for row in zip(*columns, strict=True)]
+
+
+def digest_answers(scheme: str, call: Caller, cases: Array) -> list[Array]:
+    """A key generation, a hedged signature, its verification and that of a damaged copy."""
+    p = PARAMETERS[scheme]
+    xi, rnd, message, choices = np.hsplit(cases, [32, 64, 96])
+    # The two bytes of `choices` are the context too.
+    strings = (In(message), 32, In(choices), 2)
+
+    def refusals(signatures: Array) -> list[int]:
+        arguments = (In(signatures), p.signature_bytes, *strings, In(pk))
+        return call.attempt("verify", Calls(arguments, returns_status=True))[0]
+
+    pk, sk = call("keygen", Calls((Out(p.pk_bytes), Out(p.sk_bytes), In(xi)), returns_status=True))
+    signing = (Out(p.signature_bytes), Out(1, np.uint64), *strings, In(sk), In(rnd))
+    signature, _ = call("sign", Calls(signing, returns_status=True))
+    if any(refusals(signature)) or not all(refusals(with_a_bit_flipped(signature, choices))):
+        raise VariantError("verify rejects a right signature, or accepts a damaged one")
+    return [pk, sk, signature]

@@ -145,6 +145,8 @@ FAMILY = Family(
     backends=("portable", "avx2", "avx512", "neon"),
     workload=Lazy(f"{__name__}.checks:MlKemGate"),
     secrets=Lazy(f"{__name__}.secrets:secret_calls"),
+    digest=Lazy(f"{__name__}.checks:digest_answers"),
+    naming=Lazy(f"{__name__}.naming:NAMING"),
     ntt_domain=NttDomain(
         Q, "ntt", readers=("invntt", "basemul"), writers=("ntt", "basemul", "gen_a")
     ),

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from pqbench.errors import VariantError
-from pqbench.schemes.calls import Caller, Calls
+from pqbench.schemes.calls import Argument, Array, Caller, Calls, In, Out
+from pqbench.schemes.mlkem import PARAMETERS
 from pqbench.schemes.mlkem import domain as mlkem_domain
 from pqbench.schemes.mlkem import randomised as mlkem_randomised
 from pqbench.schemes.mlkem.ancestors import name_near_miss
 from pqbench.schemes.mlkem.answers import MlKemWorkload, WrongAnswer
-from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding
+from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding, with_a_bit_flipped
 
 # Their last argument is their randomness, which a randomised function draws instead.
 RANDOMISED = ("keygen", "encaps", "encaps_checked", "indcpa_keygen")
@@ -53,3 +56,20 @@ class MlKemGate(MlKemWorkload):
         elif operation == "keygen" and mlkem_randomised.draws_z_first(self._model, calls, call):
             return Finding()
         raise error
+
+
+def digest_answers(scheme: str, call: Caller, cases: Array) -> list[Array]:
+    """A key generation, an encapsulation, its decapsulation and that of a damaged ciphertext."""
+
+    def run(operation: str, *arguments: Argument) -> list[Array]:
+        return call(operation, Calls(arguments, returns_status=True))
+
+    p = PARAMETERS[scheme]
+    seeds, m, choices = np.hsplit(cases, [64, 96])
+    ek, dk = run("keygen", Out(p.ek_bytes), Out(p.dk_bytes), In(seeds))
+    c, secret = run("encaps", Out(p.ciphertext_bytes), Out(32), In(ek), In(m))
+    (accepted,) = run("decaps", Out(32), In(c), In(dk))
+    (rejected,) = run("decaps", Out(32), In(with_a_bit_flipped(c, choices)), In(dk))
+    if (accepted != secret).any() or (rejected == secret).all(axis=1).any():
+        raise VariantError("decaps rejects a right ciphertext, or accepts a damaged one")
+    return [ek, dk, c, secret, rejected]
