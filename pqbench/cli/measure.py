@@ -36,6 +36,7 @@ _JSON_FIELDS = (
     *("scheme", "operation", "baseline", "candidate", "unit"),
     *("baseline_median", "candidate_median", "speedup", "low", "high", "verdict"),
     *("cliffs_delta", "log10_p", "processes", "warnings"),
+    *("baseline_centre", "candidate_centre"),
 )
 
 
@@ -167,11 +168,11 @@ def print_comparisons(comparisons: pd.DataFrame, unit: str, *, stderr: bool = Fa
     for (baseline, candidate), pair in comparisons.groupby(["baseline", "candidate"], sort=False):
         means = dict.fromkeys(row["operation"] for row in pair.to_dict("records") if _is_mean(row))
         but = f" (for {' and '.join(means)}, the mean)" if means else ""
-        show(f"\n{candidate} against {baseline}: median {unit} a call{but}, and the speedup")
+        show(f"\n{candidate} against {baseline}: {unit} a call{but}, and the speedup")
         rows = [
             [
                 *(row["scheme"], row["operation"]),
-                *(significant(_time(row, side)) for side in ("baseline", "candidate")),
+                *(significant(row[f"{side}_centre"]) for side in ("baseline", "candidate")),
                 *(times(row["speedup"]), interval(row["low"], row["high"])),
                 row["verdict"] + "".join(f" [{notes.index(note) + 1}]" for note in row["warnings"]),
             ]
@@ -185,11 +186,6 @@ def print_comparisons(comparisons: pd.DataFrame, unit: str, *, stderr: bool = Fa
 
 def _is_mean(row: dict[Any, Any]) -> bool:
     return describe(row["scheme"], row["operation"]).centre == "mean"
-
-
-def _time(row: dict[Any, Any], side: str) -> float:
-    """A median would not explain a speedup of means."""
-    return float(row[f"{side}_centre" if _is_mean(row) else f"{side}_median"])
 
 
 def _describe(condition: Condition) -> list[str]:

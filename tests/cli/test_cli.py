@@ -20,10 +20,12 @@ def test_measure_prints_the_fixed_json():
     for row in rows:
         assert " ".join(row) == (
             "scheme operation baseline candidate unit baseline_median candidate_median "
-            "speedup low high verdict cliffs_delta log10_p processes warnings"
+            "speedup low high verdict cliffs_delta log10_p processes warnings "
+            "baseline_centre candidate_centre"
         )
         assert (row["scheme"], row["processes"]) == ("ML-KEM-768", 5)
         assert row["low"] <= row["speedup"] <= row["high"]
+        assert row["baseline_centre"] / row["candidate_centre"] == pytest.approx(row["speedup"])
         assert row["verdict"] != "untestable"
 
 
