@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from pqbench.comparison.output import Report
+    from pqbench.comparison.report import Report
     from pqbench.records.run import Run
     from pqbench.schemes.mldsa.api import Dsa
     from pqbench.schemes.mlkem.api import Kem
@@ -95,7 +95,6 @@ def compare(
     Returns a report with `comparisons` (a DataFrame), `skipped`, `geomean`, `warnings`, `gate`,
     `render` and `save`. Raises InputError (a ValueError) for a file or option that it cannot use.
     """
-    from pqbench.comparison.output import Report
     from pqbench.comparison.readers.hints import make_hints
     from pqbench.comparison.saved import Request, as_path, compare_saved
 
@@ -110,4 +109,4 @@ def compare(
         fail_if_slower,
         make_hints(value_column, operation_column, process_column, unit, decimal),
     )
-    return Report.of(compare_saved(request))
+    return compare_saved(request)

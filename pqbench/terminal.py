@@ -21,12 +21,13 @@ _SECONDS_BETWEEN_LOG_LINES = 10
 
 
 def say(message: str) -> None:
+    """Prints progress or a warning, on standard error."""
     print(message, file=sys.stderr, flush=True)
 
 
 @contextmanager
 def clear_errors() -> Iterator[None]:
-    """Ends the program with a message and the right exit status."""
+    """Turns an error inside the block into a message and an exit status, with no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A user's name for a variant may not fit the terminal's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -46,6 +47,7 @@ def clear_errors() -> Iterator[None]:
 
 
 def explain(error: OSError) -> str:
+    """What went wrong with a file, and what to do about it."""
     place = f" ({error.filename})" if error.filename else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return (
@@ -58,18 +60,30 @@ def explain(error: OSError) -> str:
     )
 
 
-def print_table(
-    headers: Sequence[str], rows: Iterable[Sequence[str]], *, left: int, stderr: bool = False
-) -> None:
-    """The first `left` columns and the last are text; the others are numbers."""
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, left: int) -> None:
+    """Prints a table as `format_table` sets it, folded to the terminal's width."""
+    Console(width=None if sys.stdout.isatty() else 160).print(_table(headers, rows, left))
+
+
+def format_table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, left: int) -> str:
+    """A table as plain text, never folded, so that a name can be searched for in a log.
+
+    The first `left` columns and the last are text; the others are numbers.
+    """
+    text = io.StringIO()
+    console = Console(file=text, width=sys.maxsize, color_system=None, force_jupyter=False)
+    console.print(_table(headers, rows, left), crop=False)
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def _table(headers: Sequence[str], rows: Iterable[Sequence[str]], left: int) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, header in enumerate(headers):
         is_text = index < left or index == len(headers) - 1
         table.add_column(Text(header), justify="left" if is_text else "right", overflow="fold")
     for row in rows:
         table.add_row(*map(Text, row))
-    terminal = (sys.stderr if stderr else sys.stdout).isatty()
-    Console(stderr=stderr, width=None if terminal else 160).print(table)
+    return table
 
 
 def with_progress(items: Iterable[Item], done: int, total: int) -> Iterator[Item]:

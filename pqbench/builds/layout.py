@@ -8,11 +8,11 @@ from pqbench.builds.binaries.image import read_image
 from pqbench.builds.build import Built
 from pqbench.builds.builder import link_flags_of
 from pqbench.errors import VariantError
+from pqbench.records.provenance import FIXED_LAYOUT
 
 SHUFFLED_FUNCTIONS = "function order and padding"
 SHUFFLED_OBJECTS = "object order only: the linker takes no GNU scripts"
 ORDERED_FUNCTIONS = "function order, without padding: the linker takes an order file, not a script"
-FIXED = "none: the library came linked, so its own layout is part of every result"
 _PAGE = 4096
 _LONGEST_GAP = 256
 _GAP_UNIT = 16
@@ -21,7 +21,7 @@ _GAP_UNIT = 16
 def finest_layout(built: Built) -> str:
     """How much of this build's layout the linker lets us change."""
     if not built.objects:
-        return FIXED
+        return FIXED_LAYOUT
     finest = ORDERED_FUNCTIONS if built.recipe.compiler.is_for_macos else SHUFFLED_FUNCTIONS
     with tempfile.TemporaryDirectory() as folder:
         try:
@@ -33,7 +33,7 @@ def finest_layout(built: Built) -> str:
 
 def link_layout(built: Built, method: str, seed: int, library: Path) -> Path:
     """Returns `library`; or the build's own, if that cannot be linked again."""
-    if method == FIXED:
+    if method == FIXED_LAYOUT:
         return built.library
     rng = random.Random(seed)
     objects = rng.sample(list(built.objects), len(built.objects))

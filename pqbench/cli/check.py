@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from pqbench.builds.build import build
 from pqbench.builds.implementations import Implementation, resolve
 from pqbench.builds.selection import known_schemes
-from pqbench.cli.findings import describe_builds
 from pqbench.errors import InputError, VariantError
 from pqbench.inspection.constant_time import Report, examine_without_probe
 from pqbench.inspection.constant_time.outcome import Locator, Outcome
@@ -22,8 +21,8 @@ from pqbench.inspection.emulation.guest import Cpu
 from pqbench.inspection.monitor import Monitor
 from pqbench.inspection.valgrind import find_valgrind
 from pqbench.inspection.vectoriser import find_loops
-from pqbench.records.provenance import Build, Skipped
-from pqbench.schemes import SCHEMES
+from pqbench.records.provenance import FIXED_LAYOUT, Build, Skipped
+from pqbench.schemes import CUSTOM, FAMILIES, SCHEMES
 from pqbench.system import is_macos
 from pqbench.terminal import print_table, say
 from pqbench.timing.toolchain import Toolchain, Verification
@@ -31,6 +30,10 @@ from pqbench.variants import AARCH64, KNOWN, VARIANTS, X86_64, twin_of
 
 _MOST_PLACES = 4
 _MOST_OPERATIONS = 3
+# Both forms of each call that has a key check. A manifest's own KEM has these names too.
+_MAY_CHECK_KEYS = {
+    name for family in FAMILIES.values() for pair in family.checked_forms.items() for name in pair
+}
 
 
 def check(
@@ -60,6 +63,36 @@ def with_emulation_hint(skip: Skipped | None) -> Skipped | None:
     if not skip or name in VARIANTS or name not in KNOWN or KNOWN[name].architecture != AARCH64:
         return skip
     return skip.model_copy(update={"reason": f"{skip.reason}. Add --emulate to run it under qemu"})
+
+
+def describe_builds(builds: Sequence[Build], *, notes: bool = True) -> list[str]:
+    """What verifying one variant found. A line names its schemes unless it holds for all."""
+    schemes: dict[str, list[str]] = {}
+    for record in builds:
+        for line in [*_build_facts(record), *(_build_notes(record) if notes else ())]:
+            schemes.setdefault(line, []).append(record.scheme)
+    return [
+        line if len(names) == len(builds) else f"{line} [{', '.join(names)}]"
+        for line, names in schemes.items()
+    ]
+
+
+def _build_facts(build: Build) -> Iterator[str]:
+    if build.rebuilt:
+        yield f"compiler: {build.compiler}"
+    if (build.origin != "own" or build.rebuilt) and build.flags:
+        yield f"flags: {' '.join(build.flags)}"
+    yield f"instruction sets: {', '.join(build.instruction_sets) or 'scalar code only'}"
+    if build.scheme != CUSTOM and _MAY_CHECK_KEYS.intersection(build.operations):
+        yield f"key checks: {', '.join(build.key_checks) or 'none'}"
+    if build.unchecked:
+        yield f"unchecked: {', '.join(build.unchecked)}"
+
+
+def _build_notes(build: Build) -> Iterator[str]:
+    if build.layout == FIXED_LAYOUT:
+        yield f"layouts: {build.layout}"
+    yield from (f"{operation}: {note}" for operation, note in build.notes.items())
 
 
 def describe_verification(verification: Verification) -> str:

@@ -5,7 +5,6 @@ import os
 from pqbench.analysis.comparisons import compare
 from pqbench.builds.cache import cache_folder
 from pqbench.builds.peers import default_peers
-from pqbench.cli.measure import make_plan, measure_in_memory
 from pqbench.errors import MachineError
 from pqbench.experiments.counters.measuring import survey_counters
 from pqbench.experiments.energy.measuring import survey_energy
@@ -16,6 +15,7 @@ from pqbench.report.text import percent, significant
 from pqbench.system import can_pin, require_real_cpu
 from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import VARIANTS, X86_64
+from pqbench.workflow.comparison import measure_in_memory, plan_variants
 
 _TRIAL_TWINS = ("o3", "o3-twin")
 _TRIAL_OPERATIONS = ("ntt", "keccak", "encaps")
@@ -53,7 +53,7 @@ def doctor() -> int:
     for source in noise_sources(host, load):
         _show("Noise source", source)
     return _show_trial(
-        measure_in_memory(make_plan(_TRIAL_TWINS, [], _TRIAL_OPERATIONS, _TRIAL_PROCESSES))
+        measure_in_memory(plan_variants(_TRIAL_TWINS, [], _TRIAL_OPERATIONS, _TRIAL_PROCESSES))
     )
 
 

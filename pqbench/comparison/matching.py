@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from pqbench.comparison.outcome import Skip
 from pqbench.comparison.readers import criterion
 from pqbench.comparison.readers.series import Name, Reading, Series
+from pqbench.comparison.result import Skip
 from pqbench.errors import InputError, unknown_name
 
 _MOST_NAMED = 8

@@ -8,8 +8,8 @@ import numpy as np
 from pqbench.analysis.ratios import columns_of
 from pqbench.comparison.conversion import in_one_unit
 from pqbench.comparison.matching import Pair
-from pqbench.comparison.outcome import SIDES
 from pqbench.comparison.readers.series import Series
+from pqbench.comparison.result import SIDES
 from pqbench.schemes import describe
 from pqbench.stats.cautions import too_few_warning
 from pqbench.stats.centres import Centre, Replicates

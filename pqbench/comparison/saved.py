@@ -11,15 +11,22 @@ import pandas as pd
 from pqbench.analysis.ratios import with_holm
 from pqbench.comparison.gate import judge, require_percent
 from pqbench.comparison.matching import Pair, Side, choose, match
-from pqbench.comparison.outcome import COLUMNS, Comparison, Skip
 from pqbench.comparison.readers import stored_run
 from pqbench.comparison.readers.hints import Hints
 from pqbench.comparison.readers.series import Series
 from pqbench.comparison.readers.sides import read_side
+from pqbench.comparison.report import Report
+from pqbench.comparison.result import SIDES, Skip
 from pqbench.comparison.rows import compare_series, does_other_work
 from pqbench.errors import InputError, unknown_name
 from pqbench.stats.centres import Centre
 
+_COLUMNS = (
+    *("scheme", "operation", *SIDES, "unit", "baseline_median", "candidate_median"),
+    *("speedup", "low", "high", "verdict", "cliffs_delta", "log10_p", "processes", "warnings"),
+    *("p", "p_holm"),
+    *(f"{side}_{name}" for name in ("centre", "mean", "processes", "samples") for side in SIDES),
+)
 _NOT_INTERLEAVED = (
     "The sides were not interleaved, so they are unpaired: a change in the machine's load, clock, "
     "temperature or software between them cannot be told from a change in the code. "
@@ -43,7 +50,7 @@ class Request:
     hints: Hints = field(default_factory=Hints)
 
 
-def compare_saved(request: Request) -> Comparison:
+def compare_saved(request: Request) -> Report:
     require_percent(request.fail_if_slower)
     if request.centre not in (None, *get_args(Centre)):
         raise unknown_name("centre", str(request.centre), get_args(Centre))
@@ -70,7 +77,7 @@ def compare_saved(request: Request) -> Comparison:
     warnings += [_SAME] * all(np.array_equal(p.baseline.values, p.candidate.values) for p in pairs)
     warnings += _machines([pair.baseline for pair in pairs], [pair.candidate for pair in pairs])
     rows = pd.DataFrame([row for row, _ in found]).assign(family=0)
-    rows = with_holm(rows, ["family"])[list(COLUMNS)]
+    rows = with_holm(rows, ["family"])[list(_COLUMNS)]
     for side in (baseline, candidate):
         warnings += [f"The {side.role}: {note}" for note in side.reading.notes]
     rows["warnings"] = [[*own, *warnings] for own in rows["warnings"]]
@@ -84,7 +91,7 @@ def compare_saved(request: Request) -> Comparison:
         gate = judge(rows, request.fail_if_slower, _failures(baseline, candidate, pairs))
         gate = replace(gate, missing=sum(skip.side == baseline.role for skip in lonely))
     centres = tuple(each for _, each in found)
-    return Comparison(*labels, rows, (*lonely, *skipped), tuple(warnings), gate, centres)
+    return Report(*labels, rows, (*lonely, *skipped), tuple(warnings), gate, centres)
 
 
 def as_path(given: str | os.PathLike[str], role: str) -> Path:

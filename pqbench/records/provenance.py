@@ -4,6 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+# The `layout` of a build that cannot be linked again.
+FIXED_LAYOUT = "none: the library came linked, so its own layout is part of every result"
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)

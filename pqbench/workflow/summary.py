@@ -5,7 +5,7 @@ from pathlib import Path
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import CHECKED_SUFFIX
-from pqbench.cli.measure import print_comparisons
+from pqbench.comparison.measured import report_rows
 from pqbench.report.headline import headline
 from pqbench.report.paper.context import Context
 from pqbench.report.tex import how_to_get_pdf, missing_tex
@@ -60,10 +60,12 @@ def _show_headline(results: Results) -> None:
         height = ladder.index(pair[1]) if pair[1] in ladder else -1 - bool(twin_of(pair[1]))
         return height, pair[0] == BASELINE
 
-    rows = between(rows, max(pairs, key=rank))
+    baseline, candidate = max(pairs, key=rank)
+    rows = between(rows, (baseline, candidate))
     wanted = [
         describe(scheme, operation).group in ("arithmetic", "whole")
         and not operation.endswith(CHECKED_SUFFIX)
         for scheme, operation in zip(rows["scheme"], rows["operation"], strict=True)
     ]
-    print_comparisons(rows[wanted] if any(wanted) else rows, results.unit, stderr=True)
+    report = report_rows(baseline, candidate, rows[wanted] if any(wanted) else rows)
+    say(f"\n{report.render().rstrip()}")

@@ -84,7 +84,7 @@ def test_a_real_emulator_is_seen():
 
 def test_arm_needs_no_x86_decoder():
     """It has no wheel for Arm."""
-    modules = "cli.main cli.check cli.count cli.doctor cli.measure workflow.stages"
+    modules = "cli.main cli.check cli.count cli.doctor workflow.comparison workflow.stages"
     code = "import sys; sys.modules['iced_x86'] = None; "
     code += "; ".join(f"import pqbench.{name}" for name in modules.split())
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -129,8 +129,8 @@ def test_measuring_needs_no_call_that_only_linux_has(tmp_path):
     names = ("sched_setaffinity", "sched_getaffinity", "RTLD_DEEPBIND")
     (tmp_path / "sitecustomize.py").write_text(f"import os\nfor n in {names}: vars(os).pop(n, 0)\n")
     code = (
-        "from pqbench.cli.measure import make_plan, measure_in_memory;"
-        "run = measure_in_memory(make_plan(['o3', 'o3-twin'], [], ['ntt'], 1));"
+        "from pqbench.workflow.comparison import plan_variants, measure_in_memory;"
+        "run = measure_in_memory(plan_variants(['o3', 'o3-twin'], [], ['ntt'], 1));"
         "print(run.processes[0].cpu, len(run.samples) > 0, len(run.skipped))"
     )
     path = os.pathsep.join([str(tmp_path), *filter(None, [os.environ.get("PYTHONPATH")])])

@@ -8,8 +8,9 @@ from manifests import caller, shell, stored, storing, write
 
 from pqbench.builds.binaries.elf import defined_symbols
 from pqbench.builds.build import build
-from pqbench.builds.layout import FIXED, SHUFFLED_FUNCTIONS, finest_layout, link_layout
+from pqbench.builds.layout import SHUFFLED_FUNCTIONS, finest_layout, link_layout
 from pqbench.errors import VariantError
+from pqbench.records.provenance import FIXED_LAYOUT
 from pqbench.timing.library import Library
 from pqbench.timing.toolchain import Toolchain
 
@@ -88,7 +89,7 @@ def test_libraries_of_one_name_stay_apart(tmp_path, command, keys):
         shell(tmp_path / f"side {value}", command.format(cc="cc -shared -fPIC"))
         calls.append(caller(manifest))
     assert list(map(stored, calls)) == [1, 2]
-    assert (finest_layout(built(manifest)) == FIXED) == ("library" in keys)
+    assert (finest_layout(built(manifest)) == FIXED_LAYOUT) == ("library" in keys)
 
 
 def test_an_archive_is_cut_to_what_is_reached_and_shuffled(tmp_path):

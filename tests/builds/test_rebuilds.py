@@ -12,7 +12,7 @@ from manifests import SCHEME, caller, shell, stored, storing, write
 from pqbench.builds.build import build
 from pqbench.builds.compilers import find_compiler, other_family
 from pqbench.builds.implementations import resolve
-from pqbench.cli.findings import describe_builds
+from pqbench.cli.check import describe_builds
 from pqbench.config import read_config
 from pqbench.errors import InputError
 from pqbench.experiments.study.planning import plan_study

@@ -38,7 +38,7 @@ def test_one_process_is_untestable_and_has_no_interval():
 def test_measure_prints_a_table_with_footnotes():
     output = pqbench("measure", "o0", "o3", "--op", "tomsg", "--processes", 2).stdout
     assert "o3 against o0" in output
-    assert "untestable [1]" in output
+    assert "untestable [a]" in output
 
 
 @pytest.mark.parametrize(

@@ -3,18 +3,21 @@
 import csv
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
+from commands import ROOT, run
 from commands import pqbench as command
-from commands import run
 from markdown_it import MarkdownIt
 from timing_files import save, table
 
 import pqbench
-from pqbench.cli.compare import compare
+from pqbench.cli.main import app
+from pqbench.comparison.measured import compare_measured
 from pqbench.errors import InputError
 
 NAMES = [
@@ -24,6 +27,11 @@ NAMES = [
     r"\input{x} 50% $_#&",
     "\x1b[2Jtwo\nlines",
 ]
+
+
+def compare(*arguments):
+    """The command's exit status, from within this process."""
+    return app(["compare", *map(str, arguments)], standalone_mode=False)
 
 
 @pytest.fixture
@@ -52,10 +60,10 @@ def test_the_command_prints_strict_json_and_writes_files_when_the_gate_fails(sid
 
 def test_exit_statuses(sides, tmp_path, capsys):
     old, new = map(str, sides)
-    assert compare(old, new, "table", []) == compare(new, old, "table", [], fail_if_slower=0) == 0
+    assert compare(old, new) == compare(new, old, "--fail-if-slower", 0) == 0
     assert "The gate passed. Of 5 tested" in capsys.readouterr().out
     one = str(save(tmp_path / "one", "1\n2\n"))
-    assert compare(one, one, "table", [], fail_if_slower=5) == 1
+    assert compare(one, one, "--fail-if-slower", 5) == 1
     assert "Nothing could be tested" in capsys.readouterr().out
     assert "no file or folder" in command("compare", old, tmp_path / "nothing", status=2).stderr
 
@@ -70,8 +78,34 @@ def test_no_output_overwrites_or_joins_the_inputs(sides, tmp_path):
         (tmp_path, tmp_path / "a.csv"),
     ):
         with pytest.raises(InputError, match="Name another"):
-            compare(str(baseline), str(new), "table", [output])
+            compare(baseline, new, "-o", output)
     assert new.read_bytes() == before
+
+
+def skewed_run():
+    """The stored run, with two of the baseline's five processes three times as slow."""
+    run = pqbench.load(ROOT / "tests/fixtures/format-1")
+    slow = (run.raw["variant"] == "o3") & (run.raw["process"] < 2)
+    return replace(run, raw=run.raw.assign(elapsed=run.raw["elapsed"] * (1 + 2 * slow)))
+
+
+@pytest.mark.parametrize("form", ["table", "markdown", "latex", "html", "csv", "json"])
+def test_the_times_beside_a_speedup_divide_to_it(form):
+    report = compare_measured(skewed_run())
+    rows = report.comparisons
+    assert (rows.baseline_median / rows.candidate_median < 0.8 * rows.speedup).all()
+    text, keys = report.render(form), ("baseline_centre", "candidate_centre", "speedup")
+    if form == "json":
+        shown = [[row[key] for key in keys] for row in json.loads(text)["comparisons"]]
+    elif form == "csv":
+        shown = [[float(row[key]) for key in keys] for row in csv.DictReader(io.StringIO(text))]
+    else:
+        time = rf"([\d,.]+) {rows.unit[0]}\D+"
+        found = re.findall(rf"{time}{time}([\d,.]+)", text)
+        shown = [[float(number.replace(",", "")) for number in row] for row in found]
+    assert len(shown) == len(rows)
+    for baseline, candidate, speedup in shown:
+        assert baseline / candidate == pytest.approx(speedup, rel=0.015)
 
 
 def test_names_stay_text(sides):

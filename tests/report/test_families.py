@@ -10,7 +10,7 @@ from synthetic import ATTEMPT_COST, make_run, plausible_cost
 from synthetic_counts import with_counts
 
 from pqbench.analysis.comparisons import between
-from pqbench.cli.measure import print_comparisons
+from pqbench.comparison.measured import report_rows
 from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.figures import TABLES
 from pqbench.report.headline import headline
@@ -144,15 +144,14 @@ def test_a_mean_that_interruptions_raised_is_owned_up_to(prose):
     assert words in prose(analyse(replace(run)))
 
 
-def test_signing_is_shown_as_a_mean_and_says_so(both, capsys):
+def test_signing_is_shown_as_a_mean_and_says_so(both):
     for name in ("ladder", "league_table", "standings", "standings_by_cell", "all_operations"):
         assert "we compare means" in TABLES[f"mldsa_{name}"](both).caption
         assert "we compare means" not in TABLES[name](both).caption
     assert "## Signing" in block("results", both)
     rows = between(both.comparisons, ("o3", "avx512")).query("operation == 'sign'")[:1]
-    print_comparisons(rows, "ticks")
-    printed = capsys.readouterr().out
-    assert "(for sign, the mean)" in printed
+    printed = report_rows("o3", "avx512", rows).render()
+    assert "For sign, a process's centre is its mean" in printed
     shown = float(re.search(r"sign +([\d,]+)", printed)[1].replace(",", ""))
     mean = both.centres.set_index(["scheme", "operation", "variant"]).loc[DSA[0], "sign", "o3"]
     assert shown == pytest.approx(mean["centre"], rel=0.005)

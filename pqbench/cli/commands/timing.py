@@ -1,11 +1,23 @@
-"""Commands that give a verdict on times."""
+"""`pqbench measure` and `pqbench compare`: their arguments, and printing what they found.
 
+Each imports what it needs when it is called, so that `--help` is quick.
+"""
+
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
+import pqbench
 from pqbench.cli.commands.options import AsJson, Operations, Schemes
+from pqbench.terminal import say
+
+if TYPE_CHECKING:
+    from pqbench.comparison.report import Report
+    from pqbench.records.provenance import Build
+    from pqbench.stats.centres import Centre
 
 app = typer.Typer()
 
@@ -27,7 +39,7 @@ Outputs = Annotated[
 ]
 
 
-def _word(metavar: str, help_: str, *names: str) -> Any:
+def _option(metavar: str, help_: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help_, show_default=False)
 
 
@@ -57,7 +69,7 @@ def measure(
         tuple[str, str] | None,
         typer.Option(
             metavar="OLD NEW",
-            help="Race one manifest at two git revisions. A dot is the work tree as it stands.",
+            help="Compare one manifest at two git revisions. A dot is the work tree as it stands.",
         ),
     ] = None,
     same_manifest: Annotated[
@@ -67,15 +79,32 @@ def measure(
     outputs: Outputs = None,
 ) -> None:
     """Time variants against the first, and store nothing. By default on ML-KEM-768."""
-    from pqbench.cli.measure import make_plan, measure, plan_revisions
+    from pqbench.comparison.gate import require_percent
+    from pqbench.comparison.measured import compare_measured
+    from pqbench.comparison.report import check_outputs
     from pqbench.timing.job import Condition
+    from pqbench.workflow import comparison
 
     if same_manifest and not revisions:
         raise typer.BadParameter("--same-manifest needs --revisions OLD NEW.")
-    what = (variants, schemes or [], operations or [], processes)
-    race = plan_revisions(*what, revisions, same_manifest) if revisions else make_plan(*what)
+    schemes, operations, outputs = schemes or [], operations or [], outputs or []
+    if revisions:
+        planned = comparison.plan_revisions(
+            variants, schemes, operations, processes, revisions, same_manifest
+        )
+    else:
+        planned = comparison.plan_variants(variants, schemes, operations, processes)
+    require_percent(fail_if_slower)
+    check_outputs(outputs, [each.path for each in planned.implementations if each.path])
+
     condition = Condition("cold" if cold else "warm", fixed_inputs)
-    raise typer.Exit(measure(race, as_json, condition, fail_if_slower, outputs or []))
+    run = comparison.measure_in_memory(planned, condition)
+    warnings = [*planned.warnings, *comparison.describe_condition(condition)]
+    report = compare_measured(run, warnings, fail_if_slower, instruction_sets=as_json)
+    if not as_json and any(build.origin != "own" or build.rebuilt for build in run.setup.builds):
+        _print_builds(run.setup.builds)
+    status = _show(report, "json" if as_json else "table", outputs, brief=as_json)
+    raise typer.Exit(1 if any(skip.failed for skip in run.skipped) else status)
 
 
 @app.command()
@@ -93,42 +122,74 @@ def compare(
     fail_if_slower: FailIfSlower = None,
     as_json: AsJson = False,
     form: Annotated[
-        str, _word("FORM", "Print a table, json, csv, markdown, latex or html.", "--format")
+        str, _option("FORM", "Print a table, json, csv, markdown, latex or html.", "--format")
     ] = "",
     outputs: Outputs = None,
     baseline_variant: Annotated[
-        str, _word("NAME", "Take one variant; or one benchmark, by its name or number.")
+        str, _option("NAME", "Take one variant; or one benchmark, by its name or number.")
     ] = "",
-    candidate_variant: Annotated[str, _word("NAME", "Likewise.")] = "",
+    candidate_variant: Annotated[str, _option("NAME", "Likewise.")] = "",
     schemes: Schemes = None,
     operations: Operations = None,
-    centre: Annotated[str, _word("middle|mean", "What sums up a process.")] = "",
-    value_column: Annotated[str, _word("NAME", "The column of times.")] = "",
-    operation_column: Annotated[str, _word("NAME", "The column that names what was timed.")] = "",
-    process_column: Annotated[str, _word("NAME", "The column that tells processes apart.")] = "",
-    unit: Annotated[str, _word("UNIT", "Of a table that names none, such as ns.", "--unit")] = "",
-    decimal: Annotated[str, _word("point|comma", "The decimal mark of the tables.")] = "",
+    centre: Annotated[str, _option("middle|mean", "What sums up a process.")] = "",
+    value_column: Annotated[str, _option("NAME", "The column of times.")] = "",
+    operation_column: Annotated[str, _option("NAME", "The column that names what was timed.")] = "",
+    process_column: Annotated[str, _option("NAME", "The column that tells processes apart.")] = "",
+    unit: Annotated[str, _option("UNIT", "Of a table that names none, such as ns.", "--unit")] = "",
+    decimal: Annotated[str, _option("point|comma", "The decimal mark of the tables.")] = "",
 ) -> None:
     """Compare saved timings: stored runs, tables, and other tools' files."""
-    from pqbench.cli.compare import compare
+    from pqbench.comparison.report import check_outputs, require_form
+    from pqbench.comparison.saved import as_path
 
     if as_json and form.lower() not in ("", "json"):
         raise typer.BadParameter("give either --json or --format. --output writes more forms.")
-    status = compare(
+    form = "json" if as_json else require_form(form or "table")
+    check_outputs(outputs or [], [as_path(baseline, "baseline"), as_path(candidate, "candidate")])
+    report = pqbench.compare(
         baseline,
         candidate,
-        "json" if as_json else form or "table",
-        outputs or [],
         fail_if_slower=fail_if_slower,
         baseline_variant=baseline_variant,
         candidate_variant=candidate_variant,
         schemes=schemes or [],
         operations=operations or [],
-        centre=centre or None,
+        centre=cast("Centre", centre) if centre else None,
         value_column=value_column,
         operation_column=operation_column,
         process_column=process_column,
         unit=unit,
         decimal=decimal,
     )
-    raise typer.Exit(status)
+    raise typer.Exit(_show(report, form, outputs or []))
+
+
+def _show(report: "Report", form: str, outputs: Sequence[Path], *, brief: bool = False) -> int:
+    """Prints the report and saves it in `outputs`. Returns the exit status that its gate gives.
+
+    `brief` prints the JSON of `measure`. What a form has no place for goes to standard error.
+    """
+    from pqbench.comparison.report import to_json
+    from pqbench.comparison.wording import gate_sentence, notes
+    from pqbench.report.text import to_plain
+
+    try:
+        sys.stdout.write(to_json(report, brief=True) if brief else report.render(form))
+    finally:
+        # Even if the reader of a pipe has left.
+        for path in outputs:
+            report.save(path)
+    if brief or form == "csv":
+        for note in notes(report):
+            say(to_plain(note))
+    if report.gate and form != "table":
+        say(to_plain(gate_sentence(report.gate)))
+    return int(report.gate is not None and not report.gate.passed)
+
+
+def _print_builds(builds: Sequence["Build"]) -> None:
+    from pqbench.cli.check import describe_builds
+
+    for variant in dict.fromkeys(build.variant for build in builds):
+        own = [build for build in builds if build.variant == variant]
+        print(variant, *describe_builds(own, notes=False), sep="\n  ", end="\n\n")

@@ -8,15 +8,18 @@ from typing import NamedTuple
 import pandas as pd
 
 from pqbench.comparison.gate import Gate
+from pqbench.comparison.readers.series import Name
 from pqbench.stats.inputs import Floats
 
 SIDES = ("baseline", "candidate")
-COLUMNS = (
+# Every comparison's rows have these, whether it was measured or read from files.
+COMMON_COLUMNS = (
     *("scheme", "operation", *SIDES, "unit", "baseline_median", "candidate_median"),
     *("speedup", "low", "high", "verdict", "cliffs_delta", "log10_p", "processes", "warnings"),
-    *("p", "p_holm"),
-    *(f"{side}_{name}" for name in ("centre", "mean", "processes", "samples") for side in SIDES),
+    *("baseline_centre", "candidate_centre"),
 )
+# The centres of the baseline's processes, and of the candidate's.
+Centres = tuple[Floats, Floats]
 
 
 class Skip(NamedTuple):
@@ -25,13 +28,14 @@ class Skip(NamedTuple):
     scheme: str
     operation: str
     variant: str
+    # "baseline" or "candidate"; empty for a variant that could not be measured.
     side: str
-    # A clause that follows the name, such as "is only in the baseline".
+    # With a side, a clause that follows the name, such as "is only in the baseline".
     reason: str
 
     @property
     def name(self) -> str:
-        return " ".join(filter(None, self[:3])) or "the unnamed values"
+        return str(Name(self.scheme, self.operation, self.variant))
 
 
 class Group(NamedTuple):
@@ -46,23 +50,27 @@ class Group(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
+    """The speedups of a candidate over a baseline, with all that a reader must know of them."""
+
     baseline: str
     candidate: str
     # A name or unit that the files do not give is empty; an unknown number is NaN.
     comparisons: pd.DataFrame
     skipped: tuple[Skip, ...]
-    # Those that hold for every row. Each row's `warnings` end with them too.
+    # Those that hold for every row.
     warnings: tuple[str, ...]
     gate: Gate | None = None
-    # For each row, the centres of the baseline's processes and of the candidate's, to be drawn.
-    centres: tuple[tuple[Floats, Floats], ...] = ()
+    # For each row, to be drawn.
+    centres: tuple[Centres, ...] = ()
 
     @property
     def geomean(self) -> float:
+        """The geometric mean of the speedups; NaN if there is none."""
         return _geomean(self.comparisons)
 
     @property
     def groups(self) -> list[Group]:
+        """The rows by scheme and pair of variants, in order of appearance."""
         grouped = self.comparisons.groupby(["scheme", *SIDES], sort=False)
         return [Group(str(s), str(b), str(c), rows, _geomean(rows)) for (s, b, c), rows in grouped]
 

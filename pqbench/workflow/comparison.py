@@ -1,0 +1,115 @@
+"""Planning and running a comparison of variants, which stores nothing: `pqbench measure`."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pqbench.builds.implementations import Implementation, resolve
+from pqbench.builds.revisions import at_revisions
+from pqbench.builds.selection import choose_comparison
+from pqbench.errors import InputError
+from pqbench.records.provenance import Plan
+from pqbench.records.run import Run
+from pqbench.records.table import to_frame
+from pqbench.terminal import say, with_progress
+from pqbench.timing.job import USUAL, Condition
+from pqbench.timing.runner import Campaign, make_setup
+from pqbench.timing.toolchain import Toolchain
+from pqbench.variants import TWIN_SUFFIX
+
+
+@dataclass(frozen=True)
+class PlannedComparison:
+    """What to time. The first variant is the baseline."""
+
+    plan: Plan
+    implementations: list[Implementation]
+    # What is left out, and why.
+    warnings: list[str]
+
+
+def plan_variants(
+    variants: Sequence[str], schemes: Sequence[str], operations: Sequence[str], processes: int
+) -> PlannedComparison:
+    """Plans a comparison of variants, peers or manifests. Raises InputError for a bad name."""
+    implementations = resolve(variants)
+    names = tuple(implementation.name for implementation in implementations)
+    if len(names) < 2:
+        raise InputError("Name at least two variants, as in: pqbench measure o3 avx2")
+    for word, name in zip(variants, names, strict=True):
+        if names.count(name) > 1:
+            raise InputError(
+                f"{word} is named twice. To compare it with itself, use {word}{TWIN_SUFFIX}."
+            )
+    return _plan(implementations, schemes, operations, processes)
+
+
+def plan_revisions(
+    variants: Sequence[str],
+    schemes: Sequence[str],
+    operations: Sequence[str],
+    processes: int,
+    revisions: Sequence[str],
+    same_manifest: bool,
+) -> PlannedComparison:
+    """Plans a comparison of one manifest at two git revisions.
+
+    By default it takes every scheme that both have, so that the regression gate misses none.
+    """
+    if len(variants) != 1:
+        raise InputError("Name one manifest, as in: pqbench measure DIR --revisions main HEAD")
+    implementations, warnings = at_revisions(variants[0], revisions, same_manifest=same_manifest)
+    every = [scheme for implementation in implementations for scheme in implementation.operations]
+    return _plan(implementations, schemes or every, operations, processes, warnings)
+
+
+def _plan(
+    implementations: list[Implementation],
+    schemes: Sequence[str],
+    operations: Sequence[str],
+    processes: int,
+    warnings: Sequence[str] = (),
+) -> PlannedComparison:
+    cells, left_out = choose_comparison(implementations, schemes, operations)
+    chosen_schemes, timed = (tuple(dict.fromkeys(column)) for column in zip(*cells, strict=True))
+    plan = Plan(
+        profile="measure",
+        schemes=chosen_schemes,
+        variants=tuple(implementation.name for implementation in implementations),
+        operations=timed,
+        processes=processes,
+        # Starting a process costs more than sampling a few operations well.
+        rounds=max(50, 200 // len(timed)),
+        samples_per_round=2,
+        # A second measurement must not inherit the luck of the first one's layouts.
+        seed=secrets.randbits(32),
+    )
+    return PlannedComparison(plan, implementations, [*warnings, *left_out])
+
+
+def measure_in_memory(planned: PlannedComparison, condition: Condition = USUAL) -> Run:
+    """Builds, verifies and times. No process runs unless the baseline and a candidate pass."""
+    plan, toolchain = planned.plan, Toolchain(implementations=planned.implementations)
+    say(f"Building and checking {', '.join(plan.variants)}")
+    verifications = [toolchain.verify(variant, plan.schemes) for variant in plan.variants]
+    setup = make_setup(toolchain, plan, verifications)
+    done = []
+    if verifications[0].builds and any(verification.builds for verification in verifications[1:]):
+        campaign = Campaign(toolchain, setup, condition=condition)
+        done = list(with_progress(campaign.processes(), 0, plan.processes))
+    raw = to_frame([table for _, table in done])
+    return Run(plan.profile, setup, tuple(process for process, _ in done), raw)
+
+
+def describe_condition(condition: Condition) -> list[str]:
+    """The warnings that times taken under an unusual condition need."""
+    warnings = []
+    if condition.caches == "cold":
+        warnings.append(
+            "Cold: each time is of one call after a flush of the caches, with the timer's overhead."
+        )
+    if condition.fixed_inputs:
+        warnings.append(
+            "Fixed inputs: each process repeats one input, which the branch predictor may learn."
+        )
+    return warnings
