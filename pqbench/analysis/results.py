@@ -1,10 +1,10 @@
 """The tables that an analysis gives, and their files."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
@@ -15,6 +15,7 @@ from pqbench.files import write_atomically
 from pqbench.records.counts import EXACT, SIMULATED
 from pqbench.records.loops import COLUMNS as LOOP_COLUMNS
 from pqbench.records.provenance import Process, Record, Setup, Skipped
+from pqbench.records.supplements import Missing
 
 Row = Mapping[str, object]
 
@@ -114,53 +115,55 @@ class _Header(Record):
     setup: Setup
     processes: tuple[Process, ...]
     skipped: tuple[Skipped, ...]
-    unit: str
+    missing: tuple[Missing, ...]
+    facts: dict[str, Any]
+    tables: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Results:
-    """All that the figures and the paper may say. docs/statistics.md describes the tables."""
+    """All that the figures and the paper may say of one experiment.
+
+    `results["centres"]` and `results.centres` are the same table, and `list(results)` names the
+    tables. docs/statistics.md describes the study's, and docs/migration.md the others'.
+    """
 
     name: str
     setup: Setup
     processes: tuple[Process, ...]
     skipped: tuple[Skipped, ...]
-    unit: str
-    centres: pd.DataFrame
-    comparisons: pd.DataFrame
-    distributions: pd.DataFrame
-    strata: pd.DataFrame
-    tails: pd.DataFrame
-    breakdown: pd.DataFrame
-    twins: pd.DataFrame
-    consistency: pd.DataFrame
-    overview: pd.DataFrame
-    replication: pd.DataFrame
-    close_replication: pd.DataFrame
-    league: pd.DataFrame
-    standings: pd.DataFrame
-    standing_means: pd.DataFrame
-    permutations: pd.DataFrame
-    floors: pd.DataFrame
-    rebuilds: pd.DataFrame
-    rebuild_means: pd.DataFrame
-    loops: pd.DataFrame
-    loop_counts: pd.DataFrame
-    loop_totals: pd.DataFrame
-    counters: pd.DataFrame
-    energy: pd.DataFrame
-    conditions: pd.DataFrame
-    ntt_spreads: pd.DataFrame
-    bandwidth: pd.DataFrame
-    counts: pd.DataFrame
-    mechanism: pd.DataFrame
-    mechanism_means: pd.DataFrame
-    reductions: pd.DataFrame
-    unmeasured: pd.DataFrame
-    claims: pd.DataFrame
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    missing: tuple[Missing, ...] = ()
+    # The versions and settings that the run's supplements recorded, such as OpenSSL's.
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        return self.tables[name]
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        # Copying and unpickling ask before `tables` is set.
+        if name not in vars(self).get("tables", ()):
+            raise AttributeError(f"The results have no table {name!r}.")
+        return self.tables[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.tables)
+
+    def table(self, name: str) -> pd.DataFrame:
+        """Returns the table of that name, or an empty one if the experiment could not make it."""
+        return self.tables.get(name, pd.DataFrame())
+
+    def with_tables(self, **tables: pd.DataFrame) -> Self:
+        """Returns a copy with these tables added, or replaced."""
+        return replace(self, tables={**self.tables, **tables})
+
+    @property
+    def unit(self) -> str:
+        return self.setup.timer.unit
 
     @cached_property
     def roster(self) -> RunVariants:
+        """The variants that were timed, by their roles."""
         return RunVariants(self.setup, self.centres["variant"])
 
     @cached_property
@@ -171,8 +174,8 @@ class Results:
 
     def _only(self, family: str) -> "Results":
         builds = tuple(b for b in self.setup.builds if family_of(b.scheme).name == family)
-        tables: dict[str, Any] = {name: of_family(getattr(self, name), family) for name in _COLUMNS}
-        return replace(self, setup=self.setup.model_copy(update={"builds": builds}), **tables)
+        tables = {name: of_family(rows, family) for name, rows in self.tables.items()}
+        return replace(self, setup=self.setup.model_copy(update={"builds": builds}), tables=tables)
 
     @property
     def has_league(self) -> bool:
@@ -181,29 +184,37 @@ class Results:
         return len(entered) > 1 and bool(entered - set(self.roster.own))
 
     def save(self, folder: Path) -> None:
-        """One Parquet file a table, and results.json last."""
-        for name in _COLUMNS:
-            write_atomically(folder / f"{name}.parquet", getattr(self, name).to_parquet())
-        header = _Header.model_validate(self, from_attributes=True)
+        """Writes one Parquet file for each table into `folder`, and results.json last."""
+        for name, rows in self.tables.items():
+            write_atomically(folder / f"{name}.parquet", rows.to_parquet())
+        header = _Header(
+            name=self.name,
+            setup=self.setup,
+            processes=self.processes,
+            skipped=self.skipped,
+            missing=self.missing,
+            facts=dict(self.facts),
+            tables=tuple(self.tables),
+        )
         write_atomically(folder / _HEADER_FILE, header.model_dump_json(indent=1) + "\n")
 
     @classmethod
-    def load(cls, folder: Path) -> "Results":
+    def load(cls, folder: Path) -> Self:
+        """Reads what `save` wrote. Raises DataError if any of it is missing or damaged."""
         try:
             header = _Header.model_validate_json((folder / _HEADER_FILE).read_bytes())
-            tables = {name: _read_table(folder, name) for name in _COLUMNS}
-        except (OSError, ValueError, KeyError) as error:
+            tables = {name: _read_table(folder / f"{name}.parquet") for name in header.tables}
+        except (OSError, ValueError) as error:
             raise DataError(
                 f"The results in {folder} are missing or damaged. "
                 "Delete that folder and run again: they are rebuilt from the samples."
             ) from error
-        fields: dict[str, Any] = dict(header) | tables
-        return cls(**fields)
+        return cls(**dict(header) | {"tables": tables})
 
 
-def _read_table(folder: Path, name: str) -> pd.DataFrame:
-    with (folder / f"{name}.parquet").open("rb") as stream:
-        frame = table(name, pd.read_parquet(stream))
-    if "warnings" in frame:
-        frame["warnings"] = frame["warnings"].map(list)
-    return frame
+def _read_table(path: Path) -> pd.DataFrame:
+    with path.open("rb") as stream:
+        rows = pd.read_parquet(stream)
+    if "warnings" in rows:
+        rows["warnings"] = rows["warnings"].map(list).astype(object)
+    return rows

@@ -188,7 +188,7 @@ def test_the_machine_is_described_as_recorded(prose):
     host = results.setup.host.model_copy(update={"virtual": True})
     timer = TIMER.model_copy(update={"unit": "cycles"})
     setup = results.setup.model_copy(update={"host": host, "timer": timer})
-    before, after = prose(results), prose(dataclasses.replace(results, setup=setup, unit="cycles"))
+    before, after = prose(results), prose(dataclasses.replace(results, setup=setup))
     for words in ("This is a virtual machine", "It counts core cycles"):
         assert words in after
         assert words not in before

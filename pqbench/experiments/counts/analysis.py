@@ -4,7 +4,6 @@ Instructions here are retired ones, so that a rep loop does not count against th
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from statistics import geometric_mean
 from typing import Any
 
@@ -33,8 +32,7 @@ def explain(results: Results, supplements: Mapping[str, Supplement]) -> Results:
     counts = _with_times(found.table, results.centres)
     cells = {tuple(row[name] for name in _CELL): row for row in counts.to_dict("records")}
     splits = table("mechanism", _splits(results, cells))
-    return replace(
-        results,
+    return results.with_tables(
         counts=counts,
         mechanism=splits,
         mechanism_means=table("mechanism_means", _means(splits)),

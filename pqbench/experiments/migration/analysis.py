@@ -22,4 +22,4 @@ def analyse_experiment(name: str, run: Run) -> Findings:
         *left_out,
     ]
     facts = {key: value for _, each in supplements for key, value in each.facts.items()}
-    return Findings(run.setup, run.processes, tables, missing, facts)
+    return Findings(run.name, run.setup, run.processes, run.skipped, tables, tuple(missing), facts)

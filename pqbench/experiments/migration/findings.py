@@ -1,15 +1,12 @@
 """What the analysis of one experiment gives, and the steps that all three share."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from pqbench.records.provenance import Process, Setup
+from pqbench.analysis.results import Results
 from pqbench.records.run import Run
-from pqbench.records.supplements import Missing
 from pqbench.stats.centres import Replicates
 from pqbench.stats.inputs import Floats
 from pqbench.stats.ratios import location
@@ -20,19 +17,7 @@ Tables = dict[str, pd.DataFrame]
 Key = tuple[str, str, str]
 
 
-@dataclass(frozen=True, eq=False)
-class Findings:
-    """docs/migration.md describes the tables. An experiment that could not run has none."""
-
-    setup: Setup
-    processes: tuple[Process, ...]
-    tables: Tables
-    missing: list[Missing]
-    # Versions of OpenSSL and Valgrind.
-    facts: Mapping[str, Any]
-
-    def table(self, name: str) -> pd.DataFrame:
-        return self.tables.get(name, pd.DataFrame())
+Findings = Results
 
 
 def seconds_by_process(run: Run) -> dict[Key, list[Floats]]:

@@ -39,12 +39,7 @@ def analyse(run: Run) -> Results:
     comparisons = with_cautions(compared, roster)
     whole_calls = races(cells, roster)
     against_peers, standing_means = standings(whole_calls, roster)
-    measured = Results(
-        name=run.name,
-        setup=run.setup,
-        processes=run.processes,
-        skipped=run.skipped,
-        unit=run.unit,
+    measured = Results(run.name, run.setup, run.processes, run.skipped).with_tables(
         centres=times,
         comparisons=comparisons,
         distributions=histograms,
@@ -70,4 +65,4 @@ def analyse(run: Run) -> Results:
         **of_compilers,
     )
     measured = explain(measured, run.supplements)
-    return replace(measured, claims=judge(measured))
+    return measured.with_tables(claims=judge(measured))
