@@ -1,38 +1,29 @@
 """The study: build, verify, measure, analyse, figures, paper. See docs/configuration.md."""
 
-from pqbench.workflow.snakefile import STAGE, claim, code, open_agenda, open_study, papers
-from pqbench.workflow.snakefile import templates, unmeasured
-from pqbench.records.migration import EXPERIMENTS
+from pqbench.registry import STANDALONE, STUDY
+from pqbench.workflow import snakefile
+from pqbench.workflow.snakefile import STAGE, papers
 
-study = open_study(config)
-agenda = open_agenda(study, lambda: workflow.dag_settings.targets)
+study = snakefile.open_study(config)
+targets = snakefile.open_targets(study, lambda: workflow.dag_settings.targets)
 WORK = study.work
-SAMPLES = study.data / "run.json"
-RESULTS = WORK / "results/results.json"
-EXHIBITS = study.figures / "exhibits.json"
-
-
-def experiment_samples(_):
-    return [study.data / name / "run.json" for name in agenda().experiments]
-
-
-def experiment_exhibits(_):
-    return [study.figures / f"{name}.json" for name in agenda().experiments]
 
 
 wildcard_constraints:
     variant=r"\d+",
-    experiment="|".join(EXPERIMENTS),
+    experiment="|".join([STUDY, *STANDALONE]),
+    index="|".join(snakefile.INDEXES),
+    paper=f"|{study.short_paper.name}/",
 
 
 onstart:
-    claim(study)
+    snakefile.claim(study)
 
 
 onsuccess:
     from pqbench.workflow.summary import summarise
 
-    summarise(study, agenda())
+    summarise(study, targets())
 
 
 rule all:
@@ -40,37 +31,21 @@ rule all:
         papers(study.paper),
 
 
-for target in EXPERIMENTS:
+for target in STANDALONE:
 
     rule:
         name: target
         input:
-            study.data / target / "run.json",
+            study.samples(target),
             papers(study.short_paper),
-            lambda _: papers(study.paper) if agenda().has_paper else [],
-
-
-# A finished run has no rule that makes it, so no flag of Snakemake's can delete or redo it.
-if unmeasured(study):
-
-    rule experiment:
-        output:
-            study.data / "{experiment}/run.json",
-        wildcard_constraints:
-            experiment="|".join(unmeasured(study)),
-        params:
-            settings=lambda _: study.config.model_dump_json(),
-        log:
-            WORK / "logs/{experiment}.log",
-        shell:
-            "{STAGE} {log:q} experiment {params.settings:q} {output:q}"
+            lambda _: papers(study.paper) if targets().has_paper else [],
 
 
 if study.request:
 
     rule plan:
         output:
-            WORK / "request.json",
+            study.request_file,
         params:
             request=lambda _: study.request.model_dump_json(),
         shell:
@@ -91,116 +66,83 @@ if study.request:
             request=rules.plan.output[0],
             build=rules.build.output[0],
         output:
-            WORK / "verified/{variant}.json",
+            study.verification("{variant}"),
         log:
             WORK / "logs/verify-{variant}.log",
         shell:
             "{STAGE} {log:q} verify {input.request:q} {wildcards.variant} {output:q}"
 
-    # The samples are not declared: Snakemake deletes a failed job's outputs. The stage holds a
-    # machine-wide lock that all others wait for, whatever --cores and --jobs say.
+
+# No rule makes a finished run, so no flag of Snakemake's can delete or redo it. Nor are the samples
+# declared: Snakemake deletes a failed job's outputs. The stage holds a machine-wide lock that all
+# others wait for, whatever --cores and --jobs say.
+if unmeasured := snakefile.unmeasured(study):
+
     rule measure:
         input:
-            request=rules.plan.output[0],
-            verified=expand(rules.verify.output, variant=range(len(study.request.plan.variants))),
-            # First, so that a study that is stored has all that it was to have.
-            experiments=experiment_samples,
+            unpack(lambda w: snakefile.before_measuring(study, targets(), unmeasured[w.folder])),
         output:
-            SAMPLES,
+            study.data / "{folder}run.json",
+        wildcard_constraints:
+            folder="|".join(unmeasured),
+        params:
+            experiment=lambda w: unmeasured[w.folder],
+            settings=lambda _: study.config.model_dump_json(),
         log:
-            WORK / "logs/measure.log",
+            WORK / "logs/{folder}measure.log",
         shell:
-            "{STAGE} {log:q} measure {input.request:q} {output:q} {input.verified:q}"
+            "{STAGE} {log:q} measure {params.experiment} {params.settings:q} {output:q}"
+            " {input.prepared:q}"
 
 
 rule analyse:
     input:
-        samples=SAMPLES,
-        code=code("stats", "analysis", "experiments", "records", "schemes", "variants.py"),
+        samples=lambda w: study.samples(w.experiment),
+        code=snakefile.analysis_code(),
     output:
-        RESULTS,
+        study.results("{experiment}"),
     log:
-        WORK / "logs/analyse.log",
+        WORK / "logs/analyse-{experiment}.log",
     shell:
         "{STAGE} {log:q} analyse {input.samples:q} {output:q}"
 
 
 rule figures:
     input:
-        results=RESULTS,
-        code=code("report", "experiments"),
+        results=lambda w: study.results(snakefile.INDEXES[w.index]),
+        code=snakefile.report_code(),
     output:
-        EXHIBITS,
+        study.figures / "{index}.json",
     params:
         pgf=study.config.pgf,
     log:
-        WORK / "logs/figures.log",
+        WORK / "logs/figures-{index}.log",
     shell:
         "{STAGE} {log:q} figures {input.results:q} {output:q} {params.pgf}"
 
 
-rule experiment_figures:
-    input:
-        samples=study.data / "{experiment}/run.json",
-        code=code("stats", "analysis", "records", "report", "variants.py"),
-    output:
-        study.figures / "{experiment}.json",
-    params:
-        pgf=study.config.pgf,
-    log:
-        WORK / "logs/{experiment}-figures.log",
-    shell:
-        "{STAGE} {log:q} experiment_figures {input.samples:q} {output:q} {params.pgf}"
-
-
 rule paper:
     input:
-        results=RESULTS,
-        exhibits=EXHIBITS,
-        experiments=experiment_samples,
-        more_exhibits=experiment_exhibits,
-        code=code("report") + templates(),
+        results=lambda w: [study.results(name) for name in targets().shown(short=bool(w.paper))],
+        figures=lambda w: [study.index(name) for name in targets().shown(short=bool(w.paper))],
+        code=snakefile.report_code() + snakefile.templates(),
     output:
-        source=study.paper / "paper.tex",
-        report=study.paper / "report.html",
-    log:
-        WORK / "logs/paper.log",
-    shell:
-        "{STAGE} {log:q} paper {input.results:q} {input.exhibits:q} {output.source:q}"
-        " {input.experiments:q}"
-
-
-rule short_paper:
-    input:
-        experiments=experiment_samples,
-        exhibits=experiment_exhibits,
-        code=code("report") + templates(),
-    output:
-        source=study.short_paper / "paper.tex",
-        report=study.short_paper / "report.html",
+        source=study.paper / "{paper}paper.tex",
+        report=study.paper / "{paper}report.html",
     params:
         figures=lambda _: study.figures,
     log:
-        WORK / "logs/short-paper.log",
+        WORK / "logs/{paper}paper.log",
     shell:
-        "{STAGE} {log:q} short_paper {params.figures:q} {output.source:q} {input.experiments:q}"
+        "{STAGE} {log:q} paper {params.figures:q} {output.source:q} {input.results:q}"
 
 
 rule pdf:
     input:
         source=rules.paper.output.source,
     output:
-        study.paper / "paper.pdf",
+        study.paper / "{paper}paper.pdf",
     log:
-        WORK / "logs/pdf.log",
+        WORK / "logs/{paper}pdf.log",
     shell:
         "{STAGE} {log:q} pdf {input.source:q}"
-
-
-use rule pdf as short_pdf with:
-    input:
-        source=rules.short_paper.output.source,
-    output:
-        study.short_paper / "paper.pdf",
-    log:
-        WORK / "logs/short-pdf.log",

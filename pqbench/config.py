@@ -2,26 +2,77 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from pqbench.errors import InputError, unknown_name
-from pqbench.records.migration import EXPERIMENTS
+from pqbench.registry import STANDALONE
 from pqbench.schemes import DEFAULT_SCHEME, SCHEMES
 from pqbench.variants import twin_of
 from pqbench.yaml_file import Flags, read_yaml, validate
 
 CONFIG_FILE = "config.yaml"
-_BRIEF = {"schemes": (DEFAULT_SCHEME,), "peers": False, "other_compiler": False}
-_WHOLE = {"schemes": tuple(SCHEMES), "peers": True, "other_compiler": True}
-# Of `classical`, `handshake` and `threads`: which a study includes, and the processes of each.
-_EXPERIMENTS = {"quick": ((), 8), "paper": (EXPERIMENTS, 8), "full": (EXPERIMENTS, 24)}
-PROFILES: dict[str, dict[str, Any]] = {
-    "quick": {"processes": 8, "rounds": 10, "samples_per_round": 3, **_BRIEF},
-    "paper": {"processes": 24, "rounds": 28, "samples_per_round": 3, **_WHOLE},
-    "full": {"processes": 100, "rounds": 50, "samples_per_round": 2, **_WHOLE},
+
+
+@dataclass(frozen=True)
+class Profile:
+    """How much a study measures, where the config does not say."""
+
+    processes: int
+    rounds: int
+    samples_per_round: int
+    schemes: tuple[str, ...]
+    # It takes the installed peers; and builds some variants again with a second compiler.
+    peers: bool
+    other_compiler: bool
+    # The standalone experiments that it includes.
+    experiments: tuple[str, ...]
+    # The processes of a standalone experiment, and the most of a supplement.
+    experiment_processes: int
+    # It takes the slow supplements: cold caches, counters, energy, loops and Callgrind's.
+    slow_supplements: bool
+    # Rebuilds and experiments cover every build, parameter set and call, not only the main ones.
+    exhaustive: bool
+    energy_window_seconds: float
+
+
+_PAPER = Profile(
+    processes=24,
+    rounds=28,
+    samples_per_round=3,
+    schemes=tuple(SCHEMES),
+    peers=True,
+    other_compiler=True,
+    experiments=STANDALONE,
+    experiment_processes=8,
+    slow_supplements=True,
+    exhaustive=False,
+    energy_window_seconds=0.1,
+)
+PROFILES = {
+    "quick": replace(
+        _PAPER,
+        processes=8,
+        rounds=10,
+        schemes=(DEFAULT_SCHEME,),
+        peers=False,
+        other_compiler=False,
+        experiments=(),
+        slow_supplements=False,
+    ),
+    "paper": _PAPER,
+    "full": replace(
+        _PAPER,
+        processes=100,
+        rounds=50,
+        samples_per_round=2,
+        experiment_processes=24,
+        exhaustive=True,
+        energy_window_seconds=0.25,
+    ),
 }
 
 
@@ -41,7 +92,7 @@ Count = Annotated[int, Field(ge=1, le=100_000)]
 
 
 class Config(BaseModel):
-    """docs/configuration.md explains each key. None: the profile decides."""
+    """A study's settings. docs/configuration.md explains each key. None: the profile decides."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
@@ -72,20 +123,20 @@ class Config(BaseModel):
     @classmethod
     def _known_experiments(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
         for name in names or ():
-            if name.lower() not in EXPERIMENTS:
-                raise unknown_name("experiment", name, [*EXPERIMENTS, "none"])
+            if name.lower() not in STANDALONE:
+                raise unknown_name("experiment", name, [*STANDALONE, "none"])
         return names and tuple(name.lower() for name in names)
 
     @property
-    def included_experiments(self) -> tuple[str, ...]:
-        """A study of chosen variants, schemes or operations takes only those that it names."""
-        narrowed = self.variants or self.schemes or self.operations
-        usual = () if narrowed else _EXPERIMENTS[self.profile][0]
-        return usual if self.experiments is None else self.experiments
+    def defaults(self) -> Profile:
+        return PROFILES[self.profile]
 
     @property
-    def experiment_processes(self) -> int:
-        return self.processes or _EXPERIMENTS[self.profile][1]
+    def included_experiments(self) -> tuple[str, ...]:
+        """The standalone ones. A study of chosen variants, schemes or operations must name them."""
+        if self.experiments is not None:
+            return self.experiments
+        return () if self.variants or self.schemes or self.operations else self.defaults.experiments
 
     @field_validator("compilers")
     @classmethod

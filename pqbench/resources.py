@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
-ROOT = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parent
+PACKAGE = Path(__file__).resolve().parent
+ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parent
 CSRC = ROOT / "csrc"
 PEER_SOURCES = ROOT / "peers"
 SNAKEFILE = ROOT / "Snakefile"

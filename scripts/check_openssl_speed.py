@@ -9,10 +9,10 @@ import time
 import numpy as np
 
 from pqbench.errors import MachineError
-from pqbench.experiments.classical.measuring import Rig
 from pqbench.experiments.migration.algorithms import CLASSICAL, Exchange
 from pqbench.experiments.migration.bridge import Bridge, bridge_target, build_bridge
-from pqbench.experiments.migration.parties import Workshop
+from pqbench.experiments.migration.parties import Parties
+from pqbench.experiments.migration.task import ExchangeCalls
 from pqbench.locks import own_machine
 from pqbench.stats.centres import middle_mean
 from pqbench.terminal import clear_errors, print_table
@@ -55,15 +55,16 @@ def main() -> int:
     built, missing = build_bridge(toolchain.compiler)
     if missing:
         raise MachineError(str(missing))
-    shop = Workshop(Bridge(toolchain.harness, bridge_target(built)), [], system_coins=True)
+    parties = Parties(Bridge(toolchain.harness, bridge_target(built)), [], system_coins=True)
     with own_machine(), pinned(choose_cpu()):
         rate_hz = start_timer(toolchain.harness, "ticks").rate_hz
         for exchange in CLASSICAL:
-            rig = Rig(shop, exchange)
+            calls = ExchangeCalls(parties, exchange)
             turns: dict[str, list[tuple[float, float, float]]] = {}
             for _ in range(max(arguments.turns, 1)):
                 for operation, theirs in their_rates(arguments.openssl, exchange).items():
-                    cell = shop.bridge.cell(*rig.calls[operation], 0)
+                    benchmark = calls.benchmark(operation)
+                    cell = benchmark.inputs.cell(benchmark.function, 1, 0)
                     ours = our_rate(toolchain.harness, cell, rate_hz)
                     turns.setdefault(operation, []).append((ours, theirs, ours / theirs))
             for operation, figures in turns.items():
@@ -73,7 +74,7 @@ def main() -> int:
                 )
                 worst = max(worst, abs(ratio - 1))
     print_table(["Algorithm", "Call", "Ours a second", "Theirs", "Ratio"], rows, left=2)
-    print(f"OpenSSL {shop.bridge.openssl_version}. The largest difference is {worst:.1%}.")
+    print(f"OpenSSL {parties.bridge.openssl_version}. The largest difference is {worst:.1%}.")
     return int(worst > TOLERANCE)
 
 

@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 
 import pqbench
+from pqbench.config import Config
 from pqbench.errors import DataError
-from pqbench.experiments import supplements
+from pqbench.experiments.study import measuring
 from pqbench.records import folder
 from pqbench.records.supplements import Missing, Supplement, write_supplement
-from pqbench.workflow import stages
+from pqbench.timing.runner import Runner
 
 FIXTURE = Path(__file__).parent / "fixtures/format-1"
 TABLE = pd.DataFrame({"variant": ["a", "b"], "joules": [0.5, None]})
@@ -48,13 +49,14 @@ def test_a_changed_supplement_is_refused_by_name(unfinished):
 
 def test_finished_supplements_are_kept_and_a_failure_is_recorded(unfinished, monkeypatch):
     producers = {
-        "kept": lambda toolchain, setup: Supplement(TABLE.head(1)),
-        "broken": lambda toolchain, setup: 1 / 0,
-        "unstorable": lambda toolchain, setup: Supplement(facts={"watts": float("nan")}),
+        "kept": lambda: Supplement(TABLE.head(1)),
+        "broken": lambda: 1 / 0,
+        "unstorable": lambda: Supplement(facts={"watts": float("nan")}),
     }
-    monkeypatch.setattr(supplements, "PRODUCERS", producers)
+    monkeypatch.setattr(measuring, "SUPPLEMENTS", list(producers))
+    monkeypatch.setattr(measuring, "measure_supplement", lambda name, _: producers[name]())
     write_supplement(unfinished, "kept", Supplement(TABLE))
-    stages._add_supplements(unfinished, None, folder.read_setup(unfinished))
+    measuring.add_supplements(Runner(unfinished, Config(), None))
     folder.finish(unfinished)
     found = pqbench.load(unfinished).supplements
     assert len(found["kept"].table) == 2

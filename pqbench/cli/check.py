@@ -96,14 +96,9 @@ def _build_notes(build: Build) -> Iterator[str]:
 
 
 def describe_verification(verification: Verification) -> str:
-    if skip := with_emulation_hint(verification.skipped):
-        return f"{skip.variant}: {'FAILED' if skip.failed else 'skipped'}: {skip.reason}"
-    builds = verification.builds
-    schemes = ", ".join(build.scheme for build in builds)
-    count = sum(len(build.operations) for build in builds)
-    reused = sorted({kernel for build in builds for kernel in build.reused})
-    note = f"; takes {', '.join(reused)} from the portable C" if reused else ""
-    return f"{builds[0].variant}: passed, {count} operation{'s' * (count > 1)} of {schemes}{note}"
+    return str(
+        Verification(builds=verification.builds, skipped=with_emulation_hint(verification.skipped))
+    )
 
 
 def check_constant_time(toolchain: Toolchain, builds: Sequence[Build]) -> bool:

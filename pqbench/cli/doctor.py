@@ -1,4 +1,4 @@
-"""`pqbench doctor`."""
+"""`pqbench doctor`: what this machine can measure, and how well."""
 
 import os
 
@@ -6,18 +6,18 @@ from pqbench.analysis.comparisons import compare
 from pqbench.builds.cache import cache_folder
 from pqbench.builds.peers import default_peers
 from pqbench.errors import MachineError
-from pqbench.experiments.counters.measuring import survey_counters
-from pqbench.experiments.energy.measuring import survey_energy
+from pqbench.experiments.counters.measuring import find_counters
+from pqbench.experiments.energy.measuring import find_zones
 from pqbench.records.provenance import Host
 from pqbench.records.run import Run
 from pqbench.report.tex import how_to_get_pdf, missing_tex
 from pqbench.report.text import percent, significant
 from pqbench.system import can_pin, require_real_cpu
 from pqbench.timing.toolchain import Toolchain
-from pqbench.variants import VARIANTS, X86_64
-from pqbench.workflow.comparison import measure_in_memory, plan_variants
+from pqbench.variants import BASELINE, TWIN_SUFFIX, VARIANTS, X86_64
+from pqbench.workflow.comparison import plan_variants, run_comparison
 
-_TRIAL_TWINS = ("o3", "o3-twin")
+_TRIAL_TWINS = (BASELINE, BASELINE + TWIN_SUFFIX)
 _TRIAL_OPERATIONS = ("ntt", "keccak", "encaps")
 _TRIAL_PROCESSES = 8
 _BUSY_LOAD = 0.5
@@ -53,7 +53,7 @@ def doctor() -> int:
     for source in noise_sources(host, load):
         _show("Noise source", source)
     return _show_trial(
-        measure_in_memory(plan_variants(_TRIAL_TWINS, [], _TRIAL_OPERATIONS, _TRIAL_PROCESSES))
+        run_comparison(plan_variants(_TRIAL_TWINS, [], _TRIAL_OPERATIONS, _TRIAL_PROCESSES))
     )
 
 
@@ -73,7 +73,7 @@ def noise_sources(host: Host, load: float) -> list[str]:
 
 
 def _show_instruments(toolchain: Toolchain) -> None:
-    (groups, no_events), (zones, no_zones) = survey_counters(toolchain), survey_energy()
+    (groups, no_events), (zones, no_zones) = find_counters(toolchain), find_zones()
     for topic, names, missing in (
         ("Counters", [event.name for group in groups for event in group], no_events),
         ("Energy", [zone.name for zone in zones], no_zones),

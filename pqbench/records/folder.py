@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from pqbench.errors import DataError
 from pqbench.files import write_atomically
-from pqbench.records.migration import EXPERIMENTS
 from pqbench.records.provenance import Setup
+from pqbench.registry import STANDALONE
 
 FORMAT = 1
 SETUP = "setup.json"
@@ -56,7 +56,7 @@ def is_finished(folder: Path) -> bool:
 
 
 def finished_experiments(folder: Path) -> list[str]:
-    return [name for name in EXPERIMENTS if is_finished(folder / name)]
+    return [name for name in STANDALONE if is_finished(folder / name)]
 
 
 def write_setup(folder: Path, setup: Setup) -> None:

@@ -39,7 +39,14 @@ class Out:
     dtype: DTypeLike = np.uint8
 
 
-Argument = In | Out | int
+@dataclass(frozen=True)
+class Values:
+    """A machine word for each call of the pool, such as the address of an object made in C."""
+
+    rows: Array
+
+
+Argument = In | Out | Values | int
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,7 @@ class Calls:
     stratum: Callable[[int], int] | None = None
 
     def __len__(self) -> int:
-        return max(map(len, self.inputs), default=1)
+        return max((len(a.rows) for a in self.arguments if isinstance(a, In | Values)), default=1)
 
     @property
     def inputs(self) -> list[Array]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pqbench.schemes.calls import Argument, Array, Calls, In, InOut, LocalCaller, Out
+from pqbench.schemes.calls import Argument, Array, Calls, In, InOut, LocalCaller, Out, Values
 from pqbench.timing.library import Cell, Harness, Library
 
 _LINE = 64
@@ -40,7 +40,7 @@ class PlacedCalls:
         """The address and size of all the memory that a single call may be given."""
         self.cell(0, 1, 0)  # Makes the workspace of an in-place call.
         buffers = [*self._buffers, self._workspaces.get(1)]
-        return [(b.ctypes.data, b.nbytes) for b in buffers if b is not None and b.ndim]
+        return [(b.ctypes.data, b.nbytes) for b in buffers if b is not None and b.ndim == 2]
 
     def run(self, harness: Harness, function: int, count: int) -> tuple[list[int], list[Array]]:
         """Makes the first `count` calls. Returns their statuses, and the rows of each output."""
@@ -63,8 +63,11 @@ class PlacedCalls:
         return statuses, [np.stack(rows) for rows in results.values()]
 
     def _place(self, argument: Argument) -> Array:
+        """The words to pass, in one dimension; or the bytes to point to, a row for each call."""
         if isinstance(argument, int):
-            return np.array(argument, np.uint64)
+            return np.array([argument], np.uint64)
+        if isinstance(argument, Values):
+            return argument.rows
         if isinstance(argument, Out):
             # The spare line forgives kernels that store a whole vector at the end.
             return self._allocate(1, argument.length * np.dtype(argument.dtype).itemsize + _LINE)
@@ -84,8 +87,8 @@ class PlacedCalls:
     def _rows(buffers: Sequence[Array], count: int) -> Array:
         rows = np.empty((count, len(buffers)), np.uint64)
         for column, buffer in enumerate(buffers):
-            if buffer.ndim == 0:
-                rows[:, column] = buffer
+            if buffer.ndim == 1:
+                rows[:, column] = np.resize(buffer, count)
             else:
                 offsets = np.arange(count) % len(buffer) * buffer.shape[1]
                 rows[:, column] = buffer.ctypes.data + offsets

@@ -1,10 +1,10 @@
-"""Many fresh processes, each with fresh layouts."""
+"""Runs every experiment: fresh processes and layouts, blame for a crash, resuming and storage."""
 
 import hashlib
 import os
 import tempfile
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -13,105 +13,225 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
-from pqbench.builds.build import Built, build
+from pqbench.builds.build import build
 from pqbench.builds.cache import file_sha256, mask_text
 from pqbench.builds.layout import link_layout
 from pqbench.builds.target import Target
+from pqbench.config import Config
+from pqbench.errors import PqbenchError
 from pqbench.locks import own_machine
+from pqbench.records import folder as stored
+from pqbench.records import store
 from pqbench.records.provenance import Build, Layout, Plan, Process, Setup, Skipped, Timer
-from pqbench.records.table import SCHEMA
+from pqbench.records.run import Run
+from pqbench.records.supplements import Missing, Supplement, read_supplements, write_supplement
+from pqbench.records.table import SCHEMA, to_frame
 from pqbench.system import can_pin
-from pqbench.timing.context import Experiment
-from pqbench.timing.fingerprint import fingerprint
+from pqbench.terminal import say, with_progress
+from pqbench.timing.conditions import USUAL, Condition
+from pqbench.timing.fingerprint import begun_setup, fingerprint
 from pqbench.timing.host import choose_cpu, pinned
-from pqbench.timing.job import USUAL, Answer, CellSamples, Condition, Job, Sampling
+from pqbench.timing.job import Answer, Job, Row, Samples, Task, TimeOperations
+from pqbench.timing.sampler import Sampling
 from pqbench.timing.supervisor import VariantFailed, run_job
 from pqbench.timing.timer import choose_timer
 from pqbench.timing.toolchain import Toolchain, Verification
 
 
-def derive_seed(*labels: object) -> int:
-    """53 bits, which JSON keeps exactly."""
-    return int.from_bytes(hashlib.sha256(repr(labels).encode()).digest()[:7]) >> 3
+class Runner:
+    """One run in its folder. An experiment calls `begin`, and then the rest as it needs them.
+
+    Each step has the machine to itself and skips what the folder holds already, so the same calls
+    resume a run that was killed.
+    """
+
+    # Set by `begin`.
+    setup: Setup
+
+    def __init__(
+        self,
+        folder: Path,
+        config: Config,
+        toolchain: Toolchain,
+        verified: Sequence[Verification] = (),
+    ) -> None:
+        """`verified` is for a workflow that has checked the plan's variants side by side."""
+        self.folder, self.config, self.toolchain = folder, config, toolchain
+        self._verified = verified
+
+    def begin(
+        self, plan: Plan, schemes: Mapping[str, Sequence[str]] | None = None, depends_on: str = ""
+    ) -> None:
+        """Builds and checks the plan's variants, and stores the setup or resumes the stored one.
+
+        `schemes` narrows the plan's schemes for some variants. `depends_on` is whatever else must
+        stay the same throughout the run. Raises InputError if the folder holds another run, and
+        PqbenchError if no variant passes.
+        """
+        identity = fingerprint(self.toolchain, plan, depends_on)
+        verifications = self._verified or [
+            self.toolchain.verify(variant, (schemes or {}).get(variant, plan.schemes))
+            for variant in plan.variants
+        ]
+        with own_machine():
+            if begun := begun_setup(self.folder, plan, identity):
+                self.setup = begun
+                return
+            if verifications and not any(each.builds for each in verifications):
+                reasons = (f"{s.variant}: {s.reason}" for v in verifications if (s := v.skipped))
+                raise PqbenchError("\n".join(["No variant can be measured.", *reasons]))
+            self.setup = make_setup(self.toolchain, plan, verifications, identity)
+            stored.write_setup(self.folder, self.setup)
+
+    def sample(self, task: Task, table: str = "") -> None:
+        """Runs the task in each of the plan's processes, and stores each as it ends.
+
+        The task's rows, if it gives any, become the supplement TABLE-NNN of process NNN.
+        """
+        with own_machine():
+            finished = [process for process, _ in store.read_processes(self.folder)]
+            if finished:
+                say(f"Resuming {self.folder}: {len(finished)} finished processes are kept.")
+            for process, answer in _planned_processes(self.toolchain, self.setup, task, finished):
+                if answer.rows:
+                    name = f"{table}-{process.index:03}"
+                    # One is there only if the run was killed before the process's own file.
+                    stored.supplement_file(self.folder, name).unlink(missing_ok=True)
+                    rows = pd.DataFrame(answer.rows).assign(process=process.index)
+                    write_supplement(self.folder, name, Supplement(rows))
+                store.write_process(self.folder, process, _to_table(process.index, answer.samples))
+
+    def collect(
+        self,
+        task: Task,
+        operations: Sequence[tuple[Build, Sequence[str]]],
+        sampling: Sampling,
+        processes: int,
+    ) -> tuple[list[Row], list[Missing]]:
+        """Runs a task on some operations of some builds, in further processes, and stores nothing.
+
+        Returns its rows, each with its `process`; and the variants that failed, which have none.
+        """
+        seed = self.setup.plan.seed
+        launcher = _Launcher(self.toolchain, operations, sampling, task)
+        rows: list[Row] = []
+        with own_machine():
+            for index in range(processes):
+                _, answer = launcher.launch(index, _derive_seed(seed, type(task).__name__, index))
+                rows += [{"process": index} | row for row in answer.rows]
+        missing = [Missing(what=name, reason=reason) for name, reason in launcher.failed.items()]
+        return [row for row in rows if row["variant"] not in launcher.failed], missing
+
+    def supplement(self, name: str, measure: Callable[[], Supplement]) -> Supplement:
+        """The stored table of that name. `measure` makes it, unless the folder has it already."""
+        with own_machine():
+            if not stored.supplement_file(self.folder, name).exists():
+                began = time.monotonic()
+                write_supplement(self.folder, name, made := measure())
+                if rows := len(made.table):
+                    say(f"Stored {name}: {rows} rows ({time.monotonic() - began:.0f} s)")
+        return read_supplements(self.folder)[name]
+
+    def timed_builds(self) -> list[Build]:
+        """The builds that passed their check, and have not failed in a process since."""
+        processes = store.read_processes(self.folder)
+        failed = {skip.variant for process, _ in processes for skip in process.failed}
+        return [record for record in self.setup.builds if record.variant not in failed]
+
+    def finish(self) -> None:
+        """Marks the run as finished. Nothing is ever added to it again."""
+        with own_machine():
+            if not stored.is_finished(self.folder):
+                stored.finish(self.folder)
 
 
-def make_setup(toolchain: Toolchain, plan: Plan, verifications: Sequence[Verification]) -> Setup:
+def measure_in_memory(toolchain: Toolchain, plan: Plan, condition: Condition = USUAL) -> Run:
+    """Times a plan's variants, and stores nothing.
+
+    The first is the baseline: no process runs unless it and another pass their correctness check.
+    """
+    say(f"Building and checking {', '.join(plan.variants)}")
+    baseline, *others = (toolchain.verify(variant, plan.schemes) for variant in plan.variants)
+    setup = make_setup(toolchain, plan, [baseline, *others])
+    processes, tables = [], []
+    if baseline.builds and any(other.builds for other in others):
+        with own_machine():
+            for process, answer in _planned_processes(toolchain, setup, TimeOperations(condition)):
+                processes.append(process)
+                tables.append(_to_table(process.index, answer.samples))
+    return Run(plan.profile, setup, tuple(processes), to_frame(tables))
+
+
+def make_setup(
+    toolchain: Toolchain, plan: Plan, verifications: Sequence[Verification], identity: str = ""
+) -> Setup:
+    """Chooses the timer, and records it with all else that is fixed before the first sample."""
     with own_machine(), pinned(choose_cpu(plan.cpu)):
         timer = choose_timer(toolchain.harness)
         toolchain.harness.use_ticks()  # Frees the counter for the workers.
     return Setup(
         pqbench_version=version("pqbench"),
-        fingerprint=fingerprint(toolchain, plan),
+        fingerprint=identity,
         plan=plan,
         host=toolchain.host,
         timer=Timer(**asdict(timer)),
-        builds=tuple(record for verification in verifications for record in verification.builds),
-        skipped=tuple(
-            verification.skipped for verification in verifications if verification.skipped
-        ),
+        builds=tuple(record for each in verifications for record in each.builds),
+        skipped=tuple(each.skipped for each in verifications if each.skipped),
     )
 
 
-class Campaign:
-    """Takes the processes that a setup still lacks after `finished`.
+def _planned_processes(
+    toolchain: Toolchain, setup: Setup, task: Task, finished: Sequence[Process] = ()
+) -> Iterator[tuple[Process, Answer]]:
+    """Runs the processes of the plan that are not finished, and shows the progress."""
+    plan = setup.plan
+    sampling = Sampling(plan.rounds, plan.samples_per_round, setup.timer.unit, choose_cpu(plan.cpu))
+    operations = [(record, plan.operations or record.operations) for record in setup.builds]
+    launcher = _Launcher(toolchain, operations, sampling, task)
+    launcher.failed = {skip.variant: skip.reason for each in finished for skip in each.failed}
+    wanted = sorted(set(range(plan.processes)) - {process.index for process in finished})
+    launched = (launcher.launch(index, _derive_seed(plan.seed, index)) for index in wanted)
+    return with_progress(launched, len(finished), plan.processes)
 
-    `experiment` is given the variants that have failed, and replaces the usual samples.
-    """
+
+class _Launcher:
+    """Starts one worker after another, and leaves out every variant that has failed in one."""
 
     def __init__(
         self,
         toolchain: Toolchain,
-        setup: Setup,
-        finished: Sequence[Process] = (),
-        condition: Condition = USUAL,
-        experiment: Callable[[Collection[str]], Experiment | None] = lambda _: None,
+        operations: Sequence[tuple[Build, Sequence[str]]],
+        sampling: Sampling,
+        task: Task,
     ) -> None:
-        self._experiment = experiment
-        self._toolchain, self._setup, self._finished = toolchain, setup, finished
-        self._failed = {skip.variant for process in finished for skip in process.failed}
-        self._built = {
-            (record.variant, record.scheme): build(toolchain.recipe(record.variant, record.scheme))
-            for record in setup.builds
-        }
-        plan = setup.plan
-        self._sampling = Sampling(
-            plan.rounds, plan.samples_per_round, setup.timer.unit, choose_cpu(plan.cpu), condition
-        )
+        # The reason, by variant.
+        self.failed: dict[str, str] = {}
+        self._harness, self._sampling, self._task = toolchain.harness.path, sampling, task
+        self._records = [record for record, _ in operations]
+        self._operations = {(each.variant, each.scheme): names for each, names in operations}
+        self._built = {key: build(toolchain.recipe(*key)) for key in self._operations}
 
-    def processes(self) -> Iterator[tuple[Process, pa.Table]]:
-        return ((process, _table(process.index, a.samples)) for process, a in self.answers())
-
-    def answers(self) -> Iterator[tuple[Process, Answer]]:
-        done = {process.index for process in self._finished}
-        with own_machine():
-            for index in range(self._setup.plan.processes):
-                if index not in done:
-                    with tempfile.TemporaryDirectory(prefix="pqbench-") as folder:
-                        process = self._process(index, Path(folder))
-                    yield process
-
-    def _process(self, index: int, folder: Path) -> tuple[Process, Answer]:
-        plan = self._setup.plan
-        seed = derive_seed(plan.seed, index)
-        records = [record for record in self._setup.builds if record.variant not in self._failed]
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            builds = [self._built[record.variant, record.scheme] for record in records]
-            linked = list(pool.map(partial(link_target, seed, folder), builds, records))
+    def launch(self, index: int, seed: int) -> tuple[Process, Answer]:
+        """Links a fresh layout of each build, and runs a worker until one ends well."""
+        records = [record for record in self._records if record.variant not in self.failed]
         failures = []
-        while True:
-            targets = tuple(target for target, _ in linked if target.variant not in self._failed)
-            how = (plan.operations, self._sampling, self._experiment(self._failed))
-            job = Job(self._toolchain.harness.path, targets, seed, *how)
-            started, load, clock = datetime.now(UTC), os.getloadavg()[0], time.perf_counter()
-            try:
-                answer = run_job(job)
-                break
-            except VariantFailed as error:
-                self._failed.add(error.variant)
-                reason = mask_text(error.reason, None)
-                failures.append(Skipped(variant=error.variant, reason=reason, failed=True))
+        with tempfile.TemporaryDirectory(prefix="pqbench-") as folder:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                linked = list(pool.map(partial(self._link, seed, Path(folder)), records))
+            while True:
+                job = self._job([target for target, _ in linked], seed)
+                started, load, clock = datetime.now(UTC), os.getloadavg()[0], time.perf_counter()
+                try:
+                    answer = run_job(job)
+                    break
+                except VariantFailed as error:
+                    if error.variant in self.failed:
+                        raise  # The task runs it although it was told not to.
+                    reason = self.failed[error.variant] = mask_text(error.reason, None)
+                    failures.append(Skipped(variant=error.variant, reason=reason, failed=True))
         assert answer.timer
         process = Process(
             index=index,
@@ -127,30 +247,42 @@ class Campaign:
         )
         return process, answer
 
+    def _job(self, targets: Sequence[Target], seed: int) -> Job:
+        return Job(
+            harness=self._harness,
+            targets=tuple(target for target in targets if target.variant not in self.failed),
+            seed=seed,
+            operations=self._operations,
+            sampling=self._sampling,
+            task=self._task,
+            failed=frozenset(self.failed),
+        )
 
-def link_target(
-    process_seed: int, folder: Path, built: Built, record: Build
-) -> tuple[Target, Layout]:
-    """A build in the layout that it has in one process."""
-    variant, scheme = record.variant, record.scheme
-    seed = derive_seed(process_seed, variant, scheme)
-    library = link_layout(built, record.layout, seed, folder / f"{seed}.so")
-    sha256 = file_sha256(library) if built.objects else record.library_sha256
-    return built.target(library), Layout(variant=variant, scheme=scheme, seed=seed, sha256=sha256)
+    def _link(self, process_seed: int, folder: Path, record: Build) -> tuple[Target, Layout]:
+        """A build in the layout that it has in one process."""
+        variant, scheme = record.variant, record.scheme
+        built, seed = self._built[variant, scheme], _derive_seed(process_seed, variant, scheme)
+        library = link_layout(built, record.layout, seed, folder / f"{seed}.so")
+        sha256 = file_sha256(library) if built.objects else record.library_sha256
+        return built.target(library), Layout(
+            variant=variant, scheme=scheme, seed=seed, sha256=sha256
+        )
 
 
-def _table(process: int, cells: Sequence[CellSamples]) -> pa.Table:
-    if not cells:
+def _derive_seed(*labels: object) -> int:
+    """A seed of 53 bits, which JSON keeps exactly."""
+    return int.from_bytes(hashlib.sha256(repr(labels).encode()).digest()[:7]) >> 3
+
+
+def _to_table(process: int, series: Sequence[Samples]) -> pa.Table:
+    """One process's samples, in the stored columns."""
+    if not series:
         return SCHEMA.empty_table()
-    rounds, per_round = cells[0].elapsed.shape
-    cell_of_row = np.repeat(np.arange(len(cells)), rounds * per_round)
-    columns = {
-        name: pa.array([getattr(cell, name) for cell in cells]).take(cell_of_row)
-        for name in ("scheme", "operation", "variant", "single", "batch")
-    }
-    columns["process"] = np.full(cell_of_row.size, process)
-    columns["round"] = np.tile(np.repeat(np.arange(rounds), per_round), len(cells))
-    columns["elapsed"] = np.concatenate([cell.elapsed.ravel() for cell in cells])
-    unlabelled = [0] * (rounds * per_round)
-    columns["stratum"] = np.concatenate([cell.strata or unlabelled for cell in cells])
+    fields = [vars(each) for each in series]
+    series_of_row = np.repeat(np.arange(len(series)), [each.elapsed.size for each in series])
+    columns = {"process": np.full(series_of_row.size, process)}
+    for name in ("scheme", "operation", "variant", "single", "batch"):
+        columns[name] = pa.array([each[name] for each in fields]).take(series_of_row)
+    for name in ("round", "elapsed", "stratum"):
+        columns[name] = np.concatenate([each[name] for each in fields])
     return pa.table(columns).select(SCHEMA.names).cast(SCHEMA)

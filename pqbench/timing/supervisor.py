@@ -15,7 +15,7 @@ from pqbench.system import emulator
 from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, OUTPUT, Answer, Job
 
 # Code counts as hung when one check, or one visit's samples, take at least this long.
-# Under an emulator, the gate's own model can take that long.
+# Under an emulator, the correctness check's own model can take that long.
 HANG_SECONDS = 200.0 if emulator() else 10.0
 # Room for libraries that must be loaded apart from each other.
 _MORE_NAMESPACES = {"GLIBC_TUNABLES": "glibc.rtld.nns=16"}

@@ -1,4 +1,4 @@
-"""The bench: one compiler and one machine, and the way from a variant's name to trusted builds."""
+"""One compiler on this machine, and the way from a variant's name to builds that are verified."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,18 +19,31 @@ from pqbench.timing.job import Job
 from pqbench.timing.supervisor import VariantFailed, run_job
 from pqbench.variants import find_variant, wrong_architecture
 
-GATE_SEED = 203
+CHECK_SEED = 203
 
 
 class Verification(Record):
-    """The gate's word on one variant: its builds, or the reason why it has none."""
+    """The outcome of one variant's correctness check: its builds, or the reason why it has none."""
 
     builds: tuple[Build, ...] = ()
     skipped: Skipped | None = None
 
+    def __str__(self) -> str:
+        if skip := self.skipped:
+            return f"{skip.variant}: {'FAILED' if skip.failed else 'skipped'}: {skip.reason}"
+        schemes = ", ".join(record.scheme for record in self.builds)
+        count = sum(len(record.operations) for record in self.builds)
+        operations = "1 operation" if count == 1 else f"{count} operations"
+        reused = sorted({kernel for record in self.builds for kernel in record.reused})
+        note = f"; takes {', '.join(reused)} from the portable C" if reused else ""
+        return f"{self.builds[0].variant}: passed, {operations} of {schemes}{note}"
+
 
 class Toolchain:
-    """A `variant` is the name of one of `entrants`, or else any word that `line_up` takes."""
+    """Builds and verifies variants. Raises MachineError if this machine has no working compiler.
+
+    A `variant` is the name of one of `implementations`, or else any word that `resolve` takes.
+    """
 
     def __init__(
         self,
@@ -51,14 +64,18 @@ class Toolchain:
         self._implementations = {
             implementation.name: implementation for implementation in implementations
         }
-        # What is timed is what passed the gate, even if its files are edited meanwhile.
+        # What is timed is what passed the check, even if its files are edited meanwhile.
         self._recipes: dict[tuple[str, str], Recipe] = {}
+
+    def add(self, implementations: Iterable[Implementation]) -> None:
+        """Makes more implementations known by their names."""
+        self._implementations |= {each.name: each for each in implementations}
 
     def implementation(self, variant: str) -> Implementation:
         return self._implementations.get(variant) or resolve([variant])[0]
 
     def cannot_run(self, variant: str) -> str | None:
-        """The reason, if this machine lacks something that the variant needs."""
+        """Why this machine cannot run the variant, or None if it can."""
         implementation = self.implementation(variant)
         if implementation.origin == "own":
             if reason := wrong_architecture(implementation.base.name, self.host.architecture):
@@ -70,7 +87,7 @@ class Toolchain:
         return None
 
     def schemes(self, variant: str, wanted: Sequence[str]) -> list[str]:
-        """Those that the variant has."""
+        """The wanted schemes that the variant has."""
         return [scheme for scheme in wanted if scheme in self.implementation(variant).operations]
 
     def recipe(self, variant: str, scheme: str) -> Recipe:
@@ -89,7 +106,7 @@ class Toolchain:
         return recipe
 
     def verify(self, variant: str, schemes: Sequence[str]) -> Verification:
-        """Builds a variant and takes it through the gate, in a process of its own."""
+        """Builds a variant and checks its answers, in a process of its own."""
         implementation, had = self.implementation(variant), self.schemes(variant, schemes)
         lacking = None if had else _lacking(implementation, schemes)
         if reason := lacking or self.cannot_run(variant):
@@ -98,7 +115,7 @@ class Toolchain:
             with share_machine():
                 builds = [build(self.recipe(variant, scheme)) for scheme in had]
                 targets = tuple(built.target() for built in builds)
-                found = run_job(Job(self.harness.path, targets, GATE_SEED)).findings
+                found = run_job(Job(self.harness.path, targets, CHECK_SEED)).findings
                 records = (
                     _record(implementation, b, found[implementation.name, b.recipe.scheme])
                     for b in builds

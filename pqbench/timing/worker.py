@@ -1,4 +1,4 @@
-"""A fresh process that loads libraries, checks them, and times them. See supervisor.py."""
+"""The fresh process that loads libraries, checks them, and runs a task. supervisor.py starts it."""
 
 import gc
 import itertools
@@ -9,119 +9,125 @@ import random
 import resource
 import sys
 import threading
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 from pqbench.errors import PqbenchError
 from pqbench.schemes import make_workload
 from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Workload
 from pqbench.system import pin
-from pqbench.timing.conditions import under
-from pqbench.timing.context import WorkerContext
-from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, Answer, CellSamples, Job, Sampling
+from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, Answer, Job, Samples, WorkerContext
 from pqbench.timing.library import Harness, Library
 from pqbench.timing.placement import LibraryCaller, PlacedCalls
-from pqbench.timing.sampler import Announce, Group, Sampler, label_strata
+from pqbench.timing.sampler import Announce, Benchmark, Sampler, Sampling, Series
 from pqbench.timing.timer import require_counter, start_timer
 
-# The build passed the whole gate already; each new link of it gets this many cases again.
+# The build passed the whole correctness check already; each new link of it gets this many cases.
 # With fewer, two coefficients could be equal in every case, and their order be mistaken.
 _CASES_FOR_A_LAYOUT = 4
 
 
 class Worker:
+    """Does one job."""
+
     def __init__(self, job: Job, announce: Announce) -> None:
         self._job, self._announce = job, announce
         self._harness = Harness(job.harness)
         self._rng = random.Random(job.seed)
         self._schemes = list(dict.fromkeys(target.scheme for target in job.targets))
-        self._libraries: dict[tuple[str, str], Library] = {}
+        self._most_cases = _CASES_FOR_A_LAYOUT if job.sampling else None
+        self._callers: dict[tuple[str, str], LibraryCaller] = {}
         # Of the libraries that make their own inputs: by scheme, then by variant.
         self._own_workloads: dict[str, dict[str, Workload]] = {}
         self._answer = Answer()
 
     def work(self) -> Answer:
-        sampling = self._job.sampling
-        if sampling:
-            pin(sampling.cpu)
-        for target in self._rng.sample(self._job.targets, len(self._job.targets)):
-            self._announce(target.variant, "loading")
-            library = self._libraries[target.variant, target.scheme] = Library(target)
-            if target.sizes:
-                call = LibraryCaller(self._harness, library)
-                most = _CASES_FOR_A_LAYOUT if sampling else None
-                own = make_workload(
-                    target.scheme, self._job.seed, most, sizes=target.sizes, call=call
-                )
-                self._own_workloads.setdefault(target.scheme, {})[target.variant] = own
+        """Raises VariantError for a wrong answer or a failed call."""
+        if self._job.sampling:
+            pin(self._job.sampling.cpu)
+        self._load()
         for scheme in self._schemes:
             self._check(scheme)
-        if sampling:
-            self._measure(sampling)
+        if self._job.sampling:
+            self._run_task(self._job.sampling)
         return self._answer
 
-    def _operations(self, scheme: str) -> dict[str, dict[str, Library]]:
-        """For each operation wanted, the variants that have it, in the job's order."""
-        operations: dict[str, dict[str, Library]] = {}
-        for target in self._job.targets:
-            for operation in target.symbols if target.scheme == scheme else ():
-                if operation in (self._job.operations or target.symbols):
-                    library = self._libraries[target.variant, scheme]
-                    operations.setdefault(operation, {})[target.variant] = library
-        return operations
+    def _load(self) -> None:
+        for target in self._rng.sample(self._job.targets, len(self._job.targets)):
+            self._announce(target.variant, "loading")
+            call = LibraryCaller(self._harness, Library(target))
+            self._callers[target.variant, target.scheme] = call
+            if target.sizes:
+                self._own_workloads.setdefault(target.scheme, {})[target.variant] = make_workload(
+                    target.scheme, self._job.seed, self._most_cases, sizes=target.sizes, call=call
+                )
 
-    def _workloads(self, scheme: str, most: int | None = None) -> dict[str, Workload]:
-        """By variant."""
+    def _variants(self, scheme: str) -> dict[str, list[str]]:
+        """For each operation wanted, the variants that have it, in the job's order."""
+        variants: dict[str, list[str]] = {}
+        for target in self._job.targets:
+            wanted = self._job.operations.get((target.variant, scheme), target.symbols)
+            for operation in target.symbols:
+                if target.scheme == scheme and operation in wanted:
+                    variants.setdefault(operation, []).append(target.variant)
+        return variants
+
+    def _workloads(self, scheme: str, most_cases: int | None = None) -> dict[str, Workload]:
+        """Each variant's workload. Most share one."""
         variants = (target.variant for target in self._job.targets)
         own = self._own_workloads.get(scheme)
-        return own or dict.fromkeys(variants, make_workload(scheme, self._job.seed, most))
+        return own or dict.fromkeys(variants, make_workload(scheme, self._job.seed, most_cases))
 
     def _check(self, scheme: str) -> None:
-        self._announce("", "preparing the gate")
-        most = _CASES_FOR_A_LAYOUT if self._job.sampling else None
-        workloads = self._workloads(scheme, most)
-        for operation, libraries in self._operations(scheme).items():
-            for variant, library in libraries.items():
+        self._announce("", "preparing the correctness check")
+        workloads = self._workloads(scheme, self._most_cases)
+        for operation, variants in self._variants(scheme).items():
+            for variant in variants:
                 self._announce(variant, f"{operation} of {scheme}")
-                finding = workloads[variant].verify(
-                    operation, LibraryCaller(self._harness, library)
-                )
+                finding = workloads[variant].verify(operation, self._callers[variant, scheme])
                 self._answer.findings.setdefault((variant, scheme), {})[operation] = finding
 
-    def _measure(self, sampling: Sampling) -> None:
-        self._announce("", "preparing the inputs")
-        groups = []
-        for scheme in () if getattr(self._job.experiment, "has_inputs", False) else self._schemes:
-            workloads = self._workloads(scheme)
-            for operation, libraries in self._operations(scheme).items():
-                functions = {name: lib.functions[operation] for name, lib in libraries.items()}
-                placed = self._place(operation, {name: workloads[name] for name in functions})
-                groups.append(Group(scheme, operation, placed, functions))
+    def _run_task(self, sampling: Sampling) -> None:
+        self._announce("", "starting the timer")
         gc.disable()
-        self._answer.timer = start_timer(self._harness, sampling.unit)
-        sampler = Sampler(self._harness, self._answer.timer, self._rng, self._announce)
+        timer = self._answer.timer = start_timer(self._harness, sampling.unit)
+        sampler = Sampler(self._harness, timer, sampling, self._rng, self._announce)
         self._answer.stack_offset = sampler.stack_offset
         context = WorkerContext(
-            *(self._harness, self._answer.timer, sampler, sampling),
-            *(self._job.targets, groups, self._rng, self._announce),
+            harness=self._harness,
+            timer=timer,
+            sampler=sampler,
+            targets=self._job.targets,
+            failed=self._job.failed,
+            rng=self._rng,
+            announce=self._announce,
+            benchmarks=self._benchmarks,
         )
-        if self._job.experiment:
-            self._answer.rows = self._job.experiment.run(context)
-        else:
-            groups = [under(sampling.condition, group, context) for group in groups]
-            self._answer.samples = sampler.take(groups, sampling)
+        output = self._job.task.run(context)
         require_counter(self._harness)
         self._announce("", "labelling the samples")
-        for group in groups:
-            label_strata(group, [c for c in self._answer.samples if self._follows(c, group)])
+        self._answer.rows = list(output.rows)
+        self._answer.samples = [self._samples(series) for series in output.series]
 
-    def _follows(self, cell: CellSamples, group: Group) -> bool:
-        """Whether the cell made the contest's calls with the randomness that they give."""
-        if (cell.scheme, cell.operation) != (group.scheme, group.operation):
-            return False
-        note = self._answer.findings[cell.variant, cell.scheme][cell.operation].note
-        return note not in (DRAWN_RANDOMNESS, OWN_RANDOMNESS)
+    def _benchmarks(self) -> list[Benchmark]:
+        self._announce("", "preparing the inputs")
+        benchmarks = []
+        for scheme in self._schemes:
+            workloads = self._workloads(scheme)
+            for operation, variants in self._variants(scheme).items():
+                inputs = self._place(operation, {name: workloads[name] for name in variants})
+                for variant in variants:
+                    function = self._callers[variant, scheme].library.functions[operation]
+                    benchmarks.append(
+                        Benchmark(scheme, operation, variant, function, inputs[variant])
+                    )
+        return benchmarks
 
     def _place(self, operation: str, workloads: dict[str, Workload]) -> dict[str, PlacedCalls]:
+        """Each variant's inputs: the very same, or else copies at the same offsets in a page."""
         variants = list(workloads)
         calls = workloads[variants[0]].calls(operation)
         if not calls.private:
@@ -131,6 +137,35 @@ class Worker:
         return {
             v: PlacedCalls(workloads[v].calls(operation), random.Random(offsets)) for v in order
         }
+
+    def _samples(self, series: Series) -> Samples:
+        benchmark, counts = series.benchmark, [len(samples) for samples in series.elapsed]
+        strata = np.zeros(sum(counts), np.int64)
+        if stratum := self._stratum(benchmark):
+            pool = len(benchmark.inputs.calls)
+            visits = zip(series.first_calls, counts, strict=True)
+            strata[:] = [stratum((first + i) % pool) for first, n in visits for i in range(n)]
+        return Samples(
+            **benchmark.names,
+            single=series.single,
+            batch=series.batch,
+            round=np.repeat(series.rounds, counts),
+            elapsed=np.concatenate(series.elapsed),
+            stratum=strata,
+        )
+
+    def _stratum(self, benchmark: Benchmark) -> Callable[[int], int] | None:
+        """Tells each call's work, unless the library took other randomness than the call's."""
+        if not (stratum := benchmark.inputs.calls.stratum):
+            return None
+        finding = self._answer.findings[benchmark.variant, benchmark.scheme][benchmark.operation]
+        return None if finding.note in (DRAWN_RANDOMNESS, OWN_RANDOMNESS) else _remembered(stratum)
+
+
+@cache
+def _remembered(stratum: Callable[[int], int]) -> Callable[[int], int]:
+    """The model is slow, and all variants ask it about the same calls."""
+    return cache(stratum)
 
 
 def _heartbeat(path: Path) -> Announce:

@@ -10,10 +10,8 @@ from pqbench.builds.selection import choose_comparison
 from pqbench.errors import InputError
 from pqbench.records.provenance import Plan
 from pqbench.records.run import Run
-from pqbench.records.table import to_frame
-from pqbench.terminal import say, with_progress
-from pqbench.timing.job import USUAL, Condition
-from pqbench.timing.runner import Campaign, make_setup
+from pqbench.timing.conditions import USUAL, Condition
+from pqbench.timing.runner import measure_in_memory
 from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import TWIN_SUFFIX
 
@@ -87,18 +85,10 @@ def _plan(
     return PlannedComparison(plan, implementations, [*warnings, *left_out])
 
 
-def measure_in_memory(planned: PlannedComparison, condition: Condition = USUAL) -> Run:
+def run_comparison(planned: PlannedComparison, condition: Condition = USUAL) -> Run:
     """Builds, verifies and times. No process runs unless the baseline and a candidate pass."""
-    plan, toolchain = planned.plan, Toolchain(implementations=planned.implementations)
-    say(f"Building and checking {', '.join(plan.variants)}")
-    verifications = [toolchain.verify(variant, plan.schemes) for variant in plan.variants]
-    setup = make_setup(toolchain, plan, verifications)
-    done = []
-    if verifications[0].builds and any(verification.builds for verification in verifications[1:]):
-        campaign = Campaign(toolchain, setup, condition=condition)
-        done = list(with_progress(campaign.processes(), 0, plan.processes))
-    raw = to_frame([table for _, table in done])
-    return Run(plan.profile, setup, tuple(process for process, _ in done), raw)
+    toolchain = Toolchain(implementations=planned.implementations)
+    return measure_in_memory(toolchain, planned.plan, condition)
 
 
 def describe_condition(condition: Condition) -> list[str]:

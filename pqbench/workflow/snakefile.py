@@ -14,23 +14,22 @@ from typing import Any
 
 from pqbench.errors import InputError, unknown_name
 from pqbench.locks import hold_file
-from pqbench.records.folder import finished_experiments
-from pqbench.records.migration import EXPERIMENTS
+from pqbench.registry import STANDALONE, STUDY
 from pqbench.report.tex import missing_tex
-from pqbench.resources import PAPER_TEMPLATES, ROOT, SNAKEFILE
+from pqbench.resources import PACKAGE, PAPER_TEMPLATES, PROFILES, SNAKEFILE
 from pqbench.terminal import clear_errors, say
-from pqbench.workflow.study import Study, find_study
-from pqbench.workflow.targets import Agenda, draw_up
+from pqbench.workflow.study import Study, Targets, find_study, find_targets, index_name, subfolder
 
 # The start of every rule's command. -P keeps a folder named pqbench from shadowing ours.
 STAGE = shlex.join([sys.executable, "-P", "-m", "pqbench.workflow.stages"])
-_PACKAGE = Path(__file__).resolve().parents[1]
+# The experiment of each list of figures and tables.
+INDEXES = {index_name(name): name for name in (STUDY, *STANDALONE)}
 _held_until_exit = ExitStack()
 
 
 @contextmanager
 def _without_traceback() -> Iterator[None]:
-    """Snakemake would add one to any exception."""
+    """Ends the program on a user's error at once, since Snakemake would add a traceback."""
     try:
         with clear_errors():
             yield
@@ -39,6 +38,7 @@ def _without_traceback() -> Iterator[None]:
 
 
 def open_study(overrides: Mapping[str, Any]) -> Study:
+    """The study of the working folder, under Snakemake's config."""
     with _without_traceback():
         study = find_study(Path(), overrides)
     if study.request is None:
@@ -49,19 +49,35 @@ def open_study(overrides: Mapping[str, Any]) -> Study:
     return study
 
 
-def open_agenda(study: Study, targets: Callable[[], Collection[str]]) -> Callable[[], Agenda]:
+def open_targets(study: Study, named: Callable[[], Collection[str]]) -> Callable[[], Targets]:
     """For input functions: Snakemake knows its targets only after it has read the Snakefile."""
 
     @cache
-    def agenda() -> Agenda:
+    def targets() -> Targets:
         with _without_traceback():
-            return draw_up(study, targets())
+            return find_targets(study, named())
 
-    return agenda
+    return targets
 
 
-def unmeasured(study: Study) -> list[str]:
-    return [name for name in EXPERIMENTS if name not in finished_experiments(study.data)]
+def unmeasured(study: Study) -> dict[str, str]:
+    """The experiments that have no finished run, by their subfolder of the study's data."""
+    names = (name for name in (STUDY, *STANDALONE) if not study.samples(name).exists())
+    return {subfolder(name): name for name in names}
+
+
+def before_measuring(study: Study, targets: Targets, experiment: str) -> dict[str, list[Path]]:
+    """The inputs of the measure rule. A standalone experiment builds its few variants itself.
+
+    The study comes last, so that one that is stored has all that it was to have.
+    """
+    if experiment in STANDALONE or not study.request:
+        return {"prepared": []}
+    verified = map(study.verification, range(len(study.request.plan.variants)))
+    return {
+        "prepared": [study.request_file, *verified],
+        "experiments": [study.samples(name) for name in targets.experiments],
+    }
 
 
 def claim(study: Study) -> None:
@@ -70,19 +86,33 @@ def claim(study: Study) -> None:
     _held_until_exit.enter_context(hold_file(study.work / "lock", waiting=waiting))
 
 
-def code(*parts: str) -> list[str]:
-    """Our source files for a rule's inputs: Snakemake does not see an edit to an import."""
-    paths = (_PACKAGE / part for part in parts)
-    return sorted(
-        str(f) for path in paths for f in (path.rglob("*.py") if path.is_dir() else [path])
-    )
+def analysis_code() -> list[Path]:
+    """Inputs of the analyse rule, since Snakemake does not see an edit to an imported module."""
+    files = _files("stats", "analysis", "records", "schemes", "experiments", "variants.py")
+    draws = {"figures", "figures.py", "tables", "tables.py"}
+    return [
+        f for f in files if f.suffix == ".py" and draws.isdisjoint(f.relative_to(PACKAGE).parts)
+    ]
 
 
-def templates() -> list[str]:
-    return sorted(str(path) for path in PAPER_TEMPLATES.rglob("*") if path.is_file())
+def report_code() -> list[Path]:
+    """Inputs of the rules that draw and write, for the same reason."""
+    return [file for file in _files("report", "experiments") if file.suffix == ".py"]
+
+
+def templates() -> list[Path]:
+    """The paper's text: the study's, and each experiment's own."""
+    return [file for file in _files(PAPER_TEMPLATES, "experiments") if file.suffix != ".py"]
+
+
+def _files(*places: str | Path) -> list[Path]:
+    paths = [PACKAGE / place for place in places]
+    found = (file for path in paths for file in (path, *path.rglob("*")))
+    return sorted(file for file in found if file.is_file() and file.suffix != ".pyc")
 
 
 def papers(folder: Path) -> list[Path]:
+    """The forms of a paper that this machine can make."""
     return [folder / "report.html", *([] if missing_tex() else [folder / "paper.pdf"])]
 
 
@@ -92,9 +122,9 @@ def launch(folder: Path, settings: Mapping[str, str | None], targets: Sequence[s
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --dir a folder.")
     for target in targets:
-        if target not in EXPERIMENTS:
-            raise unknown_name("experiment", target, EXPERIMENTS)
-    draw_up(find_study(folder, overrides), targets, folder)
+        if target not in STANDALONE:
+            raise unknown_name("experiment", target, STANDALONE)
+    find_targets(find_study(folder, overrides), targets, folder)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="pqbench-") as scratch:
         # A file, since --config would read the name 007 as a number.
@@ -102,7 +132,7 @@ def launch(folder: Path, settings: Mapping[str, str | None], targets: Sequence[s
         settings_file.write_text(json.dumps(overrides))
         command = [
             *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(SNAKEFILE)),
-            *("--workflow-profile", str(ROOT / "profiles" / "default")),
+            *("--workflow-profile", str(PROFILES / "default")),
             *("--cores", "4", "--configfile", str(settings_file), "--", *targets),
         ]
         return min(abs(subprocess.run(command, cwd=folder).returncode), 2)

@@ -1,39 +1,28 @@
 """What each rule of the Snakefile runs: python -m pqbench.workflow.stages LOG STAGE ARGUMENT...
 
-Each stage imports its own work, so that measuring needs no plotting library and the reverse.
+Each stage returns a line for the log. It imports its own work, so that measuring needs no plotting
+library, and reporting no compiler.
 """
 
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.files import write_atomically
-from pqbench.locks import own_machine, share_machine
-from pqbench.terminal import clear_errors, say, with_progress
-from pqbench.workflow.experiments import experiment, experiment_figures, findings_of, short_paper
-
-if TYPE_CHECKING:
-    from pqbench.records.provenance import Setup
-    from pqbench.timing.toolchain import Toolchain
-    from pqbench.workflow.study import Request
-
-
-def _open_request(path: str) -> tuple["Request", "Toolchain"]:
-    from pqbench.workflow.study import Request
-
-    request = Request.model_validate_json(Path(path).read_bytes())
-    return request, request.open_toolchain()
+from pqbench.locks import share_machine
+from pqbench.terminal import clear_errors, say
 
 
 def build(request_file: str, position: str, output: str) -> str:
+    """Compiles one variant of the study into the cache, and writes out the commands."""
     from pqbench.builds.build import build
+    from pqbench.workflow.study import Request
 
-    request, toolchain = _open_request(request_file)
-    variant = request.plan.variants[int(position)]
+    request = Request.read(request_file)
+    toolchain, variant = request.open_toolchain(), request.plan.variants[int(position)]
     builds = []
     # The verify stage reports a variant that does not build; the others go on.
     with suppress(VariantError):
@@ -46,97 +35,76 @@ def build(request_file: str, position: str, output: str) -> str:
 
 
 def verify(request_file: str, position: str, output: str) -> str:
-    from pqbench.cli.check import describe_verification
+    """Checks one variant's answers."""
+    from pqbench.workflow.study import Request
 
-    request, toolchain = _open_request(request_file)
+    request = Request.read(request_file)
     variant = request.plan.variants[int(position)]
-    verification = toolchain.verify(variant, request.plan.schemes)
+    verification = request.open_toolchain().verify(variant, request.plan.schemes)
     write_atomically(Path(output), verification.model_dump_json())
-    return describe_verification(verification)
+    return str(verification)
 
 
-def measure(request_file: str, index_file: str, *verification_files: str) -> str:
-    from pqbench.records import folder, store
+def measure(
+    name: str, settings: str, index_file: str, request_file: str = "", *verified: str
+) -> str:
+    """Measures one experiment. The study's variants come with their request, and verified."""
+    from pqbench.config import Config
+    from pqbench.experiments.measuring import measure
     from pqbench.timing.fingerprint import fingerprint
-    from pqbench.timing.runner import Campaign, make_setup
-    from pqbench.timing.toolchain import Verification
-    from pqbench.workflow.study import begun_setup
+    from pqbench.timing.runner import Runner
+    from pqbench.timing.toolchain import Toolchain, Verification
+    from pqbench.workflow.study import Request
 
-    request, toolchain = _open_request(request_file)
-    data = Path(index_file).parent
-    if fingerprint(toolchain, request.plan) != request.fingerprint:
+    config, folder = Config.model_validate_json(settings), Path(index_file).parent
+    request = Request.read(request_file) if request_file else None
+    toolchain = request.open_toolchain() if request else Toolchain(config.compiler)
+    if request and fingerprint(toolchain, request.plan) != request.fingerprint:
         raise PqbenchError("The code changed while the study was building. Run it again.")
-    with own_machine():
-        setup = begun_setup(data, request)
-        if setup is None:
-            verifications = [
-                Verification.model_validate_json(Path(f).read_bytes()) for f in verification_files
-            ]
-            if not any(verification.builds for verification in verifications):
-                raise PqbenchError("No variant can be measured, for the reasons above.")
-            setup = make_setup(toolchain, request.plan, verifications)
-            folder.write_setup(data, setup)
-        finished = [process for process, _ in store.read_processes(data)]
-        if finished:
-            say(f"Resuming: {len(finished)} finished processes are kept.")
-        remaining = Campaign(toolchain, setup, finished).processes()
-        for process, samples in with_progress(remaining, len(finished), setup.plan.processes):
-            store.write_process(data, process, samples)
-        if not folder.is_finished(data):
-            _add_supplements(data, toolchain, setup)
-            folder.finish(data)
-    return f"Stored the samples in {data}"
-
-
-def _add_supplements(data: Path, toolchain: "Toolchain", setup: "Setup") -> None:
-    from pqbench.experiments.supplements import PRODUCERS, produce
-    from pqbench.records import folder, store
-    from pqbench.records.supplements import write_supplement
-
-    failed = {skip.variant for process, _ in store.read_processes(data) for skip in process.failed}
-    timed = tuple(build for build in setup.builds if build.variant not in failed)
-    for name in PRODUCERS:
-        if folder.supplement_file(data, name).exists():
-            continue
-        began = time.monotonic()
-        supplement = produce(name, toolchain, setup.model_copy(update={"builds": timed}))
-        write_supplement(data, name, supplement)
-        if rows := len(supplement.table):
-            say(f"Stored {name}: {rows} rows ({time.monotonic() - began:.0f} s)")
-        for missing in supplement.missing:
-            say(f"Not measured: {missing}")
+    verifications = [Verification.model_validate_json(Path(f).read_bytes()) for f in verified]
+    measure(name, Runner(folder, config, toolchain, verifications))
+    return f"Stored the samples in {folder}"
 
 
 def analyse(index_file: str, results_file: str) -> str:
-    from pqbench.experiments.study.analysis import analyse
+    """From an experiment's samples to its results, whose folder has the experiment's name."""
+    from pqbench.experiments.reporting import analyse
     from pqbench.records.store import load
 
-    results = analyse(load(Path(index_file).parent))
-    results.save(Path(results_file).parent)
-    return f"Analysed {len(results.centres)} cells"
+    folder = Path(results_file).parent
+    results = analyse(folder.name, load(Path(index_file).parent))
+    results.save(folder)
+    for missing in results.missing:
+        say(f"Not measured in {folder.name}: {missing}")
+    return f"Analysed {folder.name}"
 
 
 def figures(results_file: str, index_file: str, pgf: str) -> str:
+    """From an experiment's results to its figures and tables."""
     from pqbench.analysis.results import Results
-    from pqbench.report.exhibits import write_exhibits
+    from pqbench.experiments.reporting import write_figures
 
-    results = Results.load(Path(results_file).parent)
-    exhibits = write_exhibits(results, Path(index_file).parent, pgf=pgf == "True")
-    return f"Made {sum(not exhibit.missing for exhibit in exhibits)} figures and tables"
+    folder = Path(results_file).parent
+    made = write_figures(
+        folder.name, Results.load(folder), Path(index_file).parent, pgf=pgf == "True"
+    )
+    return f"Made {sum(not each.missing for each in made)} figures and tables of {folder.name}"
 
 
-def paper(results_file: str, index_file: str, source: str, *experiment_files: str) -> str:
+def paper(figures_folder: str, source: str, *results_files: str) -> str:
+    """From the results of some experiments to paper.tex and report.html."""
     from pqbench.analysis.results import Results
-    from pqbench.report.paper import write_sources
+    from pqbench.experiments.reporting import write_paper
 
-    results = Results.load(Path(results_file).parent)
-    folders = (Path(index_file).parent, Path(source).parent)
-    write_sources(results, *folders, experiments=findings_of(experiment_files))
-    return "Wrote the paper"
+    folders = [Path(file).parent for file in results_files]
+    results = {folder.name: Results.load(folder) for folder in folders}
+    write_paper(results, Path(figures_folder), Path(source).parent)
+    return f"Wrote {source}"
 
 
 def pdf(source: str) -> str:
-    from pqbench.report.paper import compile_pdf
+    """From paper.tex to paper.pdf."""
+    from pqbench.report.paper.pdf import compile_pdf
 
     if hint := compile_pdf(Path(source).parent):
         raise PqbenchError(hint)
@@ -144,21 +112,16 @@ def pdf(source: str) -> str:
 
 
 _STAGES: dict[str, Callable[..., str]] = {
-    stage.__name__: stage
-    for stage in (build, verify, analyse, figures, paper, pdf, experiment_figures, short_paper)
+    stage.__name__: stage for stage in (build, verify, measure, analyse, figures, paper, pdf)
 }
-# These take the machine's lock themselves.
-_MEASURING: dict[str, Callable[..., str]] = {"measure": measure, "experiment": experiment}
 
 
-def main(log: str, stage: str, *arguments: str) -> None:
-    began = time.monotonic()
+def main(log: str, name: str, *arguments: str) -> None:
+    stage, began = _STAGES[name], time.monotonic()
     try:
-        if stage in _MEASURING:
-            outcome = _MEASURING[stage](*arguments)
-        else:
-            with share_machine():
-                outcome = _STAGES[stage](*arguments)
+        # The runner takes the machine's lock itself.
+        with nullcontext() if stage is measure else share_machine():
+            outcome = stage(*arguments)
     except (PqbenchError, OSError) as error:
         with suppress(OSError):
             Path(log).write_text(f"{error}\n")

@@ -1,9 +1,9 @@
-"""One study in one folder: its name, its files, and whether it still has to be measured."""
+"""One study in one folder: its name, its files, and what one command has to do for it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pqbench.builds.implementations import Implementation, open_implementation
 from pqbench.builds.rebuilds import Rebuild
@@ -12,14 +12,15 @@ from pqbench.config import Config, read_config
 from pqbench.errors import InputError, MachineError
 from pqbench.experiments.study.planning import plan_study
 from pqbench.records import folder as stored
-from pqbench.records.provenance import Host, Plan, Record, Setup
-from pqbench.timing.fingerprint import default_name, fingerprint
+from pqbench.records.provenance import Host, Plan, Record
+from pqbench.registry import STANDALONE, STUDY
+from pqbench.timing.fingerprint import begun_setup, default_name, fingerprint
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.toolchain import Toolchain
 
 
 class Request(Record):
-    """What the measuring stages are told."""
+    """What the stages that build and verify the study's variants are told."""
 
     plan: Plan
     compiler: str
@@ -28,6 +29,10 @@ class Request(Record):
     # For each variant that is not ours: its origin, and its manifest on this machine.
     manifests: dict[str, tuple[Origin, Path]]
     rebuilds: dict[str, Rebuild]
+
+    @classmethod
+    def read(cls, path: str) -> Self:
+        return cls.model_validate_json(Path(path).read_bytes())
 
     def open_toolchain(self) -> Toolchain:
         named = {
@@ -40,6 +45,8 @@ class Request(Record):
 
 @dataclass(frozen=True)
 class Study:
+    """A named run with its settings. Its paths are relative to the working folder."""
+
     name: str
     config: Config
     # None: the samples are stored already, and no compiler is needed.
@@ -59,7 +66,7 @@ class Study:
 
     @property
     def short_paper(self) -> Path:
-        """That of the experiments on migration alone."""
+        """The folder of the paper that has the standalone experiments alone."""
         return self.paper / "migration"
 
     @property
@@ -67,8 +74,51 @@ class Study:
         """Logs and intermediate files, all of which can be made again."""
         return Path("work", self.name)
 
+    @property
+    def request_file(self) -> Path:
+        return self.work / "request.json"
+
+    def verification(self, position: int | str) -> Path:
+        """The outcome of the check of the variant at that position in the plan."""
+        return self.work / "verified" / f"{position}.json"
+
+    def samples(self, experiment: str) -> Path:
+        """The file that marks an experiment's run as finished."""
+        return self.data / subfolder(experiment) / stored.INDEX
+
+    def results(self, experiment: str) -> Path:
+        return self.work / "results" / experiment / "results.json"
+
+    def index(self, experiment: str) -> Path:
+        """The list of an experiment's figures and tables."""
+        return self.figures / f"{index_name(experiment)}.json"
+
+
+@dataclass(frozen=True)
+class Targets:
+    """What one command is to measure, and what its papers show."""
+
+    # The standalone ones: those that are stored, named, or included in a new study.
+    experiments: tuple[str, ...]
+    # False: only experiments were named, and there is no study's paper to add them to.
+    has_paper: bool
+
+    def shown(self, *, short: bool) -> tuple[str, ...]:
+        """The experiments in the short paper, or in the study's."""
+        return self.experiments if short else (STUDY, *self.experiments)
+
+
+def subfolder(experiment: str) -> str:
+    """Where an experiment's samples are within data/<run>/."""
+    return f"{experiment}/" if experiment in STANDALONE else ""
+
+
+def index_name(experiment: str) -> str:
+    return experiment if experiment in STANDALONE else "exhibits"
+
 
 def find_study(folder: Path, overrides: Mapping[str, Any]) -> Study:
+    """The study that a folder's config and the overrides describe, planned unless it is stored."""
     config = read_config(folder, overrides)
     if config.run and stored.is_finished(folder / "data" / config.run):
         return _stored(folder, config.run, config)
@@ -90,36 +140,37 @@ def find_study(folder: Path, overrides: Mapping[str, Any]) -> Study:
         manifests={e.name: (e.origin, e.path) for e in implementations if e.path},
         rebuilds={e.name: e.rebuild for e in implementations if e.rebuild},
     )
-    begun_setup(folder / "data" / name, request)
+    begun_setup(folder / "data" / name, plan, request.fingerprint)
     return Study(name, config, request)
 
 
-def begun_setup(data: Path, request: Request) -> Setup | None:
-    """The setup of an unfinished run, if this request may add to it."""
-    if not (data / stored.SETUP).exists() and not stored.process_files(data):
-        return None
-    setup = stored.read_setup(data)
-    if setup.fingerprint != request.fingerprint:
-        changes = plan_changes(setup.plan, request.plan) or "other code, another compiler or CPU"
-        raise InputError(
-            f"The unfinished run {data} was begun with {changes}, and samples are never mixed. "
-            "Resume it as it was begun, or choose a new name."
-        )
-    return setup
+def find_targets(study: Study, named: Collection[str], folder: Path = Path()) -> Targets:
+    """What the targets on a command line come to. A stored study gains only those that are named.
+
+    Raises InputError if that would add this machine's samples to another's.
+    """
+    data = folder / study.data
+    finished = stored.finished_experiments(data)
+    for name in finished:
+        stored.check_whole(data / name)
+    only_experiments = bool(named) and all(target in STANDALONE for target in named)
+    measures_study = study.request is not None and not only_experiments
+    included = study.config.included_experiments if measures_study else ()
+    experiments = tuple(name for name in STANDALONE if name in (*finished, *named, *included))
+    if measures_study or len(experiments) > len(finished):
+        host = study.request.host if study.request else Toolchain(study.config.compiler).host
+        _require_same_machine(data, host)
+    return Targets(experiments, has_paper=measures_study or study.request is None)
 
 
-def plan_changes(stored_plan: Plan, asked: Plan) -> str:
-    """As in "profile quick, not paper"."""
-
-    def show(value: object) -> str:
-        return (",".join(value) or "all") if isinstance(value, tuple | dict) else str(value)
-
-    changes = [
-        f"{key} {show(value)}, not {show(getattr(asked, key))}"
-        for key, value in stored_plan
-        if value != getattr(asked, key)
-    ]
-    return changes[0] if stored_plan.profile != asked.profile else "; ".join(changes)
+def _require_same_machine(data: Path, host: Host) -> None:
+    for part in filter(stored.is_finished, (data, *(data / name for name in STANDALONE))):
+        its = stored.read_setup(part).host
+        if (its.cpu, its.features) != (host.cpu, host.features):
+            raise InputError(
+                f"{part} was measured on a CPU of another name or features ({its.cpu}), and a run "
+                "describes one machine. Choose a new name for what you measure here."
+            )
 
 
 def _stored(folder: Path, name: str, config: Config) -> Study:

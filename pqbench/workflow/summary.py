@@ -6,6 +6,7 @@ from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import CHECKED_SUFFIX
 from pqbench.comparison.measured import report_rows
+from pqbench.registry import STUDY
 from pqbench.report.headline import headline
 from pqbench.report.paper.context import Context
 from pqbench.report.tex import how_to_get_pdf, missing_tex
@@ -13,19 +14,18 @@ from pqbench.report.text import to_plain
 from pqbench.schemes import describe
 from pqbench.terminal import say
 from pqbench.variants import BASELINE, platform_of, twin_of
-from pqbench.workflow.study import Study
-from pqbench.workflow.targets import Agenda
+from pqbench.workflow.study import Study, Targets
 
 
-def summarise(study: Study, agenda: Agenda) -> None:
-    if agenda.has_paper:
+def summarise(study: Study, targets: Targets) -> None:
+    if targets.has_paper:
         _summarise_study(study)
     elif (study.short_paper / "report.html").exists():
         _say_where(study, study.short_paper)
 
 
 def _summarise_study(study: Study) -> None:
-    folder = study.work / "results"
+    folder = study.results(STUDY).parent
     if not (study.paper / "report.html").exists() or not folder.exists():
         return  # Only an earlier rule was asked for.
     results = Results.load(folder)

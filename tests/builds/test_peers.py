@@ -235,7 +235,7 @@ def test_the_installed_other_kems_pass_the_gate_with_their_optimised_code(monkey
     if reason := missing or toolchain.cannot_run(KEM_PEER):
         pytest.skip(str(reason))
     kems = {kem.scheme: kem for kem in other_kems(implementations)}
-    assert [kem.level for kem in kems.values()] == [1, 1, 1, 2, 1]
+    assert [kem.strength for kem in kems.values()] == [128] * 5
     builds = {build.scheme: build for build in toolchain.verify(KEM_PEER, list(kems)).builds}
     assert list(builds) == list(kems)
     assert {"AVX2", "PCLMULQDQ"} <= set(builds["BIKE-L1"].instruction_sets)

@@ -2,43 +2,42 @@
 
 import ctypes
 import random
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from commands import pqbench
+from workers import begun, runner_of
 
 from pqbench.builds.build import build
 from pqbench.experiments.conditions import measuring as conditions
-from pqbench.records.provenance import Plan
+from pqbench.experiments.conditions.task import CONDITIONS
 from pqbench.schemes.calls import Calls, In, InOut
-from pqbench.timing.conditions import CONDITIONS, under
+from pqbench.timing.conditions import under
 from pqbench.timing.library import Library
 from pqbench.timing.placement import PlacedCalls
-from pqbench.timing.runner import make_setup
-from pqbench.timing.sampler import Group
+from pqbench.timing.sampler import Benchmark
 
 SCHEME = "ML-KEM-768"
 POOL = np.arange(3, dtype=np.uint8).reshape(3, 1)
 Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_uint8))
 
 
-def contest_of(function, kind=In):
+def benchmark_of(function, kind=In):
     placed = PlacedCalls(Calls((kind(POOL),)), random.Random(0))
     address = (
         function if isinstance(function, int) else ctypes.cast(function, ctypes.c_void_p).value
     )
-    return Group(SCHEME, "ntt", {"o3": placed}, {"o3": address})
+    return Benchmark(SCHEME, "ntt", "o3", address, placed)
 
 
 def calls_made(toolchain, condition, kind):
     seen = []
     timed = Callback(lambda byte: seen.append(byte[0]) or 0)
     before = Callback(lambda _: seen.append("before") or 0)
-    context = SimpleNamespace(rng=random.Random(0))
-    group = under(CONDITIONS[condition], contest_of(timed, kind), context, contest_of(before))
-    cell = group.placed["o3"].cell(group.functions["o3"], 1, 0)
-    cell.disturb(*group.disturbances.get("o3", ([], None)))
+    usual, preceding = [benchmark_of(timed, kind)], [benchmark_of(before)]
+    (benchmark,) = under(CONDITIONS[condition], usual, [], random.Random(0), preceding)
+    cell = benchmark.inputs.cell(benchmark.function, 1, 0)
+    cell.disturb(*benchmark.disturbance or ([], None))
     toolchain.harness.sample(cell, 0, 1, 1, np.zeros(2, np.uint64))
     return seen
 
@@ -56,15 +55,15 @@ def test_the_flush_covers_constants_and_arguments_and_code_only_when_all_is_cold
 ):
     target = build(toolchain.recipe("o3", SCHEME)).target()
     function = Library(target).functions["ntt"]
-    group = contest_of(function, InOut)
-    cold = under(CONDITIONS[condition], group, SimpleNamespace(targets=[target]))
-    spans = cold.disturbances["o3"][0]
+    usual = benchmark_of(function, InOut)
+    (cold,) = under(CONDITIONS[condition], [usual], [target], random.Random(0))
+    spans = cold.disturbance[0]
 
     def flushed(address):
         return any(0 <= address - start < size for start, size in spans)
 
     assert flushed(function) == code
-    assert flushed(group.placed["o3"].cell(function, 1, 0).c.arguments[0])
+    assert flushed(usual.inputs.cell(function, 1, 0).c.arguments[0])
     assert not flushed(toolchain.harness.nothing)
     contents = b"".join(ctypes.string_at(*span) for span in spans)
     assert np.array([-758, -359, -1517], "<i2").tobytes() in contents
@@ -72,10 +71,8 @@ def test_the_flush_covers_constants_and_arguments_and_code_only_when_all_is_cold
 
 def test_the_supplement_has_every_condition_in_every_process(toolchain):
     schemes, operations = ("ML-KEM-512", SCHEME), ("ntt", "gen_a", "tomsg")
-    plan = {"variants": ("o3",), "rounds": 1, "samples_per_round": 1, "seed": 0, "processes": 2}
-    plan = Plan(profile="paper", schemes=schemes, operations=operations, **plan)
-    setup = make_setup(toolchain, plan, [toolchain.verify("o3", schemes)])
-    table = conditions.conditions(toolchain, setup).table
+    runner = begun(toolchain, "o3", schemes, operations)
+    table = conditions.measure(runner).table
     assert table.groupby(["scheme", "operation"]).size().to_dict() == {
         ("", "read_memory"): 2,
         ("ML-KEM-512", "ntt"): 12,
@@ -83,8 +80,8 @@ def test_the_supplement_has_every_condition_in_every_process(toolchain):
         (SCHEME, "gen_a"): 10,
     }
     assert set(table[~table["condition"].isin(["warm", "fixed"])]["batch"]) == {1}
-    quick = setup.model_copy(update={"plan": plan.model_copy(update={"profile": "quick"})})
-    assert "paper or full" in conditions.conditions(toolchain, quick).missing[0].cure
+    quick = runner_of(toolchain, runner.setup, "quick")
+    assert "paper or full" in conditions.measure(quick).missing[0].cure
 
 
 def test_measure_says_under_which_conditions_it_timed():

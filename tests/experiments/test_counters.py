@@ -8,19 +8,16 @@ from types import SimpleNamespace
 import manifests
 import numpy as np
 import pytest
-from workers import in_this_process
+from workers import begun, in_this_process, runner_of
 
 from pqbench.builds.implementations import resolve
 from pqbench.errors import MachineError
-from pqbench.experiments import replicas
 from pqbench.experiments.counters import events
 from pqbench.experiments.counters import measuring as counters
 from pqbench.experiments.counters.events import SOFTWARE, Event, hardware_groups, opened, survey
-from pqbench.records.provenance import Plan
 from pqbench.schemes.calls import Calls, Out
-from pqbench.timing import timer
+from pqbench.timing import runner, timer
 from pqbench.timing.placement import PlacedCalls
-from pqbench.timing.runner import make_setup
 from pqbench.timing.toolchain import Toolchain
 
 TASK_CLOCK, FAULTS = Event("task_clock", SOFTWARE, 1), Event("faults", SOFTWARE, 2)
@@ -45,11 +42,7 @@ def perf(toolchain):
 def counted(manifest):
     """The whole way: a build, fresh processes, the supplement. Events for each call."""
     toolchain = Toolchain(implementations=resolve([manifest]))
-    plan = {"schemes": ("custom",), "variants": ("mine",), "rounds": 1, "samples_per_round": 1}
-    plan = Plan(profile="paper", processes=2, seed=0, **plan)
-    found = counters.counters(
-        toolchain, make_setup(toolchain, plan, [toolchain.verify("mine", ["custom"])])
-    )
+    found = counters.measure(begun(toolchain, "mine", ("custom",)))
     table = found.table.set_index("event")
     return (table["count"] - table["control"]) / table["calls"], found
 
@@ -63,7 +56,7 @@ def test_the_kernel_counts_a_group_of_software_events_exactly(perf, tmp_path, mo
 
 
 def test_a_real_pmu_counts_a_known_loop(toolchain, tmp_path):
-    groups, missing = counters.survey_counters(toolchain)
+    groups, missing = counters.find_counters(toolchain)
     if not {"cycles", "instructions", "branches"} <= {e.name for group in groups for e in group}:
         pytest.skip(str(missing[0]))
     each, _ = counted(manifests.write(tmp_path, {"f.S": LOOP}))
@@ -93,7 +86,7 @@ def test_the_kernels_refusal_or_silence_costs_only_that_event(perf, toolchain):
 )
 def test_a_refusal_gives_a_reason_and_no_rows(toolchain, monkeypatch, code, said):
     monkeypatch.setattr(toolchain.harness, "open_counter", lambda *_: -code)
-    found = counters.counters(toolchain, SimpleNamespace(plan=SimpleNamespace(cpu=None)))
+    found = counters.measure(runner_of(toolchain, SimpleNamespace(plan=SimpleNamespace(cpu=None))))
     assert found.table.empty
     assert [said in str(missing) for missing in found.missing] == [True]
 
@@ -125,7 +118,7 @@ def test_a_window_that_was_not_counted_whole_is_rejected(perf, toolchain, monkey
         assert group.count(cell, 0, 1, 0, 100)[1][0] > 0
         tamper(monkeypatch, toolchain.harness, change)
         assert group.count(cell, 0, 1, 0, 100)[1] is None
-    assert "nmi_watchdog" in survey(toolchain.harness, [(TASK_CLOCK,)])[1]["task_clock"].cure
+    assert "nmi_watchdog" in survey(toolchain.harness, [(TASK_CLOCK,)])[1]["task_clock"].hint
 
 
 def test_a_group_that_does_not_fit_is_split(perf, toolchain, monkeypatch):
@@ -137,7 +130,7 @@ def test_a_group_that_does_not_fit_is_split(perf, toolchain, monkeypatch):
 
 def test_rejected_windows_are_reported_and_never_scaled(perf, tmp_path, monkeypatch):
     monkeypatch.setattr(events, "survey", lambda *_: ([(FAULTS,), (TASK_CLOCK,)], {}))
-    monkeypatch.setattr(replicas, "run_job", in_this_process)
+    monkeypatch.setattr(runner, "run_job", in_this_process)
     real = events.Counters.count
 
     def count(self, *arguments):

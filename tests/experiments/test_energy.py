@@ -5,13 +5,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from workers import in_this_process
+from workers import begun, in_this_process, runner_of
 
-from pqbench.experiments import replicas
 from pqbench.experiments.energy import measuring as energy
-from pqbench.experiments.energy import metering, rapl
-from pqbench.records.provenance import Plan
-from pqbench.timing.runner import make_setup
+from pqbench.experiments.energy import rapl, task
+from pqbench.timing import runner
 
 WRAP = 5_000_000
 ONE_SOCKET = {"0": "package-0", "0:0": "core", "0:1": "dram", "1": "psys"}
@@ -61,13 +59,13 @@ def test_dies_add_up_and_each_wraps_alone(powercap):
 
 def test_a_missing_dram_zone_is_named_and_the_package_remains(powercap):
     powercap({"0": "package-0", "0:0": "core"})
-    zones, missing = energy.survey_energy()
+    zones, missing = energy.find_zones()
     assert (folders(zones), [gap.what for gap in missing]) == ({"package": ["0"]}, ["dram energy"])
 
 
 def test_without_rapl_or_rights_or_movement_there_is_a_reason_and_no_row(powercap, monkeypatch):
     def reason():
-        found = energy.energy(None, SimpleNamespace(plan=SimpleNamespace(cpu=None)))
+        found = energy.measure(runner_of(None, SimpleNamespace(plan=SimpleNamespace(cpu=None))))
         assert found.table.empty
         return " ".join(map(str, found.missing))
 
@@ -82,29 +80,22 @@ def test_without_rapl_or_rights_or_movement_there_is_a_reason_and_no_row(powerca
     assert "chmod a+r" in reason()
 
 
-def setup_of(toolchain, operations, profile="paper"):
-    plan = {"schemes": ("ML-KEM-768",), "variants": ("o3",), "rounds": 1, "samples_per_round": 1}
-    plan = Plan(profile=profile, processes=1, seed=0, operations=operations, **plan)
-    return make_setup(toolchain, plan, [toolchain.verify("o3", plan.schemes)])
-
-
 def test_each_window_has_its_joules_across_wraps_and_the_idle_power(
     toolchain, powercap, monkeypatch
 ):
     """Every window lasts a fake half second, and costs a fake joule."""
     sysfs, ticks = powercap(ONE_SOCKET), itertools.count()
-    real = metering.Metering._meter
+    real = task.MeterEnergy._meter
 
     def meter(self, work):
         return real(self, lambda: (work(), rapl.time.sleep(0)))
 
     clock = SimpleNamespace(sleep=lambda _: None, perf_counter=lambda: next(ticks) / 2)
-    monkeypatch.setattr(metering, "time", clock)
-    monkeypatch.setattr(metering.Metering, "_meter", meter)
-    monkeypatch.setattr(replicas, "run_job", in_this_process)
-    found = energy.energy(
-        toolchain, setup_of(toolchain, ("ntt", "gen_a", "keygen", "encaps"), "full")
-    )
+    monkeypatch.setattr(task, "time", clock)
+    monkeypatch.setattr(task.MeterEnergy, "_meter", meter)
+    monkeypatch.setattr(runner, "run_job", in_this_process)
+    operations = ("ntt", "gen_a", "keygen", "encaps")
+    found = energy.measure(begun(toolchain, "o3", ("ML-KEM-768",), operations, 1, "full"))
     assert int(Path(sysfs, "class/powercap/intel-rapl:0/energy_uj").read_text()) < WRAP - 1
     assert set(found.table["operation"]) == {"gen_a", "keygen", "encaps"}
     assert set(found.table["zone"]) == {"package", "dram"}
@@ -113,8 +104,8 @@ def test_each_window_has_its_joules_across_wraps_and_the_idle_power(
 
 
 def test_real_rapl_gives_a_plausible_power(toolchain):
-    zones, missing = energy.survey_energy()
+    zones, missing = energy.find_zones()
     if not zones:
         pytest.skip(str(missing[0]))
-    table = energy.energy(toolchain, setup_of(toolchain, ("keygen",))).table
+    table = energy.measure(begun(toolchain, "o3", ("ML-KEM-768",), ("keygen",), 1)).table
     assert (table["joules"] / table["seconds"]).between(0, 2000, inclusive="neither").all()

@@ -4,11 +4,12 @@ import pytest
 from commands import pqbench
 from manifests import write
 from synthetic import make_run
+from workers import runner_of
 
 from pqbench import locks
 from pqbench.builds.compilers import find_compiler, other_family
 from pqbench.builds.implementations import resolve
-from pqbench.experiments.vectoriser.measuring import vectoriser
+from pqbench.experiments.vectoriser.measuring import measure
 from pqbench.inspection.vectoriser import find_loops
 from pqbench.timing.toolchain import Toolchain
 
@@ -94,12 +95,11 @@ def test_a_report_on_other_machine_code_says_so(tmp_path, toolchain):
 def test_the_supplement_holds_manifests_but_no_twins_and_nothing_in_quick(tmp_path, monkeypatch):
     path = manifest(tmp_path)
     toolchain = Toolchain(implementations=resolve([path, f"{path}-twin"]))
-    quick = make_run(schemes=("custom",), variants=("mine", "mine-twin"), processes=1).setup
-    assert vectoriser(toolchain, quick).table.empty
-    assert "--loops" in vectoriser(toolchain, quick).missing[0].cure
-    paper = quick.model_copy(update={"plan": quick.plan.model_copy(update={"profile": "paper"})})
+    setup = make_run(schemes=("custom",), variants=("mine", "mine-twin"), processes=1).setup
+    quick = measure(runner_of(toolchain, setup, "quick"))
+    assert quick.table.empty and "--loops" in quick.missing[0].cure
     with locks.own_machine():
         monkeypatch.setattr(locks, "hold_file", lambda *_, **__: pytest.fail("waits for itself"))
-        found = vectoriser(toolchain, paper)
+        found = measure(runner_of(toolchain, setup))
     assert set(found.table["variant"]) == {"mine"} and not found.missing
     assert str(tmp_path) not in found.table.to_csv()

@@ -18,13 +18,16 @@ from pqbench.builds.selection import choose_comparison
 from pqbench.cli.count import count_variants
 from pqbench.config import read_config
 from pqbench.errors import InputError, MachineError, Unavailable, VariantError
-from pqbench.experiments.migration.other_kems import OtherKem, other_kems, peer_kems
+from pqbench.experiments.migration.algorithms import Exchange
+from pqbench.experiments.migration.other_kems import other_kems, peer_kems
 from pqbench.experiments.study.planning import plan_study
 from pqbench.schemes.other_kem import MALLEABLE, OPERATIONS, KemSizes, OtherKemWorkload
+from pqbench.timing.conditions import Condition
 from pqbench.timing.host import choose_cpu
-from pqbench.timing.job import Condition, Job, Sampling
+from pqbench.timing.job import Job, TimeOperations
 from pqbench.timing.library import Library
 from pqbench.timing.placement import LibraryCaller
+from pqbench.timing.sampler import Sampling
 from pqbench.timing.supervisor import run_job
 from pqbench.timing.toolchain import Toolchain
 
@@ -100,7 +103,7 @@ def gate(tmp_path_factory):
 
 def test_the_example_passes_the_gate_and_is_listed_once():
     implementations = resolve(["o3", TOY, TOY + "-twin", TOY])
-    assert other_kems(implementations) == [OtherKem("toy", "Toy-DH", 8, 8, 8, 8, 0)]
+    assert other_kems(implementations) == [Exchange("Toy-DH", "toy", "other", 0, (8, 8, 8, 8))]
     (record,) = Toolchain(implementations=implementations).verify("toy", ["Toy-DH"]).builds
     assert (record.operations, record.unchecked) == (OPERATIONS, ())
 
@@ -150,8 +153,10 @@ def test_each_implementation_is_timed_on_its_own_keys(tmp_path, condition):
         == [("Mine-1", name) for name in OPERATIONS]
     )
     targets = tuple(build(toolchain.recipe(e.name, "Mine-1")).target() for e in implementations)
-    sampling = Sampling(2, 2, "ticks", choose_cpu(None), condition)
-    samples = run_job(Job(toolchain.harness.path, targets, 1, sampling=sampling)).samples
+    sampling = Sampling(2, 2, "ticks", choose_cpu(None))
+    samples = run_job(
+        Job(toolchain.harness.path, targets, 1, sampling=sampling, task=TimeOperations(condition))
+    ).samples
     assert len({(cell.variant, cell.operation) for cell in samples if cell.elapsed.all()}) == 6
 
 
@@ -163,7 +168,9 @@ def test_a_race_of_unequal_sizes_says_so(tmp_path):
 
 def test_sizes_may_be_typed_as_a_paper_prints_them(tmp_path):
     path = kem(tmp_path, " NTRU+ 576", sizes=SIZES | {"public_key": "261,120"}, level=3)
-    assert other_kems(resolve([path])) == [OtherKem("mine", "NTRU+ 576", 261120, 48, 32, 16, 3)]
+    assert other_kems(resolve([path])) == [
+        Exchange("NTRU+ 576", "mine", "other", 192, (261120, 48, 32, 16))
+    ]
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def measure(
     from pqbench.comparison.gate import require_percent
     from pqbench.comparison.measured import compare_measured
     from pqbench.comparison.report import check_outputs
-    from pqbench.timing.job import Condition
+    from pqbench.timing.conditions import Condition
     from pqbench.workflow import comparison
 
     if same_manifest and not revisions:
@@ -98,7 +98,7 @@ def measure(
     check_outputs(outputs, [each.path for each in planned.implementations if each.path])
 
     condition = Condition("cold" if cold else "warm", fixed_inputs)
-    run = comparison.measure_in_memory(planned, condition)
+    run = comparison.run_comparison(planned, condition)
     warnings = [*planned.warnings, *comparison.describe_condition(condition)]
     report = compare_measured(run, warnings, fail_if_slower, instruction_sets=as_json)
     if not as_json and any(build.origin != "own" or build.rebuilt for build in run.setup.builds):

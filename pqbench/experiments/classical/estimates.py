@@ -4,6 +4,7 @@ import os
 import pickle
 import sys
 import tempfile
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,16 +13,20 @@ from pathlib import Path
 
 import pandas as pd
 
+from pqbench.builds.build import build
 from pqbench.builds.target import Target
 from pqbench.experiments.classical.simulation import Simulation
 from pqbench.experiments.migration.algorithms import Exchange
+from pqbench.experiments.supplements import left_out
 from pqbench.inspection.counts import callgrind
 from pqbench.inspection.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
 from pqbench.processes import ChildFailed, run_child
 from pqbench.records.migration import KEM_CALLS, SLOW_SECONDS
 from pqbench.records.run import Run
+from pqbench.records.store import load
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.system import allowed_cpus
+from pqbench.timing.runner import Runner
 from pqbench.variants import X86_64, twin_of
 
 _WHAT = "Callgrind's estimates"
@@ -30,15 +35,14 @@ _QUICK_CALLS = 8
 _LONGEST_CALL_SECONDS, _LONGEST_SECONDS = 0.25, 900
 
 
-def estimates(
-    run: Run,
-    exchanges: Sequence[Exchange],
-    harness: Path,
-    bridge: Target,
-    targets: Sequence[Target],
-) -> Supplement:
-    if run.setup.plan.profile == "quick":
-        return _nothing("the quick profile leaves them out", "Use the paper or full profile.")
+def estimates(runner: Runner, exchanges: Sequence[Exchange], bridge: Target) -> Supplement:
+    """Runs the exchanges' calls under Callgrind. The runner holds their samples already."""
+    if not runner.config.defaults.slow_supplements:
+        return left_out(runner, _WHAT)
+    with warnings.catch_warnings(action="ignore"):  # That it is unfinished.
+        run, toolchain = load(runner.folder), runner.toolchain
+    harness = toolchain.harness.path
+    targets = [build(toolchain.recipe(b.variant, b.scheme)).target() for b in run.setup.builds]
     if run.setup.host.architecture != X86_64:
         return _nothing("pqbench steers Callgrind on x86-64 only")
     if not (valgrind := find_valgrind()) or not (version := valgrind_version(valgrind)):
@@ -72,24 +76,24 @@ def _choose(
     times = run.samples.groupby(["scheme", "variant", "operation"], observed=True)["value"].min()
     seconds = (times / run.setup.timer.rate_hz).to_dict()
     foreign = {(b.variant, b.scheme): not_emulated(b.instruction_sets) for b in run.setup.builds}
-    calls, left_out = {}, defaultdict(list)
+    calls, omitted = {}, defaultdict(list)
     for exchange in (each for each in exchanges if not twin_of(each.variant)):
         if lacking := foreign.get((exchange.variant, exchange.scheme)):
             reason = f"Valgrind cannot run {lacking[0]}"
-            left_out[reason].append(f"{exchange.name} ({exchange.variant})")
+            omitted[reason].append(f"{exchange.name} ({exchange.variant})")
             continue
         for operation in (*KEM_CALLS, "derive"):
             time = seconds.get((exchange.name, exchange.variant, operation))
             if (exchange.kind, operation) == ("rsa", "keygen"):
                 reason = "one key takes minutes to simulate, and its work is a matter of luck"
-                left_out[reason] = ["RSA's keygen"]
+                omitted[reason] = ["RSA's keygen"]
             elif time and time > _LONGEST_CALL_SECONDS:
-                left_out["the call is too long"].append(f"{operation} of {exchange.name}")
+                omitted["the call is too long"].append(f"{operation} of {exchange.name}")
             elif time:
                 calls[exchange, operation] = 1 if time > SLOW_SECONDS else _QUICK_CALLS
     return calls, tuple(
         Missing(what=f"{_WHAT} of {', '.join(names)}", reason=reason)
-        for reason, names in left_out.items()
+        for reason, names in omitted.items()
     )
 
 
@@ -114,5 +118,5 @@ def _simulate(valgrind: str, job: Simulation) -> list[dict[str, float]]:
     return [callgrind.means(dumps[str(index)], calls) for index, calls in counts.items()]
 
 
-def _nothing(reason: str, cure: str = "") -> Supplement:
-    return Supplement(missing=(Missing(what=_WHAT, reason=reason, cure=cure),))
+def _nothing(reason: str, hint: str = "") -> Supplement:
+    return Supplement(missing=(Missing(what=_WHAT, reason=reason, cure=hint),))

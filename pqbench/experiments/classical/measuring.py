@@ -1,70 +1,33 @@
-"""The `classical` experiment: each key exchange's calls, and hybrid encryption with it."""
+"""Measures ML-KEM beside RSA, ECDH and other KEMs: their calls, and hybrid encryption."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from pqbench.experiments.classical.estimates import estimates
+from pqbench.experiments.classical.task import TimeExchanges
+from pqbench.experiments.migration import algorithms
+from pqbench.experiments.migration.parties import check_exchange
+from pqbench.experiments.migration.preparation import Preparation
+from pqbench.records.migration import ESTIMATES
+from pqbench.records.supplements import Missing
+from pqbench.schemes import DEFAULT_SCHEME, mlkem
+from pqbench.timing.runner import Runner
 
-from pqbench.experiments.migration.algorithms import Exchange
-from pqbench.experiments.migration.bridge import Argument, blank
-from pqbench.experiments.migration.parties import Letter, Pair, Workshop, examine
-from pqbench.experiments.migration.rota import Turn, take_turns
-from pqbench.experiments.migration.trial import Trial, announced, survey
-from pqbench.records.migration import MESSAGE_BYTES
-from pqbench.timing.context import Row, WorkerContext
-
-# Keys that calls rotate through. Those of other kinds are slow to make, or very large.
-_KEYS = {"mlkem": 16, "hybrid": 16, "ecdh": 2}
-# By operation: the function, and its rows of arguments.
-Calls = dict[str, tuple[str, list[tuple[Argument, ...]]]]
+_SLOWEST_KEYGEN = "RSA-7680"
 
 
-@dataclass(frozen=True)
-class ExchangeSurvey(Trial):
-    subjects: tuple[Exchange, ...]
-
-    def run(self, context: WorkerContext) -> list[Row]:
-        shop = self.workshop(context)
-        return survey(
-            context,
-            self.subjects,
-            lambda e: {"kind": e.kind, "strength": e.strength} | examine(shop, e),
-        )
-
-
-class Rig:
-    """All that one exchange's calls work on."""
-
-    def __init__(self, shop: Workshop, exchange: Exchange, *, letters: bool = True) -> None:
-        self.pairs = [Pair(shop, exchange) for _ in range(_KEYS.get(exchange.kind, 1))]
-        first = self.pairs[0]
-        key, ciphertext = blank(first.public_key.size), blank(first.ciphertext.size)
-        secret = blank(first.sent.size)
-        self.calls: Calls = {
-            "keygen": ("keygen", [(shop.party(exchange), key)]),
-            "encaps": ("encaps", [(pair.sender, ciphertext, secret) for pair in self.pairs]),
-            "decaps": ("decaps", [(pair.owner, secret, pair.ciphertext) for pair in self.pairs]),
-        }
-        if exchange.kind == "ecdh":
-            self.calls["derive"] = ("ecdh_derive", [(pair.owner, secret) for pair in self.pairs])
-        if letters and "seal" in shop.bridge.functions:
-            message = blank(MESSAGE_BYTES)
-            sent = [Letter(pair, message) for pair in self.pairs]
-            sealed, size = blank(sent[0].sealed.size), message.size
-            self.calls["seal"] = ("seal", [(m.sealer, sealed, message, size) for m in sent])
-            self.calls["open"] = ("open", [(m.opener, m.opened, m.sealed, size) for m in sent])
-
-
-@dataclass(frozen=True)
-class Classical(Trial):
-    subjects: tuple[Exchange, ...]
-    untimed_keygen: Collection[str]
-
-    def run(self, context: WorkerContext) -> list[Row]:
-        shop, rigs, turns = self.workshop(context), [], []
-        for exchange in announced(context, context.shuffled(self.subjects)):
-            rigs.append(rig := Rig(shop, exchange))
-            for operation, (function, rows) in rig.calls.items():
-                if operation != "keygen" or exchange.name not in self.untimed_keygen:
-                    cell = shop.bridge.cell(function, rows, context.sampler.stack_offset)
-                    erratic = (exchange.kind, operation) == ("rsa", "keygen")
-                    turns.append(Turn(exchange.name, operation, exchange.variant, cell, erratic))
-        return take_turns(context, turns)
+def measure(runner: Runner) -> None:
+    preparation = Preparation(runner)
+    # Our fastest variant has every parameter set; the others only the middle one.
+    fastest, *others = preparation.variants()
+    exchanges = [algorithms.ml_kem(name, fastest) for name in mlkem.PARAMETERS]
+    exchanges += [algorithms.ml_kem(DEFAULT_SCHEME, variant) for variant in others]
+    if preparation.has_openssl:
+        exchanges += [algorithms.hybrid(fastest), *algorithms.CLASSICAL]
+    exchanges += preparation.other_kems()
+    untimed = []
+    if preparation.has_openssl and not runner.config.defaults.exhaustive:
+        untimed.append(_SLOWEST_KEYGEN)
+        what, reason = f"{_SLOWEST_KEYGEN}'s keygen", "one key can take a minute"
+        preparation.missing.append(Missing(what=what, reason=reason, cure="Use the full profile."))
+    passed = preparation.begin(exchanges, check_exchange, rounds=20, samples_per_round=3)
+    if passed:
+        runner.sample(TimeExchanges(preparation.bridge, passed, untimed))
+    runner.supplement(ESTIMATES, lambda: estimates(runner, passed, preparation.bridge))

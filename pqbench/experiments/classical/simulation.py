@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqbench.builds.target import Target
-from pqbench.experiments.classical.measuring import Rig
 from pqbench.experiments.migration.algorithms import Exchange
 from pqbench.experiments.migration.bridge import Bridge, words
-from pqbench.experiments.migration.parties import Workshop
+from pqbench.experiments.migration.parties import Parties
+from pqbench.experiments.migration.task import ExchangeCalls
 from pqbench.timing.library import Harness
 
 
@@ -25,9 +25,9 @@ class Simulation:
 
     def run(self) -> None:
         bridge = Bridge(Harness(self.harness), self.bridge)
-        shop = Workshop(bridge, self.targets, system_coins=True)
-        rigs = {e: Rig(shop, e, letters=False) for e in dict.fromkeys(e for e, _ in self.calls)}
-        chosen = (rigs[exchange].calls[operation] for exchange, operation in self.calls)
+        parties = Parties(bridge, self.targets, system_coins=True)
+        prepared = {e: ExchangeCalls(parties, e) for e in dict.fromkeys(e for e, _ in self.calls)}
+        chosen = (prepared[exchange].calls[operation] for exchange, operation in self.calls)
         steps = bridge.steps([(function, rows[0]) for function, rows in chosen])
         bridge.call("simulate", steps, words(*self.calls.values()), len(steps))
 

@@ -52,13 +52,16 @@ class Event:
     config: int
 
 
-Group = tuple[Event, ...]
+EventGroup = tuple[Event, ...]
 
 
-def hardware_groups(cpuinfo: str, has_l3: bool) -> list[Group]:
-    """No group needs over two general counters beside those of cycles and instructions."""
+def hardware_groups(cpuinfo: str, has_l3: bool) -> list[EventGroup]:
+    """The events to count on a CPU, in groups that fit its counters.
+
+    No group needs over two general counters beside those of cycles and instructions.
+    """
     family = re.search(r"^cpu family\s*: (\d+)", cpuinfo, re.MULTILINE)
-    outer: Group = (Event("llc_misses", CACHE, 2 | _READ_MISS),)
+    outer: EventGroup = (Event("llc_misses", CACHE, 2 | _READ_MISS),)
     # The kernel has no generic L2 event, and its "cache-misses" means L2 on Zen and L3 on Intel.
     if "GenuineIntel" in cpuinfo:
         outer = (Event("l2_misses", HARDWARE, 2),) * has_l3 + (Event("llc_misses", HARDWARE, 3),)
@@ -77,7 +80,7 @@ def hardware_groups(cpuinfo: str, has_l3: bool) -> list[Group]:
 class Counters:
     """One group, which the kernel schedules whole or not at all."""
 
-    def __init__(self, harness: Harness, group: Group, leader: int) -> None:
+    def __init__(self, harness: Harness, group: EventGroup, leader: int) -> None:
         self._harness, self.group, self._leader = harness, group, leader
 
     def count(
@@ -94,7 +97,8 @@ class Counters:
 
 
 @contextmanager
-def opened(harness: Harness, group: Group) -> Iterator[Counters]:
+def opened(harness: Harness, group: EventGroup) -> Iterator[Counters]:
+    """Opens a group of events for this thread. Raises Unavailable if the kernel refuses."""
     with ExitStack() as stack:
         leader = -1
         for event in group:
@@ -108,7 +112,9 @@ def opened(harness: Harness, group: Group) -> Iterator[Counters]:
         yield Counters(harness, group, leader)
 
 
-def survey(harness: Harness, groups: Sequence[Group]) -> tuple[list[Group], dict[str, Unavailable]]:
+def survey(
+    harness: Harness, groups: Sequence[EventGroup]
+) -> tuple[list[EventGroup], dict[str, Unavailable]]:
     """The groups cut down to the events that count here, and the reason for each of the others."""
     usable, refused = [], {}
     for group in groups:
@@ -128,12 +134,12 @@ def survey(harness: Harness, groups: Sequence[Group]) -> tuple[list[Group], dict
     return usable, refused
 
 
-def _provoke(harness: Harness, group: Group) -> None:
+def _provoke(harness: Harness, group: EventGroup) -> None:
     """Some hypervisors accept an event and never count it, so cause every kind and look."""
     stream = memory_stream(harness.read_lines, random.Random(0))
-    cell = stream.placed[""].cell(harness.read_lines, 1, 0)
+    cell = stream.inputs.cell(harness.read_lines, 1, 0)
     own_code = mapped([harness.path], harness.read_lines, code=True)
-    cell.disturb([*stream.disturbances[""][0], *own_code], None)
+    cell.disturb([*stream.inputs.spans(), *own_code], None)
     with opened(harness, group) as counters:
         _, counts = counters.count(cell, 0, 1, 0, 4)
     if counts is None:
@@ -142,5 +148,5 @@ def _provoke(harness: Harness, group: Group) -> None:
         raise Unavailable("the counter opens, but stays at zero", _ABSENT.hint)
 
 
-def this_machines_groups(has_l3: bool) -> list[Group]:
+def this_machines_groups(has_l3: bool) -> list[EventGroup]:
     return hardware_groups(text_of(Path("/proc/cpuinfo")) or "", has_l3)

@@ -1,40 +1,27 @@
-"""The `counters` supplement: the CPU's own counts of events."""
+"""Measures the CPU's own counts of events, such as cycles and cache misses."""
 
 from pqbench.errors import Unavailable
 from pqbench.experiments.counters import events
-from pqbench.experiments.counters.counting import Counting
-from pqbench.experiments.gaps import as_missing, nothing
-from pqbench.experiments.replicas import featured, replicate
-from pqbench.records.provenance import Setup
+from pqbench.experiments.counters.task import CountEvents
+from pqbench.experiments.supplements import as_missing, left_out, main_builds, tabulate
 from pqbench.records.supplements import Missing, Supplement
-from pqbench.timing.conditions import (
-    MAPS,
-)
+from pqbench.timing.conditions import MAPS
 from pqbench.timing.host import choose_cpu, pinned
+from pqbench.timing.runner import Runner
 from pqbench.timing.toolchain import Toolchain
 
+_WHAT = "hardware counters"
 _ROUNDS = 3
-_NO_PERF = Unavailable("they need Linux's perf_event_open and /proc")
 
 
-def survey_counters(
-    toolchain: Toolchain, cpu: int | None = None
-) -> tuple[list[events.Group], tuple[Missing, ...]]:
-    if not MAPS.exists():
-        return [], as_missing({"hardware counters": _NO_PERF})
-    wanted = events.this_machines_groups("L3" in toolchain.host.caches)
-    with pinned(choose_cpu(cpu)):
-        groups, refused = events.survey(toolchain.harness, wanted)
-    if all(event.name != "l2_misses" for group in wanted for event in group):
-        refused["l2_misses"] = Unavailable("pqbench knows no event for it on this CPU")
-    return groups, as_missing(refused, "" if groups else "hardware counters")
-
-
-def counters(toolchain: Toolchain, setup: Setup) -> Supplement:
-    groups, missing = survey_counters(toolchain, setup.plan.cpu)
-    if not groups or setup.plan.profile == "quick":
-        return nothing("hardware counters", () if groups else missing)
-    table = replicate(toolchain, setup, featured(setup), Counting(tuple(groups)), _ROUNDS)
+def measure(runner: Runner) -> Supplement:
+    groups, missing = find_counters(runner.toolchain, runner.setup.plan.cpu)
+    if not groups:
+        return Supplement(missing=missing)
+    if not runner.config.defaults.slow_supplements:
+        return left_out(runner, _WHAT)
+    found = tabulate(runner, CountEvents(tuple(groups)), main_builds(runner), _ROUNDS)
+    table, missing = found.table, missing + found.missing
     if table.empty:
         return Supplement(missing=missing)
     rejected = table.groupby("event", sort=False)["rejected"].sum()
@@ -43,3 +30,19 @@ def counters(toolchain: Toolchain, setup: Setup) -> Supplement:
     return Supplement(
         table[table["calls"] > 0], missing + as_missing(shared), {"groups": encodings}
     )
+
+
+def find_counters(
+    toolchain: Toolchain, cpu: int | None = None
+) -> tuple[list[events.EventGroup], tuple[Missing, ...]]:
+    """The groups of events that this machine counts, and why it does not count the others."""
+    if not MAPS.exists():
+        return [], (Missing(what=_WHAT, reason="they need Linux's perf_event_open and /proc"),)
+    wanted = events.this_machines_groups("L3" in toolchain.host.caches)
+    with pinned(choose_cpu(cpu)):
+        groups, refused = events.survey(toolchain.harness, wanted)
+    if not groups:
+        return [], as_missing({_WHAT: next(iter(refused.values()))})
+    if all(event.name != "l2_misses" for group in wanted for event in group):
+        refused["l2_misses"] = Unavailable("pqbench knows no event for it on this CPU")
+    return groups, as_missing(refused)

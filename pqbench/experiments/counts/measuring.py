@@ -1,26 +1,28 @@
-"""How much each profile counts."""
+"""Counts the instructions of the builds that the study timed, as far as the profile asks."""
 
-from pqbench.experiments.scope import examined_builds, timed_operations
+from pqbench.config import Profile
+from pqbench.experiments.supplements import examined_builds, timed_operations
 from pqbench.inspection.counts import CountRequest, count
-from pqbench.records.provenance import Build, Plan, Setup
+from pqbench.records.provenance import Build, Plan
 from pqbench.records.supplements import Supplement
 from pqbench.schemes import describe
-from pqbench.timing.toolchain import Toolchain
+from pqbench.timing.runner import Runner
 
 _CALLS = ("whole", "custom")
 
 
-def count_study(toolchain: Toolchain, setup: Setup) -> Supplement:
-    orders = (_order(record, setup.plan) for record in examined_builds(setup))
-    return count(toolchain, [order for order in orders if order.operations])
+def measure(runner: Runner) -> Supplement:
+    plan, profile = runner.setup.plan, runner.config.defaults
+    requests = (_request(record, plan, profile) for record in examined_builds(runner))
+    return count(runner.toolchain, [request for request in requests if request.operations])
 
 
-def _order(record: Build, plan: Plan) -> CountRequest:
+def _request(record: Build, plan: Plan, profile: Profile) -> CountRequest:
     timed = timed_operations(plan, record)
     groups = {name: describe(record.scheme, name).group for name in timed}
-    if plan.profile == "full":
+    if profile.exhaustive:
         return CountRequest(record, timed, timed)
-    if plan.profile == "quick" or record.rebuilt:
+    if not profile.slow_supplements or record.rebuilt:
         return CountRequest(record, [name for name in timed if groups[name] in _CALLS], ())
     # The claim that sampling is bound by memory needs the samplers' cache misses.
     simulated = (*_CALLS, "sampling") if record.origin == "own" else _CALLS

@@ -1,31 +1,37 @@
-"""The `energy` supplement: joules for each call, from RAPL."""
+"""Measures the joules of each call, from RAPL."""
 
 from pqbench.experiments.energy import rapl
-from pqbench.experiments.energy.metering import Metering
-from pqbench.experiments.gaps import as_missing, nothing
-from pqbench.experiments.replicas import featured, replicate, whole_calls
-from pqbench.records.provenance import Setup
+from pqbench.experiments.energy.task import MeterEnergy
+from pqbench.experiments.supplements import (
+    as_missing,
+    left_out,
+    main_builds,
+    tabulate,
+    whole_calls,
+)
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.timing.host import choose_cpu
-from pqbench.timing.toolchain import Toolchain
-
-_WINDOW_SECONDS = {"paper": 0.1, "full": 0.25}
+from pqbench.timing.runner import Runner
 
 
-def survey_energy(cpu: int | None = None) -> tuple[list[rapl.Zone], tuple[Missing, ...]]:
+def measure(runner: Runner) -> Supplement:
+    profile = runner.config.defaults
+    zones, missing = find_zones(runner.setup.plan.cpu)
+    if not zones:
+        return Supplement(missing=missing)
+    if not profile.slow_supplements:
+        return left_out(runner, "energy")
+    operations = main_builds(runner)
+    if not profile.exhaustive:
+        operations = [(b, whole_calls(b.scheme, names) or names) for b, names in operations]
+    seconds = profile.energy_window_seconds
+    found = tabulate(runner, MeterEnergy(tuple(zones), seconds), operations)
+    return Supplement(found.table, missing + found.missing, {"window_seconds": seconds})
+
+
+def find_zones(cpu: int | None = None) -> tuple[list[rapl.Zone], tuple[Missing, ...]]:
+    """The RAPL zones that can be read here, and why the others cannot."""
     zones, refused = rapl.find_zones(choose_cpu(cpu), rapl.SYSFS)
     if not zones:
         return [], as_missing({"energy": refused[rapl.PACKAGE]})
     return zones, as_missing({f"{zone} energy": reason for zone, reason in refused.items()})
-
-
-def energy(toolchain: Toolchain, setup: Setup) -> Supplement:
-    zones, missing = survey_energy(setup.plan.cpu)
-    if not zones or setup.plan.profile == "quick":
-        return nothing("energy", () if zones else missing)
-    entries = featured(setup)
-    if setup.plan.profile != "full":
-        entries = [(b, whole_calls(b.scheme, had) or had) for b, had in entries]
-    seconds = _WINDOW_SECONDS[setup.plan.profile]
-    table = replicate(toolchain, setup, entries, Metering(tuple(zones), seconds))
-    return Supplement(table, missing, {"window_seconds": seconds})

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pqbench.records.migration import HYBRID, OPENSSL
 from pqbench.schemes import mldsa, mlkem
@@ -16,6 +16,8 @@ _HYBRID_KEM = "ML-KEM-768"
 
 @dataclass(frozen=True)
 class Exchange:
+    """A key exchange in one variant. ECDH and RSA are put in the form of a KEM."""
+
     name: str
     variant: str
     kind: Kind
@@ -30,12 +32,15 @@ class Exchange:
         return _HYBRID_KEM if self.kind == "hybrid" else self.name
 
     @property
-    def needs_openssl(self) -> bool:
-        return self.kind in ("ecdh", "rsa", "hybrid")
+    def schemes(self) -> list[str]:
+        """Those for which it needs a library of ours, a peer's or a user's."""
+        return [] if self.variant == OPENSSL else [self.scheme]
 
 
 @dataclass(frozen=True)
 class Suite:
+    """The key exchange and the signature of a handshake."""
+
     exchange: Exchange
     signature: str
 
@@ -46,6 +51,16 @@ class Suite:
     @property
     def variant(self) -> str:
         return self.exchange.variant
+
+    @property
+    def schemes(self) -> list[str]:
+        """Those for which it needs a library of ours."""
+        ours = [self.signature] if self.signature in mldsa.PARAMETERS else []
+        return self.exchange.schemes + ours
+
+
+# What an experiment compares.
+Subject = TypeVar("Subject", Exchange, Suite)
 
 
 RSA_2048, P_256, X25519 = (
@@ -72,12 +87,12 @@ def hybrid(variant: str) -> Exchange:
 
 
 def suites(variants: Sequence[str]) -> list[Suite]:
-    """The first variant has them all; the others only the middle level."""
+    """The handshakes to time. The first variant has them all; the others only the middle level."""
     levels = list(zip(mlkem.PARAMETERS, mldsa.PARAMETERS, strict=True))
-    (leader, *others), (middle_kem, middle_signature) = variants, levels[1]
+    (fastest, *others), (middle_kem, middle_signature) = variants, levels[1]
     return [
         *(Suite(P_256, RSA_2048.name), Suite(P_256, ECDSA), Suite(X25519, ECDSA)),
-        *(Suite(hybrid(leader), signature) for signature in (ECDSA, middle_signature)),
-        *(Suite(ml_kem(kem, leader), signature) for kem, signature in levels),
+        *(Suite(hybrid(fastest), signature) for signature in (ECDSA, middle_signature)),
+        *(Suite(ml_kem(kem, fastest), signature) for kem, signature in levels),
         *(Suite(ml_kem(middle_kem, variant), middle_signature) for variant in others),
     ]

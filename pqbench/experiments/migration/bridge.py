@@ -1,6 +1,7 @@
 """Building and calling csrc/migration, with OpenSSL where the machine has it."""
 
 import os
+import random
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -18,13 +19,15 @@ from pqbench.errors import InputError, VariantError
 from pqbench.records.migration import OPENSSL
 from pqbench.records.supplements import Missing
 from pqbench.resources import CSRC
+from pqbench.schemes.calls import Calls, Values
 from pqbench.system import is_macos
-from pqbench.timing.library import Cell, Harness, Library
+from pqbench.timing.library import Harness, Library
+from pqbench.timing.placement import PlacedCalls
 
 Bytes = NDArray[np.uint8]
 Argument = int | NDArray[np.generic]
 PREFIX_VARIABLE = "PQBENCH_LIBCRYPTO"
-_CURE = (
+_HINT = (
     "Install OpenSSL 3's headers (Debian: apt install libssl-dev), or set "
     f"{PREFIX_VARIABLE} to the folder that holds its include and lib."
 )
@@ -33,7 +36,7 @@ _FOLDER = CSRC / "migration"
 _NEEDS_OPENSSL = "The rest needs OpenSSL 3"
 
 
-def sources_sha256() -> str:
+def _sources_sha256() -> str:
     files = [*_FOLDER.rglob("*.[ch]"), CSRC / "declassify.h"]
     return hash_files(CSRC, (path.relative_to(CSRC).as_posix() for path in files))
 
@@ -52,16 +55,16 @@ def bridge_recipe(compiler: Compiler, *, openssl: bool) -> Recipe:
         compiler=compiler,
         root=CSRC,
         sources=tuple(path.relative_to(CSRC).as_posix() for path in sources),
-        source_sha256=sources_sha256(),
+        source_sha256=_sources_sha256(),
         flags=("-O2", "-pthread", *([f"-I{prefix}/include"] if prefix else [])),
         common_flags=("-std=c11", "-fPIC", "-fvisibility=hidden", "-I."),
         symbols={name: f"pqb_{name}" for name in re.findall(r"^int pqb_(\w+)\(", declared, re.M)},
-        link_flags=("-pthread", *search, *["-lcrypto"] * openssl),
+        link_flags=("-pthread", *search, *(["-lcrypto"] if openssl else [])),
     )
 
 
 def build_bridge(compiler: Compiler) -> tuple[Built, Missing | None]:
-    """With OpenSSL; or else without it, and why."""
+    """Builds csrc/migration with OpenSSL; or else without it, and says why."""
     reason = f"{PREFIX_VARIABLE} is none"
     if os.environ.get(PREFIX_VARIABLE) != "none":
         try:
@@ -69,11 +72,11 @@ def build_bridge(compiler: Compiler) -> tuple[Built, Missing | None]:
         except VariantError as error:
             reason = _why_not(str(error))
     without = build(bridge_recipe(compiler, openssl=False))
-    return without, Missing(what="all that needs OpenSSL", reason=reason, cure=_CURE)
+    return without, Missing(what="all that needs OpenSSL", reason=reason, cure=_HINT)
 
 
 def bridge_target(built: Built) -> Target:
-    """Python has loaded a libcrypto already, which must not stand in for the one we linked."""
+    """How to load it: Python's own libcrypto must not stand in for the one that we linked."""
     needed = {} if is_macos() else shared_dependencies(built.library)
     return replace(built.target(), dependencies=needed)
 
@@ -97,21 +100,30 @@ def _prefix() -> Path | None:
 
 
 def words(*values: Argument) -> NDArray[np.uint64]:
-    """An array stands for its address, and must outlive every use of that."""
+    """Arguments as machine words. An array stands for its address, and must outlive its use."""
     return np.array([v if isinstance(v, int) else v.ctypes.data for v in values], np.uint64)
 
 
 def blank(size: int, fill: int = 0) -> Bytes:
-    """In cache lines of its own, so that no two threads share one."""
+    """A buffer in cache lines of its own, so that no two threads share one."""
     room = np.full(size + 2 * _LINE, fill, np.uint8)
     return room[-room.ctypes.data % _LINE :][:size]
 
 
 def text(name: str) -> Bytes:
+    """A C string."""
     return np.frombuffer(name.encode() + b"\0", np.uint8)
 
 
+def pool(rows: list[tuple[Argument, ...]]) -> PlacedCalls:
+    """Rows of arguments for the timed loop, which rotates through them."""
+    columns = np.stack([words(*row) for row in rows]).T
+    return PlacedCalls(Calls(tuple(map(Values, columns)), returns_status=True), random.Random(0))
+
+
 class Bridge:
+    """csrc/migration's functions in this process, by their names without `pqb_`."""
+
     def __init__(self, harness: Harness, target: Target) -> None:
         self._harness = harness
         self.functions = Library(target).functions
@@ -128,19 +140,16 @@ class Bridge:
         return self._harness.call(self.functions[name], words(*arguments))
 
     def call(self, name: str, *arguments: Argument) -> None:
+        """Raises VariantError unless the call succeeds."""
         if self.status(name, *arguments):
             raise VariantError(f"{name} returned an error")
 
     def new(self, kind: str, *arguments: Argument) -> int:
+        """Makes an object in C, and returns its address."""
         made = words(0)
         if self.status(f"new_{kind}", made, *arguments):
             raise VariantError(f"this OpenSSL does not provide what its {kind} needs")
         return int(made[0])
-
-    def cell(self, name: str, rows: list[tuple[Argument, ...]], stack_offset: int) -> Cell:
-        """For the timed loop, which rotates through the rows of arguments."""
-        table = np.stack([words(*row) for row in rows])
-        return Cell(self.functions[name], table, None, stack_offset)
 
     def steps(self, calls: list[tuple[str, tuple[Argument, ...]]]) -> NDArray[np.uint64]:
         """An array of pqb_step."""

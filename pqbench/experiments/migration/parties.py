@@ -1,6 +1,9 @@
 """The two sides of a key exchange, and the checks that they pass before anything is timed."""
 
+import ctypes
+import hashlib
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +11,6 @@ from pqbench.builds.target import Target
 from pqbench.errors import VariantError
 from pqbench.experiments.migration.algorithms import ECDSA, X25519, Exchange
 from pqbench.experiments.migration.bridge import Bridge, Bytes, blank, text, words
-from pqbench.experiments.migration.rsa_primes import known_primes
 from pqbench.records.migration import KEM_CALLS, MESSAGE_BYTES
 from pqbench.schemes import mldsa
 from pqbench.timing.library import Library
@@ -19,29 +21,38 @@ _SLACK = 64
 _MLKEM_CALLS = ("keygen", "encaps_checked", "decaps")
 _MLDSA_CALLS = ("keygen", "sign", "verify")
 OPERATIONS = tuple(dict.fromkeys(_MLKEM_CALLS + KEM_CALLS + _MLDSA_CALLS))
+# pqb_coin_source of csrc/migration/migration.h.
+_CoinSource = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)
+# From each starting point to the first prime that suits the exponent 65537.
+_PRIME_GAPS = {2048: (522, 1502), 3072: (422, 828), 7680: (21616, 1242)}
 
 
-class Workshop:
+class Parties:
     """Makes parties and signers from one process's libraries."""
 
     def __init__(self, bridge: Bridge, targets: Iterable[Target], *, system_coins: bool) -> None:
         self.bridge = bridge
         self._functions = {(t.variant, t.scheme): Library(t).functions for t in targets}
         self._coins = bridge.functions.get("openssl_coins", 0) if system_coins else 0
+        self._kept_alive: list[object] = []
 
-    def party(self, exchange: Exchange) -> int:
+    def party(self, exchange: Exchange, seed: str = "") -> int:
+        """One side of an exchange. With a seed, its ML-KEM key pair depends on that alone."""
         if exchange.kind == "ecdh":
             return self.bridge.new("ecdh", text(exchange.name))
         if exchange.kind == "rsa":
             return self.bridge.new("rsa", _bits(exchange.name))
         ours = exchange.kind != "other"
         calls = self._calls(exchange.variant, exchange.scheme, _MLKEM_CALLS if ours else KEM_CALLS)
-        kem = self.bridge.new("kem", words(*calls), words(*exchange.sizes), self._coins * ours)
+        # Another KEM draws from randombytes instead.
+        coins = (self._seeded_coins(seed) if seed else self._coins) if ours else 0
+        kem = self.bridge.new("kem", words(*calls), words(*exchange.sizes), coins)
         return (
             self.bridge.new("hybrid", kem, self.party(X25519)) if exchange.kind == "hybrid" else kem
         )
 
     def signer(self, name: str, variant: str) -> int:
+        """A key pair of the signature scheme of that name."""
         if name == ECDSA:
             return self.bridge.new("ecdsa", text("P-256"))
         if name not in mldsa.PARAMETERS:
@@ -49,8 +60,28 @@ class Workshop:
         p, calls = mldsa.PARAMETERS[name], self._calls(variant, name, _MLDSA_CALLS)
         return self.bridge.new("mldsa", words(*calls), p.pk_bytes, p.sk_bytes)
 
+    def _seeded_coins(self, seed: str) -> int:
+        """The address of a source of coins. It runs Python, so no timed call may draw from it."""
+
+        def fill(coins: int, count: int) -> int:
+            ctypes.memmove(coins, hashlib.shake_128(seed.encode()).digest(count), count)
+            return 0
+
+        self._kept_alive.append(source := _CoinSource(fill))
+        return ctypes.cast(source, ctypes.c_void_p).value or 0
+
     def _calls(self, variant: str, scheme: str, names: Iterable[str]) -> list[int]:
         return [self._functions[variant, scheme][name] for name in names]
+
+
+def known_primes(bits: int) -> tuple[int, int]:
+    """Public primes for an RSA key, so that no process waits a minute for one to decrypt with."""
+
+    def start(name: str) -> int:
+        drawn = hashlib.shake_256(f"RSA-{bits} {name}".encode()).digest(bits // 16)
+        return int.from_bytes(drawn) | 3 << (bits // 2 - 2) | 1
+
+    return start("p") + _PRIME_GAPS[bits][0], start("q") + _PRIME_GAPS[bits][1]
 
 
 def _bits(rsa_name: str) -> int:
@@ -61,9 +92,9 @@ class Pair:
     """An owner with a key pair, and a sender who has loaded its public key. They have agreed on a
     secret once, which also keeps the libraries' start-up out of every later call."""
 
-    def __init__(self, shop: Workshop, exchange: Exchange) -> None:
-        self.exchange, self.bridge = exchange, shop.bridge
-        self.owner, self.sender = shop.party(exchange), shop.party(exchange)
+    def __init__(self, parties: Parties, exchange: Exchange, seed: str = "") -> None:
+        self.exchange, self.bridge = exchange, parties.bridge
+        self.owner, self.sender = parties.party(exchange, seed), parties.party(exchange)
         sizes = words(0, 0, 0, 0)
         self.bridge.call("party_sizes", self.owner, sizes)
         key, _, ciphertext, secret = map(int, sizes)
@@ -90,7 +121,7 @@ class Pair:
             raise VariantError(f"the two sides of {self.exchange.name} disagree on the secret")
 
 
-class Letter:
+class SealedMessage:
     """A message that went through hybrid encryption, and came out whole."""
 
     def __init__(self, pair: Pair, message: Bytes) -> None:
@@ -106,7 +137,7 @@ class Letter:
 
 
 def written(about: int, write: Callable[[Bytes], None]) -> Bytes:
-    """A call's real output. A byte that it leaves alone keeps the filling, both times."""
+    """The output that a call really wrote: a byte that it leaves alone keeps both fillings."""
     outputs = [blank(about + _SLACK, fill) for fill in (0x00, 0xFF)]
     ends = []
     for output in outputs:
@@ -116,9 +147,9 @@ def written(about: int, write: Callable[[Bytes], None]) -> Bytes:
     return outputs[-1][: max(ends)]
 
 
-def examine(shop: Workshop, exchange: Exchange) -> dict[str, int]:
-    """The whole check of one exchange. Returns the sizes of its real outputs."""
-    pair, bridge = Pair(shop, exchange), shop.bridge
+def check_exchange(parties: Parties, exchange: Exchange) -> dict[str, Any]:
+    """Checks one exchange, and returns its kind, its strength and the sizes of its real outputs."""
+    pair, bridge = Pair(parties, exchange), parties.bridge
     first_secret = pair.sent.copy()
     public_key = written(pair.public_key.size, pair.make_key)
     bridge.call("load", pair.sender, public_key)
@@ -129,13 +160,14 @@ def examine(shop: Workshop, exchange: Exchange) -> dict[str, int]:
     ciphertext = written(
         pair.ciphertext.size, lambda out: bridge.call("encaps", pair.sender, out, pair.sent)
     )
-    sizes = {"public_key": public_key.size, "ciphertext": ciphertext.size}
+    found = {"kind": exchange.kind, "strength": exchange.strength}
+    found |= {"public_key": public_key.size, "ciphertext": ciphertext.size}
     if "seal" not in bridge.functions:
-        return sizes
-    letter = Letter(pair, blank(MESSAGE_BYTES, 0x5A))
+        return found
+    message = SealedMessage(pair, blank(MESSAGE_BYTES, 0x5A))
     for position in (0, -1):
-        forged = letter.sealed.copy()
+        forged = message.sealed.copy()
         forged[position] ^= 1
-        if not bridge.status("open", letter.opener, letter.opened, forged, MESSAGE_BYTES):
+        if not bridge.status("open", message.opener, message.opened, forged, MESSAGE_BYTES):
             raise VariantError(f"a changed message sealed with {exchange.name} still opens")
-    return sizes | {"overhead": letter.sealed.size - MESSAGE_BYTES}
+    return found | {"overhead": message.sealed.size - MESSAGE_BYTES}

@@ -16,31 +16,30 @@ from pqbench.builds.selection import (
     other_kems,
     this_platform,
 )
-from pqbench.config import PROFILES, Config
+from pqbench.config import Config
 from pqbench.errors import InputError, MachineError
 from pqbench.records.provenance import Plan
 from pqbench.schemes import CUSTOM, middle_sets
-from pqbench.variants import REBUILT, twin_of
+from pqbench.variants import BASELINE, REBUILT, twin_of
 
 
 def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Implementation]]:
-    profile = PROFILES[config.profile]
+    """The plan, and each variant's implementation. Manifests' paths start from `folder`."""
+    profile = config.defaults
     words = config.variants or (
         *this_platform().default_study,
-        *(peers.default_peers() if profile["peers"] else ()),
+        *(peers.default_peers() if profile.peers else ()),
     )
     changes = Changes(folder, lambda: config.flag_sets)
     implementations = _with_control(resolve(words, folder, changes))
     schemes = known_schemes(
-        config.schemes or _study_schemes(implementations, profile["schemes"]), implementations
+        config.schemes or _study_schemes(implementations, profile.schemes), implementations
     )
     # The stored run could not describe them; the classical and threads experiments take them.
     schemes = tuple(s for s in schemes if s not in other_kems(implementations)) or tuple(
-        profile["schemes"]
+        profile.schemes
     )
-    if CUSTOM not in schemes and any(
-        CUSTOM in implementation.operations for implementation in implementations
-    ):
+    if CUSTOM not in schemes and any(CUSTOM in each.operations for each in implementations):
         schemes += (CUSTOM,)
     cells = all_cells(implementations, schemes)
     if not cells:
@@ -53,11 +52,11 @@ def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Implementation]
     plan = Plan(
         profile=config.profile,
         schemes=schemes,
-        variants=tuple(implementation.name for implementation in implementations),
+        variants=tuple(each.name for each in implementations),
         operations=operations,
-        processes=config.processes or profile["processes"],
-        rounds=config.rounds or profile["rounds"],
-        samples_per_round=config.samples_per_round or profile["samples_per_round"],
+        processes=config.processes or profile.processes,
+        rounds=config.rounds or profile.rounds,
+        samples_per_round=config.samples_per_round or profile.samples_per_round,
         seed=config.seed,
         cpu=config.cpu,
         rebuilds={e.name: twin_of(e.name) or e.base.name for e in implementations if e.rebuild},
@@ -65,10 +64,8 @@ def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Implementation]
     return plan, implementations
 
 
-def _in_the_study(implementation: Implementation) -> list[str]:
-    return [
-        scheme for scheme in implementation.operations if scheme not in implementation.other_kems
-    ]
+def _in_the_study(each: Implementation) -> list[str]:
+    return [scheme for scheme in each.operations if scheme not in each.other_kems]
 
 
 def _study_schemes(implementations: Sequence[Implementation], usual: Sequence[str]) -> list[str]:
@@ -76,28 +73,20 @@ def _study_schemes(implementations: Sequence[Implementation], usual: Sequence[st
     outside = (e for e in implementations if not e.operations.keys() & set(usual))
     return [
         *usual,
-        *(scheme for implementation in outside for scheme in _in_the_study(implementation)[:1]),
+        *(scheme for each in outside for scheme in _in_the_study(each)[:1]),
     ]
 
 
 def _with_control(implementations: Sequence[Implementation]) -> list[Implementation]:
     """Every study has a twin, every twin its original, and every rebuild its base."""
-    implied = (
-        other
-        for implementation in implementations
-        for other in (implementation.original, implementation.base)
-    )
+    implied = (other for each in implementations for other in (each.original, each.base))
     named = {e.name: e for e in [*implementations, *implied]}
-    timed = {
-        name: implementation
-        for name, implementation in named.items()
-        if _in_the_study(implementation)
-    }
+    timed = {name: each for name, each in named.items() if _in_the_study(each)}
     if not timed:
-        return _with_control([Implementation("o3"), *implementations])
-    if any(twin_of(name) and not implementation.rebuild for name, implementation in timed.items()):
+        return _with_control([Implementation(BASELINE), *implementations])
+    if any(twin_of(name) and not each.rebuild for name, each in timed.items()):
         return list(named.values())
-    return [*named.values(), timed.get("o3", next(iter(timed.values())).base).twin]
+    return [*named.values(), timed.get(BASELINE, next(iter(timed.values())).base).twin]
 
 
 def planned_rebuilds(
@@ -106,15 +95,13 @@ def planned_rebuilds(
     schemes: Sequence[str],
     changes: Changes,
 ) -> list[Implementation]:
-    """Those that `entrants` lacks. The profile decides where the user has not."""
-    whole = config.profile == "full"
+    """The variants under each further compiler and flag set, but for those that are named."""
+    whole = config.defaults.exhaustive
     bases = [
-        implementation
-        for implementation in implementations
-        if implementation.origin != "peer"
-        and not implementation.rebuild
-        and not twin_of(implementation.name)
-        if whole or config.variants or implementation.name in REBUILT
+        each
+        for each in implementations
+        if each.origin != "peer" and not each.rebuild and not twin_of(each.name)
+        if whole or config.variants or each.name in REBUILT
     ]
     named = config.schemes and (config.compilers or config.flag_sets)
     chosen = tuple(schemes if whole or named else middle_sets(schemes))
@@ -122,7 +109,7 @@ def planned_rebuilds(
     flag_sets = [Change(), *map(changes.flag_set, config.flag_sets)]
     matrix = [compiler + flags for compiler, flags in product(compilers, flag_sets)][1:]
     rebuilds = (base.rebuilt(change, chosen) for change in matrix for base in bases)
-    taken = {implementation.name for implementation in implementations}
+    taken = {each.name for each in implementations}
     return list({e.name: e for e in rebuilds if e.name not in taken and e.operations}.values())
 
 
@@ -130,10 +117,10 @@ def _other_compilers(config: Config, changes: Changes) -> list[Change]:
     try:
         usual = find_compiler(config.compiler)
     except MachineError:
-        return []  # The bench says so.
+        return []  # The toolchain says so.
     words = config.compilers
     if words is None:
-        wanted = PROFILES[config.profile]["other_compiler"] and not config.variants
+        wanted = config.defaults.other_compiler and not config.variants
         words = (other,) if wanted and (other := other_family(usual)) else ()
     listed = map(changes.compiler, words)
     return [change for change in listed if not is_same_compiler(change.compiler, usual)]

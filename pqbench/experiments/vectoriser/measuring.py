@@ -1,4 +1,4 @@
-"""The `vectoriser` supplement: which loops each compiler vectorised, and why not the others."""
+"""Asks which loops each compiler vectorised, and why not the others."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -9,25 +9,23 @@ import pandas as pd
 from pqbench.builds.cache import mask_text
 from pqbench.builds.recipe import Recipe
 from pqbench.errors import VariantError
-from pqbench.experiments.scope import examined_builds
+from pqbench.experiments.supplements import examined_builds, left_out
 from pqbench.inspection.vectoriser import find_loops, has_c_sources
-from pqbench.records.provenance import Setup
 from pqbench.records.supplements import Missing, Supplement
-from pqbench.timing.toolchain import Toolchain
+from pqbench.timing.runner import Runner
+from pqbench.variants import KNOWN
 
-_EXPLAINED = ("o3", "lto")
+_EXPLAINED = [name for name, variant in KNOWN.items() if variant.loops_explained]
 _SUBJECT = "the vectoriser's decisions"
 
 
-def vectoriser(toolchain: Toolchain, setup: Setup) -> Supplement:
-    plan = setup.plan
-    if plan.profile == "quick":
-        cure = "Use another profile, or pqbench check --loops."
-        left_out = Missing(what=_SUBJECT, reason="the quick profile leaves them out", cure=cure)
-        return Supplement(missing=(left_out,))
+def measure(runner: Runner) -> Supplement:
+    plan, toolchain = runner.setup.plan, runner.toolchain
+    if not runner.config.defaults.slow_supplements:
+        return left_out(runner, _SUBJECT, "Use another profile, or pqbench check --loops.")
     recipes = [
         toolchain.recipe(build.variant, build.scheme)
-        for build in examined_builds(setup)
+        for build in examined_builds(runner)
         if build.origin == "manifest"
         or toolchain.implementation(build.variant).base.name in _EXPLAINED
     ]

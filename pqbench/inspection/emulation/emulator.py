@@ -23,7 +23,7 @@ from pqbench.locks import share_machine
 from pqbench.schemes import SCHEMES, make_workload
 from pqbench.timing.library import Library
 from pqbench.timing.placement import LibraryCaller
-from pqbench.timing.toolchain import GATE_SEED, Toolchain
+from pqbench.timing.toolchain import CHECK_SEED, Toolchain
 from pqbench.variants import AARCH64, KNOWN, find_variant, platform_of, twin_of
 
 ARM_VARIANTS = tuple(platform_of(AARCH64, WITH_SHA3.features).variants)
@@ -89,7 +89,7 @@ class Emulator:
 
     def gate(self, guest: Guest, scheme: str) -> None:
         """The same that a native build passes."""
-        workload = self._workload(scheme, GATE_SEED)
+        workload = self._workload(scheme, CHECK_SEED)
         for operation in SCHEMES[scheme].operations:
             finding = workload.verify(operation, guest)
             # The gate lets in others' conventions with a remark; ours has none.

@@ -14,8 +14,7 @@ from pqbench.builds.build import build
 from pqbench.errors import InputError, VariantError
 from pqbench.experiments.migration import algorithms
 from pqbench.experiments.migration.bridge import blank, bridge_recipe, build_bridge
-from pqbench.experiments.migration.parties import Pair, examine, written
-from pqbench.experiments.migration.rsa_primes import known_primes
+from pqbench.experiments.migration.parties import Pair, check_exchange, known_primes, written
 
 EXCHANGES = {
     exchange.name: exchange
@@ -69,19 +68,21 @@ def recipient(name):
 
 
 @pytest.mark.parametrize("name", SIZES)
-def test_real_outputs_have_the_standards_sizes(shop, name):
+def test_real_outputs_have_the_standards_sizes(parties, name):
     public_key, ciphertext = SIZES[name]
     expected = {"public_key": public_key, "ciphertext": ciphertext, "overhead": ciphertext + 16}
-    assert examine(shop, EXCHANGES[name]) == expected
+    assert check_exchange(parties, EXCHANGES[name]).items() >= expected.items()
 
 
 @pytest.mark.parametrize("name", ["ML-KEM-768", "X25519", "X25519MLKEM768", "P-384", "RSA-2048"])
-def test_other_code_opens_what_we_seal(shop, name):
+def test_other_code_opens_what_we_seal(parties, name):
     public_key, decapsulate = recipient(name)
-    key, sender, message = array(public_key), shop.party(EXCHANGES[name]), array(b"at dawn")
-    shop.bridge.call("load", sender, key)
+    key, sender, message = array(public_key), parties.party(EXCHANGES[name]), array(b"at dawn")
+    parties.bridge.call("load", sender, key)
     sealed = blank(SIZES[name][1] + message.size + 16)
-    shop.bridge.call("seal", shop.bridge.new("envelope", sender), sealed, message, message.size)
+    parties.bridge.call(
+        "seal", parties.bridge.new("envelope", sender), sealed, message, message.size
+    )
     header, body = sealed[: SIZES[name][1]].tobytes(), sealed[SIZES[name][1] :].tobytes()
     secret = extract(bytes(hashes.SHA256.digest_size), decapsulate(header))
     cipher = ChaCha20Poly1305(expand_label(secret, b"key", b"", 32))
@@ -89,30 +90,30 @@ def test_other_code_opens_what_we_seal(shop, name):
 
 
 @pytest.mark.parametrize("name", ["P-256", "X25519", "RSA-2048"])
-def test_a_fresh_key_replaces_the_loaded_one(shop, name):
-    pair = Pair(shop, EXCHANGES[name])
+def test_a_fresh_key_replaces_the_loaded_one(parties, name):
+    pair = Pair(parties, EXCHANGES[name])
     before = pair.public_key.copy()
-    shop.bridge.call("keygen", pair.owner, pair.public_key)
+    parties.bridge.call("keygen", pair.owner, pair.public_key)
     assert not np.array_equal(before, pair.public_key)
-    shop.bridge.call("load", pair.sender, pair.public_key)
+    parties.bridge.call("load", pair.sender, pair.public_key)
     for _ in range(2):
         pair.send()
         assert np.array_equal(pair.sent, pair.received)
 
 
 @pytest.mark.parametrize(("name", "byte"), [("P-256", 1), ("ML-KEM-768", 0xFF)])
-def test_a_received_key_is_checked(shop, name, byte):
-    pair = Pair(shop, EXCHANGES[name])
+def test_a_received_key_is_checked(parties, name, byte):
+    pair = Pair(parties, EXCHANGES[name])
     pair.public_key[1:] = byte
     arguments = (pair.sender, pair.ciphertext, pair.sent, pair.public_key)
-    assert shop.bridge.status("load_and_encaps", *arguments)
+    assert parties.bridge.status("load_and_encaps", *arguments)
 
 
-def test_sides_that_disagree_are_refused(shop, monkeypatch):
-    functions = shop._functions["o3", "ML-KEM-768"]
-    monkeypatch.setitem(functions, "decaps", shop._functions["o3", "ML-KEM-512"]["decaps"])
+def test_sides_that_disagree_are_refused(parties, monkeypatch):
+    functions = parties._functions["o3", "ML-KEM-768"]
+    monkeypatch.setitem(functions, "decaps", parties._functions["o3", "ML-KEM-512"]["decaps"])
     with pytest.raises(VariantError, match="disagree on the secret"):
-        Pair(shop, EXCHANGES["ML-KEM-768"])
+        Pair(parties, EXCHANGES["ML-KEM-768"])
 
 
 @pytest.mark.parametrize("last", [0x00, 0xFF, 0x01])
@@ -130,7 +131,7 @@ def test_the_known_primes_make_a_key_of_full_size(bits):
     assert all(pow(3, n - 1, n) == 1 and n % 65537 != 1 for n in (p, q))
 
 
-def test_it_builds_without_warnings(toolchain, shop):
+def test_it_builds_without_warnings(toolchain, parties):
     recipe = bridge_recipe(toolchain.compiler, openssl=True)
     warnings = ("-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Werror")
     assert build(replace(recipe, flags=(*recipe.flags, *warnings))).library.exists()

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from dilithium_py.ml_dsa import ML_DSA_44, ML_DSA_65, ML_DSA_87
 from tls import derive_secret, expand_label, extract
 
-from pqbench.experiments.handshake.measuring import Session
+from pqbench.experiments.handshake.task import Session
 from pqbench.experiments.migration import algorithms
 
 SUITES = algorithms.suites(["o3"])
@@ -59,8 +59,8 @@ def test_the_first_secrets_are_those_of_every_handshake():
 
 
 @pytest.mark.parametrize("suite", SUITES, ids=lambda suite: suite.name)
-def test_other_code_follows_the_handshake(shop, suite):
-    session = Session(shop, suite, Session(shop, suite))
+def test_other_code_follows_the_handshake(parties, suite):
+    session = Session(parties, suite, Session(parties, suite))
     session.require_refusal()
     session.shake()
     hello, answer, flight, reply = (r.tobytes() for rs in session.records() for r in rs)
@@ -85,5 +85,5 @@ def test_other_code_follows_the_handshake(shop, suite):
     assert secrets[:128] == 2 * traffic
 
     session.flights[2][10] ^= 1
-    assert shop.bridge.status("server_accept", *session.steps["server_accept"])
-    assert shop.bridge.status("public_key_core", session.handle) == 0
+    assert parties.bridge.status("server_accept", *session.steps["server_accept"])
+    assert parties.bridge.status("public_key_core", session.handle) == 0

@@ -46,7 +46,7 @@ def test_without_openssl_the_rest_runs_and_resumes(tmp_path):
     for name in ("run.json", "process-001.parquet"):
         (data / "threads" / name).unlink()
     said = run(SNAKEMAKE, "threads", cwd=tmp_path, PQBENCH_LIBCRYPTO="none").stderr
-    assert "resumed after 1" in said
+    assert "1 finished processes are kept" in said
     assert (data / "threads/process-000.parquet").read_bytes() == kept
     assert len(load(data / "threads").processes) == 2
 

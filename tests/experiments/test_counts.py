@@ -2,6 +2,7 @@
 
 import pytest
 from synthetic import KEM_SETS, make_run
+from workers import runner_of
 
 from pqbench.experiments.counts import measuring as study
 
@@ -12,10 +13,12 @@ def orders(monkeypatch, profile, schemes=KEM_SETS, rebuilt=False):
     setup = make_run(
         schemes=schemes, variants=("o3", "o3-twin"), operations=("ntt", "keygen"), processes=1
     ).setup
-    plan = setup.plan.model_copy(update={"profile": profile, "operations": ("ntt", "keygen")})
+    plan = setup.plan.model_copy(update={"operations": ("ntt", "keygen")})
     builds = tuple(build.model_copy(update={"rebuilt": rebuilt}) for build in setup.builds)
     monkeypatch.setattr(study, "count", lambda _, found: found)
-    found = study.count_study(None, setup.model_copy(update={"plan": plan, "builds": builds}))
+    found = study.measure(
+        runner_of(None, setup.model_copy(update={"plan": plan, "builds": builds}), profile)
+    )
     return {(o.record.scheme, o.record.variant): set(o.operations) for o in found}
 
 

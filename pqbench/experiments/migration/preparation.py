@@ -1,0 +1,111 @@
+"""What `classical`, `handshake` and `threads` do before their processes: plan, build and check."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from pqbench.builds.implementations import resolve
+from pqbench.builds.rebuilds import Changes
+from pqbench.experiments.migration.algorithms import Exchange, Subject
+from pqbench.experiments.migration.bridge import Bridge, bridge_target, build_bridge
+from pqbench.experiments.migration.other_kems import other_kems, peer_kems
+from pqbench.experiments.migration.parties import OPERATIONS, Parties
+from pqbench.experiments.migration.task import CheckSubjects
+from pqbench.records.migration import OPENSSL, SURVEY
+from pqbench.records.provenance import Plan
+from pqbench.records.supplements import Missing, Supplement
+from pqbench.timing.host import choose_cpu
+from pqbench.timing.job import Row, Task
+from pqbench.timing.runner import Runner
+from pqbench.timing.sampler import Sampling
+from pqbench.variants import BASELINE, TWIN_SUFFIX, VARIANTS, best
+
+
+class Preparation:
+    """Gathers what this machine offers to one experiment, and notes what it lacks."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        built, no_openssl = build_bridge(runner.toolchain.compiler)
+        self.bridge = bridge_target(built)
+        self.has_openssl = no_openssl is None
+        self.missing = [no_openssl] if no_openssl else []
+
+    def variants(self) -> list[str]:
+        """Our fastest that the study and the CPU allow, its twin, and the portable C."""
+        runnable = [name for name in VARIANTS if not self._runner.toolchain.cannot_run(name)]
+        named = self._runner.config.variants or ()
+        allowed = [name for name in runnable if name in named] or runnable
+        fastest = best(allowed) or allowed[-1]
+        # The estimates need a hand-written variant that Callgrind can run.
+        simulated = best(name for name in VARIANTS if VARIANTS[name].runs_in_valgrind)
+        further = [name for name in (simulated, BASELINE) if name in allowed and name != fastest]
+        return [fastest, fastest + TWIN_SUFFIX, *further]
+
+    def other_kems(self) -> list[Exchange]:
+        """The KEMs besides ML-KEM that the study's manifests and the installed peers bring."""
+        config = self._runner.config
+        named = resolve(config.variants or (), changes=Changes(Path(), lambda: config.flag_sets))
+        peers, no_peers = peer_kems()
+        if not config.defaults.peers and not no_peers:
+            reason = f"the {config.profile} profile takes no peers"
+            hint = "Use the paper or full profile."
+            peers, no_peers = [], Missing(what="the other KEMs of liboqs", reason=reason, cure=hint)
+        self.missing += [no_peers] if no_peers else []
+        implementations = [*(each for each in named if each.manifest), *peers]
+        self._runner.toolchain.add(implementations)
+        return other_kems(implementations)
+
+    def begin(
+        self,
+        subjects: Sequence[Subject],
+        check: Callable[[Parties, Subject], Row],
+        *,
+        rounds: int,
+        samples_per_round: int,
+        depends_on: str = "",
+    ) -> list[Subject]:
+        """Begins or resumes the run, and returns the subjects that pass their check.
+
+        `rounds` and `samples_per_round` hold where the config does not say.
+        """
+        runner, config = self._runner, self._runner.config
+        schemes: dict[str, list[str]] = {}
+        for subject in subjects:
+            if subject.variant != OPENSSL:
+                known = schemes.setdefault(subject.variant, [])
+                known += [scheme for scheme in subject.schemes if scheme not in known]
+        plan = Plan(
+            profile=config.profile,
+            schemes=tuple(dict.fromkeys(name for each in subjects for name in each.schemes)),
+            variants=tuple(schemes),
+            operations=OPERATIONS,
+            processes=config.processes or config.defaults.experiment_processes,
+            rounds=config.rounds or rounds,
+            samples_per_round=config.samples_per_round or samples_per_round,
+            seed=config.seed,
+            cpu=config.cpu,
+        )
+        version = Bridge(runner.toolchain.harness, self.bridge).openssl_version
+        runner.begin(plan, schemes, version + depends_on)
+        skipped = {skip.variant for skip in runner.setup.skipped}
+        task = CheckSubjects(self.bridge, [s for s in subjects if s.variant not in skipped], check)
+        survey = runner.supplement(SURVEY, lambda: self._survey(task, version))
+        passed = {(row["scheme"], row["variant"]) for row in survey.table.to_dict("records")}
+        return [subject for subject in subjects if (subject.name, subject.variant) in passed]
+
+    def _survey(self, check: Task, openssl_version: str) -> Supplement:
+        """Both sides of every exchange must agree, and real outputs give the sizes."""
+        runner = self._runner
+        sampling = Sampling(1, 1, "ticks", choose_cpu(runner.config.cpu))
+        operations = [(record, OPERATIONS) for record in runner.setup.builds]
+        rows, failed = runner.collect(check, operations, sampling, processes=1)
+        missing, passed = [*self.missing, *failed], []
+        for row in rows:
+            del row["process"]
+            if reason := row.pop("refused"):
+                missing.append(Missing(what=f"{row['scheme']} ({row['variant']})", reason=reason))
+            else:
+                passed.append(row)
+        return Supplement(pd.DataFrame(passed), tuple(missing), {"openssl": openssl_version})
