@@ -84,7 +84,8 @@ if unmeasured := snakefile.unmeasured(study):
         output:
             study.data / "{folder}run.json",
         wildcard_constraints:
-            folder="|".join(unmeasured),
+            # The study's own folder is "", and Snakemake would read that as no constraint.
+            folder=f"(?:{'|'.join(unmeasured)})",
         params:
             experiment=lambda w: unmeasured[w.folder],
             settings=lambda _: study.config.model_dump_json(),
