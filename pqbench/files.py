@@ -1,12 +1,32 @@
-"""Files: writing one whole or not at all, and hashing our own source for a key."""
+"""Files: decoding a user's text, writing atomically, and hashing our own source for a key."""
 
 import ast
 import hashlib
 import importlib.util
+import math
 import os
 import uuid
 from pathlib import Path
 from types import ModuleType
+
+import charset_normalizer
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def decode_text(content: bytes) -> str | None:
+    """The text of a user's file in UTF-8, UTF-16 or Windows-1252, or None if it is in none."""
+    # Timings and flags are no prose, so the library must not judge how natural a reading looks:
+    # with a sample of one byte and no threshold, the first encoding that fits wins.
+    match = charset_normalizer.from_bytes(
+        content,
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    return None if match is None else str(match)
 
 
 def write_atomically(path: Path, content: bytes | str, *, replace: bool = True) -> None:

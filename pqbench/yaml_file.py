@@ -10,11 +10,12 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from pqbench.errors import InputError, unknown_name
+from pqbench.files import decode_text
 
 Model = TypeVar("Model", bound=BaseModel)
 NOTHING = ("", "null", "Null", "NULL", "~")
-# No-break spaces in UTF-8, where YAML needs plain ones: text copied from a web page has them.
-_PASTED_SPACES = re.compile(rb"(?:^|(?<=[:,-]))(?: *\xc2\xa0)+", re.MULTILINE)
+# No-break spaces, where YAML needs plain ones: text copied from a web page has them.
+_PASTED_SPACES = re.compile(r"(?:^|(?<=[:,-]))(?: *\xa0)+", re.MULTILINE)
 # One item of a list may hold two words, as in `-O3 -mavx2` or `-include config.h`.
 _BETWEEN_FLAGS = re.compile(r"\s+(?=-)|(?:(?<=^-include)|(?<=^-isystem)|(?<=^-[DILl]))\s+")
 
@@ -37,9 +38,13 @@ class _TextLoader(yaml.BaseLoader):
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    """The file's keys and values. PyYAML itself reads a BOM, UTF-16 and any line ends."""
+    """A YAML file's keys and values, all as text. Raises InputError, with the line, for a fault."""
     try:
-        content = yaml.load(_PASTED_SPACES.sub(_plain_spaces, path.read_bytes()), _TextLoader)
+        text = decode_text(path.read_bytes())
+        if text is None:
+            raise yaml.YAMLError
+        text = _PASTED_SPACES.sub(lambda spaces: spaces[0].replace("\xa0", " "), text)
+        content = yaml.load(text, _TextLoader)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
     except yaml.MarkedYAMLError as error:
@@ -57,12 +62,11 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return content
 
 
-def _plain_spaces(match: re.Match[bytes]) -> bytes:
-    return match[0].replace(b"\xc2\xa0", b" ")
-
-
 def validate(model: type[Model], values: dict[str, Any], what: str) -> Model:
-    """`what` names the keys in a message, as in "config key"."""
+    """Checks `values` against `model`, and returns the model. Keys may be in any letter case.
+
+    Raises InputError for a bad key or value; `what` names the keys there, as in "config key".
+    """
     given: dict[str, Any] = {}
     for key, value in values.items():
         name = str(key).strip().lower()

@@ -209,7 +209,8 @@ class Results:
                 f"The results in {folder} are missing or damaged. "
                 "Delete that folder and run again: they are rebuilt from the samples."
             ) from error
-        return cls(**dict(header) | {"tables": tables})
+        fields: dict[str, Any] = dict(header) | {"tables": tables}
+        return cls(**fields)
 
 
 def _read_table(path: Path) -> pd.DataFrame:

@@ -25,6 +25,8 @@ from timing_files import (
 
 import pqbench
 from pqbench.errors import InputError
+from pqbench.files import decode_text
+from pqbench.yaml_file import read_yaml
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 seeded = settings(
@@ -101,6 +103,21 @@ def test_text_with_any_part_replaced(tmp_path, name, edits):
 @given(st.sampled_from([b"", b"\x1f\x8b\x08", b"\xff\xfe", b"1\n"]), st.binary(), st.booleans())
 def test_any_bytes(tmp_path, start, content, packed):
     survives(tmp_path, "1\n", gzip.compress(start + content) if packed else start + content)
+
+
+@seeded
+@given(
+    st.text(st.characters(codec="utf-8", exclude_characters="\ufeff")),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_unicode_reads_back(text, encoding):
+    assert decode_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_yaml_of_two_lines_reads_back(tmp_path, encoding):
+    path = save(tmp_path / "y", "author: Müller\r\nunit:\xa0µs\r\n".encode(encoding))
+    assert read_yaml(path) == {"author": "Müller", "unit": "µs"}
 
 
 @seeded

@@ -24,13 +24,14 @@ FORMS = {
     "exponents": CLEAN.replace("999", "9.99E+02"),
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16 without a BOM": CLEAN.encode("utf-16-be"),
     "Windows": GERMAN.replace("us", "Time (µs)").replace("\n", "\r\n").encode("cp1252"),
     "old Mac": CLEAN.replace("\n", "\r"),
     "title": f'[draft] "Timings, us\n2026-01-05,,\n,,\n{CLEAN}',
     "Excel's hint": f"sep=;\n{GERMAN}",
     "empty rows": CLEAN.replace("\n", "\n\n,,\n \n"),
     "comments": CLEAN.replace("\nkeygen", "\n# after lunch\nkeygen"),
+    "a row made a comment": CLEAN + "# ntt,3,8\n",
+    "short rows": CLEAN.replace("us", "us,note").replace("999", "999,warm"),
     "trailing delimiters": CLEAN.replace("999", "999,,"),
     "upper case": CLEAN.replace("operation,process,us", "OPERATION,Process,Microseconds"),
     "mixed case": CLEAN.replace("ntt,2", "NTT,2"),
@@ -88,12 +89,12 @@ def test_a_convention_comes_with_a_note(tmp_path, text, hints, values, note):
         (CLEAN.replace(",999", ""), "line 3: the value is missing"),
         (CLEAN.replace("ntt,2", "ntt,"), "line 3: the process is missing"),
         (CLEAN + "ntt,Total,9\n", "line 6: 'Total' names no process"),
-        (CLEAN.replace("999", "1,999"), "line 3: the row has 4 fields"),
+        (CLEAN.replace("999", "1,999"), "line 3: the row has more fields"),
         (CLEAN.replace("999", "x").replace(",7", ",y"), "2 such values; the next: line 5"),
         ('Title\n\nop,ns\n"two\nlines",1\n\nf,x\n', "line 7: 'x'"),
         ("ns\n" + "1\n" * 5000 + "\nx\n", "line 5003: 'x'"),
         ("1\ncycles\n2\n", "line 2: 'cycles'"),
-        ("op,ns\nf,1\n\nop,process,ns\nf,1,2\n", "line 4: the row has 3 fields"),
+        ("op,ns\nf,1\n\nop,process,ns\nf,1,2\n", "line 4: the row has more fields"),
         ("NaN\n1\n2\n", "line 1: 'NaN'"),
         ("-1\n1\n2\n", "line 1: '-1'"),
         ("1\n#n/a\n2\n", "line 2: '#n/a'"),
@@ -106,25 +107,38 @@ def test_a_convention_comes_with_a_note(tmp_path, text, hints, values, note):
         ("op,speed\nf,1\n", "--value-column"),
         ("size,speed\n1,1\n2,5\n", "--value-column"),
         ('op,ns,note\nf,1,"open\nf,2,\n', "quotes"),
+        ('op,ns,note\nf,1,"open\nf,2,"again\nf,3,\n', "line 2: a quote"),
+        ("op,ns\nf,x\nop,ns\nf,1\n", "line 2: 'x'"),
+        ("op,ns\nf,1,2,3,4\n", "line 2: the row has more fields"),
+        (CLEAN.encode("utf-16-be"), "UTF-16 with a BOM"),
         ("op,process,ns\n", "no rows"),
         ("value,unit\n1,ns\n2,cycles\n", "line 3: cycles cannot be mixed with ns"),
         ("value,unit\n1,bytes\n", "line 2: 'bytes' is no unit of time"),
     ],
-    ids=lambda value: value[-24:],
+    ids=lambda value: str(value)[-24:],
 )
 def test_nothing_is_dropped_or_guessed_silently(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(save(tmp_path / "t", text))
 
 
-@pytest.mark.parametrize("characters", [1, 9, 30])
-def test_blocks_may_end_anywhere(tmp_path, monkeypatch, characters):
-    monkeypatch.setattr("pqbench.comparison.readers.table.rows._CHARACTERS_AT_ONCE", characters)
+@pytest.mark.parametrize("rows", [1, 3, 30])
+def test_chunks_may_end_anywhere(tmp_path, monkeypatch, rows):
+    monkeypatch.setattr("pqbench.comparison.readers.table._ROWS_AT_ONCE", rows)
     text = "op,ns\n" + 'f,1\n"g",2\n\n"two\nlines, ""long""",3\n5",4\n' * 5
     found = {name: each.values.tolist() for name, each in read(save(tmp_path / "t", text)).items()}
     assert found == {"f": [1] * 5, "g": [2] * 5, 'two\nlines, "long"': [3] * 5, '5"': [4] * 5}
     with pytest.raises(InputError, match="line 32: '1x'"):
         read(save(tmp_path / "t", text + "f,1x"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["f", "Größe", "clé", "ÉTÉ", "a–b", "x²", "€"])
+def test_two_lines_are_enough_to_tell_the_encoding(tmp_path, name, encoding):
+    (bare,) = read(save(tmp_path / "t", "Time (µs)\n12\n".encode(encoding))).values()
+    assert (bare.unit, bare.values.tolist()) == ("us", [12])
+    named = read(save(tmp_path / "t", f"op;µs\n{name};12\n".encode(encoding)))
+    assert (named[name].unit, named[name].values.tolist()) == ("us", [12])
 
 
 def test_a_named_column_must_exist(tmp_path):

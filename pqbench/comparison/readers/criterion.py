@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pqbench.comparison.readers.documents import expect, parse, text, times_at
 from pqbench.comparison.readers.series import Format, Name, Reading, one_process
-from pqbench.comparison.readers.source import Source
+from pqbench.comparison.readers.source import read_text
 from pqbench.errors import InputError
 
 FORMAT = Format(
@@ -37,7 +37,7 @@ def _name(path: Path) -> Name:
     if not (beside := folder / "benchmark.json").is_file():
         return Name("", folder.parent.name if in_tree else "", variant)
     try:
-        described = expect(parse(Source(beside).take_text()), dict, "its content")
+        described = expect(parse(read_text(beside)), dict, "its content")
         return Name("", text(described.get("full_id"), "full_id"), variant)
     except InputError as error:
         raise InputError(f"{beside.name} beside it: {error}") from error

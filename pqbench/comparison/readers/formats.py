@@ -1,6 +1,7 @@
 """Telling a file's format by its content."""
 
 import re
+from pathlib import Path
 
 from pqbench.comparison.readers import (
     criterion,
@@ -15,7 +16,7 @@ from pqbench.comparison.readers import (
 )
 from pqbench.comparison.readers.hints import Hints
 from pqbench.comparison.readers.series import NotTimings, Reading
-from pqbench.comparison.readers.source import Source
+from pqbench.comparison.readers.source import HEAD, read_text
 from pqbench.errors import InputError
 
 # A table's title may begin with a bracket too.
@@ -25,27 +26,28 @@ _JSON_FURTHER_DOWN = re.compile(
 )
 
 
-def read_source(source: Source, hints: Hints) -> Reading:
-    head = source.head
+def read_file(path: Path, hints: Hints) -> Reading:
+    text = read_text(path)
+    head = text[:HEAD]
     if _JSON.match(head):
-        return _read_json(source, hints)
+        return _read_json(text, path, hints)
     if liboqs.recognises(head):
-        return liboqs.read(source.lines())
+        return liboqs.read(text.split("\n"))
     if pq_crystals.recognises(head):
-        return pq_crystals.read(source.lines())
+        return pq_crystals.read(text.split("\n"))
     if supercop.recognises(head):
-        return supercop.read(source.lines())
+        return supercop.read(text.split("\n"))
     if start := _JSON_FURTHER_DOWN.search(head):
         line = head.count("\n", 0, start.start()) + 1
         raise InputError(
             f"line {line}: JSON begins here, under other text. Remove all that is not JSON, "
             "or let the tool write the file itself."
         )
-    return table.read(source, hints)
+    return table.read(text, hints)
 
 
-def _read_json(source: Source, hints: Hints) -> Reading:
-    document = documents.parse(source.take_text())
+def _read_json(text: str, path: Path, hints: Hints) -> Reading:
+    document = documents.parse(text)
     match document:
         case {"benchmarks": [{"runs": _}, *_]}:
             return pyperf.read(document)
@@ -56,7 +58,7 @@ def _read_json(source: Source, hints: Hints) -> Reading:
         case {"results": _}:
             return hyperfine.read(document)
         case {"iters": iterations, "times": totals} | [list(iterations), list(totals)]:
-            return criterion.read(iterations, totals, source.path)
+            return criterion.read(iterations, totals, path)
         case {"format": _, "sha256": _} | {"format": _, "plan": _}:
             raise NotTimings("it is one file of a stored run. Give the run's folder.")
         case {"comparisons": _}:

@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from pqbench.comparison.readers import criterion, stored_run
-from pqbench.comparison.readers.formats import read_source
+from pqbench.comparison.readers.formats import read_file
 from pqbench.comparison.readers.hints import Hints
 from pqbench.comparison.readers.series import Name, NotTimings, Omission, Reading, merged
-from pqbench.comparison.readers.source import Source
 from pqbench.errors import InputError
 
 MOST_FOLDER_LEVELS = 8
@@ -37,7 +36,7 @@ def _read_one(path: Path, hints: Hints) -> Reading:
     if path.is_dir():
         return stored_run.read(path)
     try:
-        return read_source(Source(path), hints)
+        return read_file(path, hints)
     except InputError as error:
         raise type(error)(f"{path}: {error}") from error
     except OSError as error:

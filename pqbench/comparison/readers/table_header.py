@@ -32,6 +32,8 @@ _NUMBER = re.compile(r"""["'\s]*[-+−]?[.,]?\d[-+\d.,eE'’_"\s]*""")
 
 @dataclass(frozen=True)
 class Header:
+    """Where a table's rows begin, what parts their cells, and which column holds what."""
+
     # How many lines come before the first row.
     lines: int
     delimiter: str
@@ -43,26 +45,34 @@ class Header:
 
 
 def find_header(head: str, hints: Hints) -> Header:
+    """Finds the header in the first lines of a table; bare numbers get one without a heading.
+
+    Raises NotTimings if there is neither, and InputError if a column is missing or ambiguous.
+    """
     numbered = enumerate(head.split("\n"), 1)
     lines = [pair for pair in numbered if pair[1].strip(' \t,;"')][:_MOST_LINES_ABOVE]
-    best, best_score, under_number = None, (0, False), False
+    # A title may name a unit too, but has no second known heading, or no number right below it.
+    above_numbers: list[Header] = []
+    others: list[Header] = []
     for at, (number, line) in enumerate(lines):
-        if best_score[0] > 1 and best_score[1]:
-            break
-        # A number above several headings is a date; above one, it may be a value.
-        under_number = under_number or bool(_NUMBER.fullmatch(line))
+        earlier = [text for _, text in lines[:at]]
         for delimiter in _DELIMITERS:
             cells = _split(line, delimiter)
             values = _value_columns(cells, hints)
-            if not values or (len(cells) == 1) != (delimiter == NO_DELIMITER):
+            if not values or line in earlier or (len(cells) == 1) != (delimiter == NO_DELIMITER):
                 continue
             below = [_split(text, delimiter)[values[0] :] for _, text in lines[at + 1 : at + 4]]
             numeric = [bool(row and _NUMBER_LIKE.match(row[0])) for row in below]
-            # A title may name a unit too, but has fewer headings, and no numbers under it.
-            score = (1 + len(_other_columns(cells, hints)), any(numeric[:1]))
-            if score > best_score and (score[0] > 1 or (any(numeric) and not under_number)):
-                best, best_score = (number, delimiter, cells), score
-    return _header(*best, hints) if best else _without_header(lines, hints)
+            if _other_columns(cells, hints):
+                if any(numeric[:1]):
+                    return _header(number, delimiter, cells, hints)
+                others.append((number, delimiter, cells))
+            # Under a number, a lone heading is a stray word among the values.
+            elif any(numeric) and not any(map(_NUMBER.fullmatch, earlier)):
+                (above_numbers if numeric[0] else others).append((number, delimiter, cells))
+    for number, delimiter, cells in above_numbers or others:
+        return _header(number, delimiter, cells, hints)
+    return _without_header(lines, hints)
 
 
 def _header(line: int, delimiter: str, cells: list[str], hints: Hints) -> Header:
@@ -118,12 +128,14 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 
 def _named(cells: list[str], heading: str) -> list[int]:
+    """The columns with this heading, exactly or else in any letter case and punctuation."""
     exact = [at for at, cell in enumerate(cells) if cell == heading]
     wanted = words_of(heading)
     return exact or [at for at, cell in enumerate(cells) if wanted and words_of(cell) == wanted]
 
 
 def _value_columns(cells: list[str], hints: Hints) -> list[int]:
+    """The columns that may hold the times."""
     if hints.value_column:
         return _named(cells, hints.value_column)
     return _named(cells, "value") or [at for at, cell in enumerate(cells) if _holds_times(cell)]
@@ -137,6 +149,7 @@ def _holds_times(heading: str) -> bool:
 
 
 def _other_columns(cells: list[str], hints: Hints) -> dict[str, list[int]]:
+    """For each role of `_HEADINGS` that the table has, the columns that may play it."""
     named = {"operation": hints.operation_column, "process": hints.process_column}
     chosen = {role: _named(cells, heading) for role, heading in named.items() if heading}
     taken = {at for indices in chosen.values() for at in indices}
@@ -151,4 +164,5 @@ def _other_columns(cells: list[str], hints: Hints) -> dict[str, list[int]]:
 
 
 def _listed(cells: list[str]) -> str:
-    return ", ".join(repr(cell[:40]) for cell in cells[:12]) + ", …" * (len(cells) > 12)
+    more = ", …" if len(cells) > 12 else ""
+    return ", ".join(repr(cell[:40]) for cell in cells[:12]) + more
