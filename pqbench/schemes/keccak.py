@@ -1,10 +1,11 @@
-"""The inputs and the gate of `keccak` and `keccak_batch`, which every family has."""
+"""The inputs and the correctness check of `keccak` and `keccak_batch`, which families share."""
 
 import hashlib
 
 import numpy as np
 
 from pqbench.errors import VariantError
+from pqbench.schemes.answers import WrongAnswer
 from pqbench.schemes.calls import Array, Caller, Calls, InOut, rows_of
 from pqbench.schemes.family import SHAKE128_RATE
 from pqbench.schemes.workload import Pools
@@ -15,7 +16,7 @@ STATE_BYTES = 200
 
 
 def states(operation: str, pools: Pools) -> InOut:
-    """A lone state holds one padded block of SHAKE128, so that hashlib knows what follows."""
+    """Seeded states. A lone one holds a padded block of SHAKE128, so hashlib knows what follows."""
     if operation == "keccak_batch":
         return InOut(pools.packed(STATE_BYTES * _MOST_LANES))
     rows = np.zeros((pools.kernels, STATE_BYTES), np.uint8)
@@ -25,7 +26,7 @@ def states(operation: str, pools: Pools) -> InOut:
 
 
 def check(operation: str, pools: Pools, call: Caller) -> bool:
-    """Raises VariantError for a wrong answer. False: the answer cannot be checked."""
+    """Returns whether the operation could be checked. Raises VariantError for a wrong answer."""
     before = states(operation, pools).rows
     after = _permute(operation, before, call)
     if operation == "keccak":
@@ -34,7 +35,7 @@ def check(operation: str, pools: Pools, call: Caller) -> bool:
         hashes = (hashlib.shake_128(bytes(row[: SHAKE128_RATE - 1])) for row in before)
         if np.array_equal(np.hstack(blocks), rows_of(h.digest(2 * SHAKE128_RATE) for h in hashes)):
             return True
-        raise VariantError("keccak gives a wrong answer: it differs from FIPS 202's")
+        raise WrongAnswer("keccak", "FIPS 202")
     if not call.has("keccak"):
         return False
     # The number of lanes is the library's own.

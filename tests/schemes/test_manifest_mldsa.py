@@ -1,4 +1,4 @@
-"""The gate and `pqbench init` on other people's ML-DSA, made here by wrapping our own."""
+"""The correctness check and `pqbench init` on others' ML-DSA, made here by wrapping our own."""
 
 import numpy as np
 import pytest
@@ -83,7 +83,7 @@ void NAME(decompose)() {} void NAME(poly_decompose)() {} void NAME(polyveck_pack
 
 
 @pytest.fixture(scope="module")
-def gate():
+def workload():
     return make_workload(SCHEME, seed=1, most=4)
 
 
@@ -93,7 +93,7 @@ def ours(toolchain):
 
 
 @pytest.fixture
-def examine(gate, ours, tmp_path):
+def examine(workload, ours, tmp_path):
     """Of the wrapper with this name, as the operation that begins the name."""
 
     def finding(symbol):
@@ -105,7 +105,7 @@ def examine(gate, ours, tmp_path):
             include=[str(CSRC)],
             schemes={SCHEME: {"symbols": {operation: symbol}}},
         )
-        return gate.verify(operation, caller(manifest, SCHEME))
+        return workload.verify(operation, caller(manifest, SCHEME))
 
     return finding
 
@@ -123,9 +123,9 @@ def editing(toolchain, ours, edit):
 
 
 @pytest.mark.parametrize("name", [name for name in SCHEMES[SCHEME].operations if name != "verify"])
-def test_one_wrong_bit_in_any_output_is_refused(toolchain, gate, ours, name):
+def test_one_wrong_bit_in_any_output_is_refused(toolchain, workload, ours, name):
     seen = []
-    assert gate.verify(name, editing(toolchain, ours, lambda *call: seen.append(call))).checked
+    assert workload.verify(name, editing(toolchain, ours, lambda *call: seen.append(call))).checked
     for index in range(len(seen[0][-1])):
 
         def flip(operation, calls, outputs, index=index):
@@ -133,7 +133,7 @@ def test_one_wrong_bit_in_any_output_is_refused(toolchain, gate, ours, name):
                 outputs[index][-1, 0] ^= 1
 
         with pytest.raises(VariantError, match=f"^{name} gives"):
-            gate.verify(name, editing(toolchain, ours, flip))
+            workload.verify(name, editing(toolchain, ours, flip))
 
 
 @pytest.mark.parametrize(
@@ -173,20 +173,20 @@ def test_a_wrong_whole_call_is_refused(examine, symbol, reason):
 
 
 @pytest.mark.parametrize(("tr_bytes", "name"), [(32, "round-3 Dilithium or"), (64, "204 draft")])
-def test_ancestors_are_told_by_name(toolchain, gate, ours, tr_bytes, name):
+def test_ancestors_are_told_by_name(toolchain, workload, ours, tr_bytes, name):
     def as_ancestor(operation, calls, outputs):
         pk, sk = (rows[0] for rows in outputs)
         pk[:32] = np.frombuffer(shake(bytes(calls.arguments[-1].rows[0]), 32), np.uint8)
         sk[64 : 64 + tr_bytes] = np.frombuffer(shake(bytes(pk[:1312]), tr_bytes), np.uint8)
 
     with pytest.raises(VariantError, match=name):
-        gate.verify("keygen", editing(toolchain, ours, as_ancestor))
+        workload.verify("keygen", editing(toolchain, ours, as_ancestor))
 
 
-def test_another_parameter_set_is_told_by_name(toolchain, gate):
+def test_another_parameter_set_is_told_by_name(toolchain, workload):
     library = Library(build(toolchain.recipe("o0", "ML-DSA-87")).target())
     with pytest.raises(VariantError, match="built for ML-DSA-87"):
-        gate.verify("keygen", LibraryCaller(toolchain.harness, library))
+        workload.verify("keygen", LibraryCaller(toolchain.harness, library))
 
 
 def drafted(folder, files):

@@ -1,4 +1,4 @@
-"""Every variant, and the gate's model, against NIST's answers, dilithium-py and cryptography."""
+"""Every variant, and the model, against NIST's answers, dilithium-py and cryptography."""
 
 import random
 

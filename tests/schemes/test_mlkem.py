@@ -1,4 +1,4 @@
-"""Every variant, and the gate's model, against NIST's answers and against kyber-py."""
+"""Every variant, and the model, against NIST's answers and against kyber-py."""
 
 import random
 
@@ -8,7 +8,7 @@ from kyber_py import ml_kem
 
 import pqbench
 from pqbench.schemes.mlkem import PARAMETERS
-from pqbench.schemes.mlkem.answers import KNOWN_ANSWERS, known_answer_digest
+from pqbench.schemes.mlkem.checks import KNOWN_ANSWERS, known_answer_digest
 from pqbench.schemes.mlkem.model import Model
 
 

@@ -1,4 +1,4 @@
-"""KEMs that only a manifest describes: reading them, their gate, and their place in a study."""
+"""KEMs that only a manifest describes: reading them, their check, and their place in a study."""
 
 import json
 import platform
@@ -81,7 +81,7 @@ def kem(folder, scheme="Mine-1", key_format=1, **keys):
 
 
 @pytest.fixture(scope="module")
-def gate(tmp_path_factory):
+def verify(tmp_path_factory):
     toolchain, folder = Toolchain(), tmp_path_factory.mktemp("kem")
     functions = {name: name for name in (*OPERATIONS, "choose")}
     path = write(folder, {"k.c": SOURCE}, defines={"FORMAT": 1}, functions=functions)
@@ -121,25 +121,25 @@ def test_the_example_passes_the_gate_and_is_listed_once():
         ("one more", "decaps writes at least 17 bytes of shared_secret, but `sizes` says 16"),
     ],
 )
-def test_the_gate_names_each_fault(gate, fault, reason):
+def test_the_check_names_each_fault(verify, fault, reason):
     with pytest.raises(VariantError, match=reason):
-        gate(fault)
+        verify(fault)
 
 
-def test_a_ciphertext_that_is_partly_ignored_is_noted(gate):
-    assert (gate().note, gate("half").note) == ("", MALLEABLE)
+def test_a_ciphertext_that_is_partly_ignored_is_noted(verify):
+    assert (verify().note, verify("half").note) == ("", MALLEABLE)
 
 
 @pytest.mark.parametrize("name", SIZES)
-def test_a_wrong_size_is_told_with_the_right_one(gate, name):
+def test_a_wrong_size_is_told_with_the_right_one(verify, name):
     for wrong, words in [(-1, "at least"), (1, "only"), (5000, "only")]:
         with pytest.raises(VariantError, match=f"{words} {SIZES[name]} bytes of {name}"):
-            gate(**{name: SIZES[name] + wrong})
+            verify(**{name: SIZES[name] + wrong})
 
 
-def test_a_size_that_is_far_too_small_does_not_crash(gate):
+def test_a_size_that_is_far_too_small_does_not_crash(verify):
     with pytest.raises(VariantError, match="at least 100000 bytes of public_key"):
-        gate(public_key=100)
+        verify(public_key=100)
 
 
 @pytest.mark.parametrize("condition", [Condition(), Condition(fixed_inputs=True)])

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from pqbench.errors import VariantError
 from pqbench.schemes import family_of, make_workload
+from pqbench.schemes.answers import WrongAnswer, congruent, find_order
 from pqbench.schemes.calls import Array, Caller
 from pqbench.schemes.family import NttDomain
-from pqbench.schemes.orders import find_permutation
 
 CASES = 128
 _SEED = 204
@@ -36,15 +35,15 @@ class PortableKernels:
             return
         for name, calls in self.calls.items():
             if not all(map(np.array_equal, call(name, calls), self._answers[name])):
-                raise _differs(name)
+                raise WrongAnswer(name, "the portable C")
 
     def _compare_in_its_order(self, call: Caller, domain: NttDomain) -> None:
         """Coefficients need only be equal modulo q, in the back end's order of the NTT domain."""
         ntt = domain.transform
         portable = self._answers[ntt][0].astype(np.int64)
-        order = find_permutation(call(ntt, self.calls[ntt])[0], portable, domain.q, (1,))
+        order = find_order(call(ntt, self.calls[ntt])[0], portable, domain.q)
         if order is None:
-            raise _differs(ntt)
+            raise WrongAnswer(ntt, "the portable C")
 
         def ordered(polys: Array) -> Array:
             return polys.reshape(-1, len(order)).take(order, axis=1).reshape(polys.shape)
@@ -55,9 +54,5 @@ class PortableKernels:
                 given = calls.map_inputs(lambda a: replace(a, rows=ordered(a.rows)))
             for ours, theirs in zip(call(name, given), self._answers[name], strict=True):
                 expected = ordered(theirs) if name in domain.writers else theirs
-                if ((ours.astype(np.int64) - expected) % domain.q).any():
-                    raise _differs(name)
-
-
-def _differs(operation: str) -> VariantError:
-    return VariantError(f"{operation} gives a wrong answer: it differs from the portable C's")
+                if not congruent(ours, expected, domain.q):
+                    raise WrongAnswer(name, "the portable C")

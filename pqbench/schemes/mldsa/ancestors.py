@@ -12,11 +12,10 @@ _UNSEPARATED = "its key generation hashes the seed without k and l"
 
 def name_near_miss(wanted: Parameters, keygen: Calls, call: Caller) -> str | None:
     """What the library implements instead, if that is known."""
-    seeds = keygen.arguments[-1]
-    assert isinstance(seeds, In)
-    arguments = (Out(_LONGEST_KEY), Out(_LONGEST_KEY), In(seeds.rows[:1]))
+    (seeds,) = keygen.inputs
+    arguments = (Out(_LONGEST_KEY), Out(_LONGEST_KEY), In(seeds[:1]))
     outputs = call.attempt("keygen", replace(keygen, arguments=arguments))[1]
-    xi, pk, sk = (bytes(rows[0]) for rows in (seeds.rows, *outputs))
+    xi, pk, sk = (bytes(rows[0]) for rows in (seeds, *outputs))
     for name, p in PARAMETERS.items():
         if p != wanted and pk.startswith(shake(xi + bytes([p.k, p.ell]), 32)):
             return f"it is built for {name}. Set the scheme's `defines`, such as DILITHIUM_MODE"

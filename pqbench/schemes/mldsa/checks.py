@@ -1,4 +1,4 @@
-"""The gate for anyone's ML-DSA."""
+"""The correctness check of anyone's ML-DSA: each operation's answers against the model's."""
 
 import hashlib
 from functools import cache, cached_property
@@ -8,11 +8,12 @@ import numpy as np
 
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.schemes import keccak
-from pqbench.schemes.calls import Array, Caller, Calls, In, Out, rows_of
-from pqbench.schemes.mldsa import PARAMETERS
+from pqbench.schemes.answers import ModelAnswers, Oracle, WrongAnswer, congruent, find_order
+from pqbench.schemes.calls import Array, Caller, Calls, In, Out, byte_strings, rows_of
+from pqbench.schemes.mldsa import PARAMETERS, Q
+from pqbench.schemes.mldsa import model as fips204
 from pqbench.schemes.mldsa.ancestors import name_near_miss
-from pqbench.schemes.mldsa.inputs import Inputs
-from pqbench.schemes.mldsa.kernels import KernelGate, wrong_answer
+from pqbench.schemes.mldsa.inputs import MASK_ATTEMPT, Inputs
 from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding, with_a_bit_flipped
 
 # known_answer_digest() of an implementation that passes NIST's ACVP vectors.
@@ -21,21 +22,27 @@ KNOWN_ANSWERS = {
     "ML-DSA-65": "8b3f4012a9c20272ea8ecb2358811110c4fe95307b066526670287789d0c1925",
     "ML-DSA-87": "58ab36296c74bee9975527cbfedeaa2e986cdae4f9ee50b1faca1a8f445b0ead",
 }
+# Montgomery arithmetic leaves one of these factors in a result.
+_SCALES = (1, 2**32 % Q, pow(2**32, -1, Q))
+_LISTS_HINTS = "lists the positions of the hints, where ours writes a polynomial"
 _CONTEXT = b"a context"
 _IGNORES_RND = "signs deterministically, whatever randomness it is given"
 _NEEDS_CONTEXT = "Does it take a context? Round-3 Dilithium and the FIPS 204 draft do not"
 
 
 def known_answer_digest(dsa: Any) -> str:
-    """Of a key pair and a hedged signature, from fixed seeds."""
+    """The hash of a key pair and a hedged signature by `dsa`, from fixed seeds."""
     pk, sk = dsa.keygen(bytes(range(32)))
     return hashlib.sha256(pk + sk + dsa.sign(sk, b"m", _CONTEXT, bytes(range(32, 64)))).hexdigest()
 
 
-class MlDsaGate:
+class MlDsaWorkload:
+    """The `Workload` of one parameter set. It accepts others' interfaces, and names near misses."""
+
     def __init__(self, scheme: str, seed: int, most: int | None) -> None:
         self._inputs = Inputs(PARAMETERS[scheme], seed, most)
-        self._model, self._kernels = self._inputs.model, KernelGate(self._inputs)
+        self._model = self._inputs.model
+        self._answers = ModelAnswers(_oracles(self._model))
         self._keygen = cache(self._model.keygen)
         if known_answer_digest(self._model) != KNOWN_ANSWERS[scheme]:
             raise PqbenchError(f"The model of {scheme} fails its known answers. Reinstall pqbench.")
@@ -44,7 +51,6 @@ class MlDsaGate:
         return self._inputs.calls(operation)
 
     def verify(self, operation: str, call: Caller) -> Finding:
-        """Raises VariantError for a wrong answer."""
         try:
             return self._examine(operation, call)
         except VariantError as error:
@@ -66,19 +72,46 @@ class MlDsaGate:
         elif operation == "verify":
             self._check_verification(call)
         else:
-            finding = self._kernels.check(operation, call)
+            finding = self._examine_kernel(operation, call)
         drew = call.drawn > drawn and not finding.note
         return Finding(note=DRAWN_RANDOMNESS) if drew else finding
 
+    def _examine_kernel(self, operation: str, call: Caller) -> Finding:
+        """The NTT domain may be in any order, as long as the products are pointwise."""
+        calls = self.calls(operation)
+        outputs = call(operation, calls)
+        if operation == "make_hint" and _lists_ones(outputs[0], self._answers(operation, calls)[0]):
+            return Finding(note=_LISTS_HINTS)
+        if operation == "invntt":
+            spectra = fips204.ntt(outputs[0].astype(np.int64))
+            right = find_order(calls.inputs[0], spectra, Q, _SCALES) is not None
+            right = right and (not call.has("ntt") or self._undoes_ntt(call))
+        elif operation in ("ntt", "expand_a"):
+            (expected,) = self._answers(operation, calls)
+            right = find_order(outputs[0], expected, Q, _SCALES) is not None
+        else:
+            scales = _SCALES if operation == "pointwise" else (1,)
+            pairs = zip(outputs, self._answers(operation, calls), strict=True)
+            right = all(congruent(ours, theirs, Q, scales) for ours, theirs in pairs)
+        if not right:
+            raise WrongAnswer(operation, "FIPS 204")
+        return Finding()
+
+    def _undoes_ntt(self, call: Caller) -> bool:
+        calls = self.calls("ntt")
+        spectra = (call("ntt", calls)[0] % Q).astype(np.int32)
+        (again,) = call("invntt", calls.with_rows(0, spectra))
+        return congruent(again, calls.inputs[0], Q, _SCALES)
+
     def _examine_keygen(self, call: Caller) -> Finding:
         calls = self.calls("keygen")
-        pairs, again = (_bytes(call("keygen", calls)) for _ in range(2))
+        pairs, again = (byte_strings(call("keygen", calls)) for _ in range(2))
         if pairs == [self._keygen(bytes(xi)) for xi in self._inputs.pools.random("xi")]:
             return Finding()
         if pairs != again and all(self._is_key_pair(*p) for p in pairs):
             # A key pair does not show its seed.
             return Finding(checked=False, note=OWN_RANDOMNESS)
-        raise wrong_answer("keygen")
+        raise WrongAnswer("keygen", "FIPS 204")
 
     def _is_key_pair(self, pk: bytes, sk: bytes) -> bool:
         s = self._model.secrets_of(sk)
@@ -98,7 +131,7 @@ class MlDsaGate:
             repeated = self._sign(call, inputs.signing(self._messages, _CONTEXT, self._coins))
             if not np.array_equal(hedged, repeated):
                 return Finding(note=OWN_RANDOMNESS)
-        raise wrong_answer("sign")
+        raise WrongAnswer("sign", "FIPS 204")
 
     def _sign(self, call: Caller, calls: Calls) -> Array:
         signatures, lengths = call("sign", calls)
@@ -107,7 +140,7 @@ class MlDsaGate:
         return signatures
 
     def _all_valid(self, signatures: Array, ctx: bytes) -> bool:
-        cases = _bytes([self._inputs.public_keys, self._messages, signatures])
+        cases = byte_strings([self._inputs.public_keys, self._messages, signatures])
         return all(self._model.verify(pk, m, signature, ctx) for pk, m, signature in cases)
 
     def _check_verification(self, call: Caller) -> None:
@@ -140,12 +173,35 @@ class MlDsaGate:
         return self._signatures(self._coins)
 
     def _signatures(self, coins: Array) -> Array:
-        cases = _bytes([self._inputs.secret_keys, self._messages, coins])
+        cases = byte_strings([self._inputs.secret_keys, self._messages, coins])
         return rows_of(self._model.sign(sk, m, _CONTEXT, rnd) for sk, m, rnd in cases)
 
 
-def _bytes(columns: list[Array]) -> list[tuple[bytes, ...]]:
-    return [tuple(map(bytes, row)) for row in zip(*columns, strict=True)]
+def _lists_ones(output: Array, hints: Array) -> bool:
+    """As pq-crystals' AVX2 code does: a byte for each position."""
+    return all(
+        np.array_equal(row.view(np.uint8)[: h.sum()], np.flatnonzero(h))
+        for row, h in zip(output, hints, strict=True)
+    )
+
+
+def _oracles(model: fips204.Model) -> dict[str, Oracle]:
+    p, n = model.p, fips204.N
+    return {
+        "ntt": lambda f: [fips204.ntt(f)],
+        "pointwise": lambda a, b: [fips204.dot(a.reshape(-1, n), b.reshape(-1, n))],
+        "power2round": fips204.power2round,
+        "decompose": model.decompose,
+        "make_hint": lambda r0, r1: [model.make_hint(r0, 2 * p.gamma2 * r1)],
+        "use_hint": lambda r, h: [model.use_hint(h, r)],
+        "pack_z": lambda z: [model.pack_z(z)],
+        "unpack_z": lambda data: [model.unpack_z(data)],
+        "pack_w1": lambda w1: [fips204.pack(w1, p.w1_bits)],
+        "expand_a": lambda rho: [model.expand_a(rho)],
+        "expand_s": lambda seed: [model.expand_s(seed)],
+        "expand_mask": lambda seed: [model.expand_mask(seed, MASK_ATTEMPT * p.ell)],
+        "challenge": lambda c_tilde: [model.challenge(c_tilde)],
+    }
 
 
 def digest_answers(scheme: str, call: Caller, cases: Array) -> list[Array]:

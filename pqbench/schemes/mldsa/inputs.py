@@ -18,6 +18,8 @@ MASK_ATTEMPT = 1
 
 
 class Inputs:
+    """The pools of calls of one parameter set, and the model that made their keys."""
+
     def __init__(self, parameters: Parameters, seed: int, most: int | None) -> None:
         self.p, self.model, self.pools = parameters, Model(parameters), Pools(seed, most)
         self._key_count = most or _KEY_POOL

@@ -1,4 +1,4 @@
-"""FIPS 204 in NumPy, as the gate's oracle. It shares no code and no shortcut with the C."""
+"""FIPS 204 in NumPy, as the correctness oracle. It shares no code and no shortcut with the C."""
 
 import hashlib
 import itertools
@@ -40,10 +40,12 @@ def _apply(f: Array, matrix: Array) -> Array:
 
 
 def ntt(f: Array) -> Array:
+    """Algorithm 41."""
     return _apply(f, _transforms()[0])
 
 
 def inverse_ntt(f: Array) -> Array:
+    """Algorithm 42."""
     return _apply(f, _transforms()[1])
 
 
@@ -53,17 +55,20 @@ def dot(a: Array, b: Array) -> Array:
 
 
 def pack(values: Array, bits: int) -> bytes:
+    """SimpleBitPack: algorithm 16."""
     words = values.astype("<u4").reshape(-1, 1).view(np.uint8)
     fields = np.unpackbits(words, axis=1, count=bits, bitorder="little")
     return np.packbits(fields, bitorder="little").tobytes()
 
 
 def unpack(data: bytes, bits: int) -> Array:
+    """SimpleBitUnpack: algorithm 18."""
     fields = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").reshape(-1, bits)
     return np.asarray(fields @ 2.0 ** np.arange(bits)).astype(np.int64).reshape(-1, N)
 
 
 def power2round(r: Array) -> tuple[Array, Array]:
+    """Algorithm 35."""
     r0 = centred(r % Q, 2**D)
     return (r % Q - r0) >> D, r0
 
@@ -87,6 +92,8 @@ class _SigningKey:
 
 
 class Model:
+    """The standard's algorithms for one parameter set."""
+
     def __init__(self, parameters: Parameters) -> None:
         self.p = parameters
         self.expand_a, self._decode_sk = cache(self._expand_a), cache(self._decode)

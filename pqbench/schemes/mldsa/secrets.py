@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pqbench.schemes.calls import Calls, In
+from pqbench.schemes.calls import Calls
 from pqbench.schemes.mldsa import FAMILY, PARAMETERS
 from pqbench.schemes.mldsa.inputs import Inputs
 from pqbench.schemes.mldsa.model import with_context
@@ -30,9 +30,7 @@ def secret_calls(scheme: str) -> list[SecretCalls]:
         if operation == "sign":
             calls = _signing(scheme)
         else:
-            calls = inputs.calls(operation)
-            arguments = (secret_rows(a.rows) if isinstance(a, In) else a for a in calls.arguments)
-            calls = replace(calls, arguments=tuple(arguments))
+            calls = inputs.calls(operation).map_inputs(lambda a: secret_rows(a.rows))
         found.append(SecretCalls(operation, calls, _DECLARES.get(operation, "")))
     return found
 

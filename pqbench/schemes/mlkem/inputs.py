@@ -11,14 +11,19 @@ from pqbench.schemes.mlkem.model import Model, N
 from pqbench.schemes.workload import Pools
 
 KEM_CALLS = ("keygen", "encaps", "decaps", "encaps_checked", "decaps_checked")
+# Their last argument is their randomness, which a randomised function draws instead.
+RANDOMISED = ("keygen", "encaps", "encaps_checked", "indcpa_keygen")
 
 
 class Inputs:
+    """The pools of calls of one parameter set, and the model that made their keys."""
+
     def __init__(self, parameters: Parameters, seed: int, most: int | None) -> None:
         self.p, self.model, self.pools = parameters, Model(parameters), Pools(seed, most)
 
     def calls(self, operation: str) -> Calls:
-        return Calls(self._arguments(operation), returns_status=operation in KEM_CALLS)
+        has_status, may_draw = operation in KEM_CALLS, operation in RANDOMISED
+        return Calls(self._arguments(operation), returns_status=has_status, may_draw=may_draw)
 
     def _arguments(self, operation: str) -> tuple[Argument, ...]:
         p, k = self.p, self.p.k
@@ -53,12 +58,8 @@ class Inputs:
             case "indcpa_keygen":
                 return Out(p.ek_bytes), Out(384 * k), In(self.pools.random("d"))
             case "indcpa_enc":
-                return (
-                    ciphertext,
-                    In(self.pools.random("m")),
-                    In(self._ek),
-                    In(self.pools.random("r")),
-                )
+                m, r = self.pools.random("m"), self.pools.random("r")
+                return ciphertext, In(m), In(self._ek), In(r)
             case "indcpa_dec":
                 return secret, In(self._ciphertexts), In(self._dk[:, : 384 * k])
             case "keygen":

@@ -1,4 +1,4 @@
-"""FIPS 203 in NumPy, slow and obvious: the gate's oracle. It shares nothing with the C."""
+"""FIPS 203 in NumPy, slow and obvious: the correctness oracle. It shares nothing with the C."""
 
 import hashlib
 from dataclasses import dataclass
@@ -24,10 +24,12 @@ def _transform(matrix: Polys, f: Polys) -> Polys:
 
 
 def ntt(f: Polys) -> Polys:
+    """Algorithm 9."""
     return _transform(_FORWARD, f)
 
 
 def inverse_ntt(f: Polys) -> Polys:
+    """Algorithm 10."""
     return _transform(_INVERSE, f)
 
 
@@ -43,19 +45,23 @@ def _bits(data: bytes) -> Polys:
 
 
 def encode(f: Polys, d: int) -> bytes:
+    """ByteEncode: algorithm 5."""
     bits = f.reshape(-1, 1) >> np.arange(d) & 1
     return np.packbits(bits.astype(np.uint8), bitorder="little").tobytes()
 
 
 def decode(data: bytes, d: int) -> Polys:
+    """ByteDecode: algorithm 6, without its reduction."""
     return _bits(data).reshape(-1, d) @ (1 << np.arange(d))
 
 
 def compress(f: Polys, d: int) -> bytes:
+    """Compress, then ByteEncode."""
     return encode((f % Q * 2 ** (d + 1) + Q) // (2 * Q) % 2**d, d)
 
 
 def decompress(data: bytes, d: int) -> Polys:
+    """ByteDecode, then Decompress."""
     return ((decode(data, d) * Q + (1 << d - 1)) >> d).reshape(-1, N)
 
 
@@ -77,16 +83,20 @@ def noise(seed: bytes, nonce: int, eta: int) -> Polys:
 
 
 def hash_h(data: bytes) -> bytes:
+    """The standard's H."""
     return hashlib.sha3_256(data).digest()
 
 
 def hash_g(data: bytes) -> tuple[bytes, bytes]:
+    """The standard's G, in its two halves."""
     digest = hashlib.sha3_512(data).digest()
     return digest[:32], digest[32:]
 
 
 @dataclass(frozen=True)
 class Model:
+    """The standard's algorithms for one parameter set."""
+
     p: Parameters
 
     def matrix(self, rho: bytes) -> Polys:

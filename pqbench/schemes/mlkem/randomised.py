@@ -1,42 +1,37 @@
-"""Judging key generation and encapsulation whose randomness is not the gate's."""
-
-from collections.abc import Callable
-from dataclasses import replace
+"""The correctness check of ML-KEM calls that do not use the randomness as it is given."""
 
 import numpy as np
 
-from pqbench.schemes.calls import Array, Caller, Calls, In
+from pqbench.schemes.calls import Caller, Calls, byte_strings
 from pqbench.schemes.mlkem import Q
 from pqbench.schemes.mlkem import model as fips203
+from pqbench.schemes.mlkem.inputs import Inputs
 from pqbench.schemes.mlkem.model import Model, N
 
 
 def brings_its_own(operation: str, calls: Calls, call: Caller) -> bool:
     """Whether the first output is no function of the randomness that we give."""
-    coins = _last_input(calls)
     first, again = (call(operation, calls)[0] for _ in range(2))
-    other = call(operation, _with_coins(calls, ~coins))[0]
+    other = call(operation, calls.with_rows(-1, ~calls.inputs[-1]))[0]
     return not np.array_equal(first, again) or np.array_equal(first, other)
 
 
-def draws_z_first(model: Model, calls: Calls, call: Caller) -> bool:
-    """FIPS 203 does not say which of the two seeds a randomised function draws first."""
-    drawn, coins = call.drawn, _last_input(calls)
-    eks, dks = call("keygen", _with_coins(calls, np.roll(coins, 32, axis=1)))
-    expected = [model.keygen(bytes(seeds[:32]), bytes(seeds[32:])) for seeds in coins]
-    found = list(zip(map(bytes, eks), map(bytes, dks), strict=True))
+def draws_z_first(inputs: Inputs, call: Caller) -> bool:
+    """Whether keygen draws z before d. FIPS 203 does not say which comes first."""
+    drawn, calls = call.drawn, inputs.calls("keygen")
+    (coins,) = calls.inputs
+    found = byte_strings(call("keygen", calls.with_rows(-1, np.roll(coins, 32, axis=1))))
+    expected = [inputs.model.keygen(bytes(seeds[:32]), bytes(seeds[32:])) for seeds in coins]
     return call.drawn > drawn and found == expected
 
 
-def is_consistent(
-    model: Model, operation: str, calls: Callable[[str], Calls], call: Caller
-) -> bool:
+def is_consistent(operation: str, inputs: Inputs, call: Caller) -> bool:
     """Whether each answer is one that some randomness gives."""
-    outputs = zip(*(map(bytes, rows) for rows in call(operation, calls(operation))), strict=True)
+    model, outputs = inputs.model, byte_strings(call(operation, inputs.calls(operation)))
     if operation.endswith("keygen"):
         return all(_is_key_pair(model, ek, dk) for ek, dk in outputs)
     # The two pools hold the two halves of the same key pairs.
-    size, dks = 384 * model.p.k, map(bytes, _last_input(calls("decaps")))
+    size, dks = 384 * model.p.k, map(bytes, inputs.calls("decaps").inputs[-1])
     return all(
         model.encaps(dk[size:-64], model.pke_decrypt(dk[:size], c)) == (secret, c)
         for dk, (c, secret) in zip(dks, outputs, strict=True)
@@ -55,13 +50,3 @@ def _is_key_pair(model: Model, ek: bytes, dk: bytes) -> bool:
         and noise.any(axis=1).all()
         and dk[size:-32] in (b"", ek + fips203.hash_h(ek))
     )
-
-
-def _last_input(calls: Calls) -> Array:
-    last = calls.arguments[-1]
-    assert isinstance(last, In)
-    return last.rows
-
-
-def _with_coins(calls: Calls, coins: Array) -> Calls:
-    return replace(calls, arguments=(*calls.arguments[:-1], In(coins)))

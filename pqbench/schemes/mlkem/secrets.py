@@ -12,7 +12,6 @@ import numpy as np
 from pqbench.schemes.calls import Argument, Array, In, Out, rows_of
 from pqbench.schemes.family import SHAKE128_RATE
 from pqbench.schemes.mlkem import FAMILY, PARAMETERS, Q
-from pqbench.schemes.mlkem.checks import RANDOMISED
 from pqbench.schemes.mlkem.inputs import Inputs
 from pqbench.schemes.mlkem.model import Model, N, encode, hash_g
 from pqbench.schemes.workload import SECRET_POOL, SecretCalls, secret_rows
@@ -59,14 +58,10 @@ def secret_calls(scheme: str) -> list[SecretCalls]:
     for operation in (op.name for op in FAMILY.operations if op.name not in _ALL_PUBLIC):
         if given := inputs.get(operation.removesuffix("_checked")):
             calls = shapes.calls(operation)
-            arguments = (*(a for a in calls.arguments if isinstance(a, Out)), *given)
+            outputs = (argument for argument in calls.arguments if isinstance(argument, Out))
+            calls = replace(calls, arguments=(*outputs, *given))
         else:
-            calls = kernels.calls(operation)
-            arguments = tuple(
-                secret_rows(a.rows) if isinstance(a, In) else a for a in calls.arguments
-            )
-        calls = replace(calls, arguments=arguments, may_draw=operation in RANDOMISED)
-        found.append(
-            SecretCalls(operation, calls, "ρ" if operation.endswith("keygen") and given else "")
-        )
+            calls = kernels.calls(operation).map_inputs(lambda a: secret_rows(a.rows))
+        declares = "ρ" if operation in ("keygen", "indcpa_keygen") else ""
+        found.append(SecretCalls(operation, calls, declares))
     return found

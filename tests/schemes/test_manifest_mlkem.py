@@ -1,4 +1,4 @@
-"""The gate on other interfaces and other code, made here by wrapping our own."""
+"""The correctness check on other interfaces and other code, made here by wrapping our own."""
 
 import hashlib
 

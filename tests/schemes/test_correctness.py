@@ -1,4 +1,4 @@
-"""The gate passes our variants, and refuses a wrong answer from any operation."""
+"""The correctness check passes our variants, and refuses a wrong answer from any operation."""
 
 import numpy as np
 import pytest
