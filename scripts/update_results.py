@@ -4,12 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
+from results_markdown import fill, has_markers
+
 from pqbench.errors import InputError
-from pqbench.experiments.migration.analysis import analyse_experiment
-from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.reporting import analyse
 from pqbench.files import write_atomically
 from pqbench.records.store import load
-from pqbench.report.markdown import fill, has_markers
+from pqbench.registry import STUDY
 from pqbench.terminal import clear_errors
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -27,10 +28,8 @@ def update(named: list[Path], run: Path, *, check: bool) -> list[Path]:
             "Add <!-- begin results --> and <!-- end results --> where the figures belong."
         )
     stored = load(run)
-    results = analyse(stored)
-    experiments = {
-        name: analyse_experiment(name, part) for name, part in stored.experiments.items()
-    }
+    results = analyse(STUDY, stored)
+    experiments = {name: analyse(name, part) for name, part in stored.experiments.items()}
     filled = {page: fill(text, results, experiments) for page, text in marked.items()}
     outdated = [page for page in filled if filled[page] != marked[page]]
     for page in [] if check else outdated:

@@ -12,14 +12,14 @@ from commands import pqbench
 from synthetic import ODD_NAMES, plausible_cost
 from synthetic_machines import arm_run, machine_run, save
 
-from pqbench.analysis.machines import Absent, survey
+from pqbench.analysis.machines import survey
 from pqbench.analysis.machines.machine import open_machine
-from pqbench.cli.machines import compare_machines
-from pqbench.errors import InputError
+from pqbench.errors import InputError, Unavailable
 from pqbench.records.provenance import Skipped
+from pqbench.records.supplements import Missing
 from pqbench.report import machines as report
-from pqbench.report.index import NothingToShow
 from pqbench.report.tex import missing_tex
+from pqbench.workflow.machines import compare_machines
 
 
 def surveyed(*runs, absent=()):
@@ -36,7 +36,7 @@ def prose(tmp_path, monkeypatch):
     """Drawing is slow, so only the test of the command draws."""
 
     def undrawn(found):
-        raise NothingToShow("not drawn")
+        raise Unavailable("not drawn")
 
     monkeypatch.setattr(report, "FIGURES", dict.fromkeys(report.FIGURES, undrawn))
 
@@ -123,7 +123,9 @@ def test_runs_with_nothing_in_common_still_have_a_paper(prose):
 
 
 def test_a_lone_machine_names_those_that_are_missing(prose):
-    words = prose(surveyed(machine_run(), absent=[Absent("arm", "job 7 <b>failed</b>")]))
+    words = prose(
+        surveyed(machine_run(), absent=[Missing(what="arm", reason="job 7 <b>failed</b>")])
+    )
     assert "The results of arm are missing" in words
     assert "arm: job 7 <b>failed</b>." in words
 

@@ -6,6 +6,4 @@ abstract: migration/abstract
 
 sections:
   - {name: migration/method, title: Method}
-  - {name: migration/classical, title: Beside RSA and ECC, when: classical, after_floats: true}
-  - {name: migration/handshake, title: In a handshake, when: handshake, after_floats: true}
-  - {name: migration/threads, title: On many threads, when: threads, after_floats: true}
+  - {name: experiments, after_floats: true}

@@ -73,12 +73,11 @@ sections:
       - {name: reductions, title: Beside PQMagic, when: data.rows("reductions")}
   - name: migration/method
     title: What a migration costs
-    when: classical or handshake or threads
+    when: experiments
     after_floats: true
     subsections:
-      - {name: migration/classical, title: Beside RSA and ECC, when: classical}
-      - {name: migration/handshake, title: In a handshake, when: handshake, after_floats: true}
-      - {name: migration/threads, title: On many threads, when: threads, after_floats: true}
+      # One for each standalone experiment of the run: pqbench/experiments/NAME/section.md.
+      - {name: experiments, after_floats: true}
   - {name: threats, title: Threats to validity, after_floats: true}
   - {name: related_work, title: Related work, when: data.has_ladder}
   - {name: conclusion, title: Conclusion}

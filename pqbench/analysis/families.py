@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from pqbench.analysis import published
 from pqbench.analysis.variants import CHECKED_SUFFIX
-from pqbench.experiments.study import published
 from pqbench.schemes import SCHEMES, Operation, middle_sets
 
 

@@ -14,7 +14,9 @@ from pqbench.errors import DataError
 from pqbench.files import write_atomically
 from pqbench.records.counts import EXACT, SIMULATED
 from pqbench.records.loops import COLUMNS as LOOP_COLUMNS
+from pqbench.records.migration import SURVEY
 from pqbench.records.provenance import Process, Record, Setup, Skipped
+from pqbench.records.run import Run
 from pqbench.records.supplements import Missing
 
 Row = Mapping[str, object]
@@ -136,6 +138,25 @@ class Results:
     missing: tuple[Missing, ...] = ()
     # The versions and settings that the run's supplements recorded, such as OpenSSL's.
     facts: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        run: Run,
+        tables: Mapping[str, pd.DataFrame] | None = None,
+        missing: Iterable[Missing] = (),
+    ) -> Self:
+        """Returns `tables` as the results of `run`. `missing` adds to what the run itself lacks."""
+        supplements = [
+            run.supplements[name] for name in sorted(run.supplements, key=lambda n: n != SURVEY)
+        ]
+        lacking = (
+            *(Missing(what=skip.variant, reason=skip.reason) for skip in run.skipped),
+            *(gap for supplement in supplements for gap in supplement.missing),
+            *missing,
+        )
+        facts = {key: value for each in supplements for key, value in each.facts.items()}
+        return cls(run.name, run.setup, run.processes, run.skipped, tables or {}, lacking, facts)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         return self.tables[name]

@@ -1,6 +1,5 @@
 """Names and limits that the stored experiments on migration share. See docs/migration.md."""
 
-CLASSICAL, HANDSHAKE, THREADS = EXPERIMENTS = ("classical", "handshake", "threads")
 # Supplements: what the checks found, Callgrind's estimates, and (numbered) a process's threads.
 SURVEY, ESTIMATES, TRIALS = "survey", "estimates", "trials"
 

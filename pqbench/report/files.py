@@ -6,9 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from pqbench.errors import Unavailable
 from pqbench.files import write_atomically
+from pqbench.registry import STUDY
 from pqbench.report.chart import Chart, NoPgf, house_style, to_pdf, to_pgf, to_svg
-from pqbench.report.index import INDEX, Exhibit, NothingToShow, write_index
+from pqbench.report.index import Exhibit, write_index
 from pqbench.report.latex import figure_float, table_float
 from pqbench.report.spreadsheet import to_csv
 from pqbench.report.table import Table
@@ -27,8 +29,9 @@ def write_files(
     folder: Path,
     *,
     pgf: bool = False,
-    index: str = INDEX,
+    experiment: str = STUDY,
 ) -> list[Exhibit]:
+    """Makes each figure and table from `source`, writes it into `folder`, and returns the index."""
     made = [_figure(name, partial(make, source), pgf) for name, make in figures.items()]
     made += [_table(name, partial(make, source)) for name, make in tables.items()]
     for exhibit, files in made:
@@ -40,7 +43,7 @@ def write_files(
                 # An earlier run's file would pass for this one's.
                 path.unlink(missing_ok=True)
     exhibits = [exhibit for exhibit, _ in made]
-    write_index(exhibits, folder, index)
+    write_index(exhibits, folder, experiment)
     return exhibits
 
 
@@ -48,7 +51,7 @@ def _figure(name: str, make: Callable[[], Chart], pgf: bool) -> tuple[Exhibit, F
     with house_style(name):
         try:
             chart = make()
-        except NothingToShow as reason:
+        except Unavailable as reason:
             return Exhibit(name, "figure", "", missing=str(reason)), {}
         exhibit = Exhibit(name, "figure", chart.caption)
         files: Files = {"pdf": to_pdf(chart.figure), "svg": to_svg(chart.figure)}
@@ -63,7 +66,7 @@ def _figure(name: str, make: Callable[[], Chart], pgf: bool) -> tuple[Exhibit, F
 def _table(name: str, make: Callable[[], Table]) -> tuple[Exhibit, Files]:
     try:
         table = make()
-    except NothingToShow as reason:
+    except Unavailable as reason:
         return Exhibit(name, "table", "", missing=str(reason)), {}
     exhibit = Exhibit(name, "table", table.caption, html=table.html())
     return exhibit, {"csv": to_csv(table.data), "tex": table_float(exhibit, table)}

@@ -8,13 +8,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from pqbench.errors import DataError
 from pqbench.files import write_atomically
+from pqbench.registry import STANDALONE, STUDY
 
-INDEX = "exhibits.json"
 Kind = Literal["figure", "table"]
-
-
-class NothingToShow(Exception):
-    """This run cannot have the exhibit; the message is the reason, in marked-up text."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +33,18 @@ class Exhibit:
 _EXHIBITS = TypeAdapter(list[Exhibit])
 
 
-def write_index(exhibits: list[Exhibit], folder: Path, index: str = INDEX) -> None:
-    write_atomically(folder / index, _EXHIBITS.dump_json(exhibits, indent=1) + b"\n")
+def index_name(experiment: str) -> str:
+    """Returns the name, without ".json", of the file that lists an experiment's exhibits."""
+    return experiment if experiment in STANDALONE else "exhibits"
 
 
-def read_exhibits(folder: Path, index: str = INDEX) -> list[Exhibit]:
-    path = folder / index
+def write_index(exhibits: list[Exhibit], folder: Path, experiment: str = STUDY) -> None:
+    path = folder / f"{index_name(experiment)}.json"
+    write_atomically(path, _EXHIBITS.dump_json(exhibits, indent=1) + b"\n")
+
+
+def read_exhibits(folder: Path, experiment: str = STUDY) -> list[Exhibit]:
+    path = folder / f"{index_name(experiment)}.json"
     try:
         return _EXHIBITS.validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError) as error:

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from pqbench.analysis.families import Family
 from pqbench.analysis.results import Results
+from pqbench.errors import Unavailable
 from pqbench.report.chart import Chart
-from pqbench.report.index import NothingToShow
 from pqbench.report.selection import listed
 from pqbench.report.table import Section, Table, as_cell
 from pqbench.report.text import code
@@ -21,7 +21,7 @@ def within(family: Family, make: Callable[[Results], Made]) -> Callable[[Results
 
     def exhibit(results: Results) -> Made:
         if family.name not in results.families:
-            raise NothingToShow(f"the run does not measure {family.title}")
+            raise Unavailable(f"the run does not measure {family.title}")
         made = make(results.families[family.name])
         if family.title in made.caption or (family.is_published and len(results.families) == 1):
             return made

@@ -8,15 +8,14 @@ import pandas as pd
 
 from pqbench.analysis.families import FAMILIES, Family, family_of, leading
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import AVX2, PQCLEAN, Pair
-from pqbench.experiments.study.analysis.best_peer import FIXED, NATIVE
-from pqbench.experiments.study.analysis.rankings import CHECKED, PLAIN
-from pqbench.report.index import NothingToShow
+from pqbench.analysis.variants import AVX2, CHECKED, FIXED, NATIVE, PLAIN, PQCLEAN, Pair
+from pqbench.errors import Unavailable
 from pqbench.report.text import code, literal
 from pqbench.variants import BASELINE, KNOWN, Step, twin_of
 
 DIFFERENT = ("faster", "slower")
 NO_STEPS = "the run measures no two neighbours on the ladder of variants"
+NO_REBUILDS = "the run has one compiler and no flag set"
 NO_TWINS = "the run measures no twin beside its original"
 NO_RIVALS = "the run sets no hand-written variant or manifest against a peer on whole calls"
 _LEAGUES = {PLAIN: "without key checks", CHECKED: "with key checks"}
@@ -49,7 +48,7 @@ def where(rows: pd.DataFrame, **wanted: str | Sequence[str]) -> pd.DataFrame:
 
 def require(rows: pd.DataFrame, reason: str) -> pd.DataFrame:
     if rows.empty:
-        raise NothingToShow(reason)
+        raise Unavailable(reason)
     return rows
 
 
@@ -129,7 +128,7 @@ def hand_written(results: Results) -> tuple[str, pd.DataFrame]:
     """That variant, and its comparisons with the baseline."""
     variant = first_hand_written(results)
     if variant is None:
-        raise NothingToShow(why_not_compared(results, *results.roster.hand_simd))
+        raise Unavailable(why_not_compared(results, *results.roster.hand_simd))
     return variant, where(results.comparisons, baseline=BASELINE, candidate=variant)
 
 
@@ -171,7 +170,7 @@ def league_rows(results: Results) -> pd.DataFrame:
     """The leagues, without the builds that only serve a ladder."""
     roster, rows = results.roster, results.league
     if not results.has_league:
-        raise NothingToShow("the run sets no peer or manifest against others on whole calls")
+        raise Unavailable("the run sets no peer or manifest against others on whole calls")
     rungs = {build for ours, build in PQCLEAN.items() if ours not in (BASELINE, AVX2)}
     peers = [name for name in roster.peers if name not in rungs]
     return where(rows, variant=[*featured(results, rows), *peers, *names(rows, "leader")])

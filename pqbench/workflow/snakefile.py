@@ -15,10 +15,11 @@ from typing import Any
 from pqbench.errors import InputError, unknown_name
 from pqbench.locks import hold_file
 from pqbench.registry import STANDALONE, STUDY
+from pqbench.report.index import index_name
 from pqbench.report.tex import missing_tex
 from pqbench.resources import PACKAGE, PAPER_TEMPLATES, PROFILES, SNAKEFILE
 from pqbench.terminal import clear_errors, say
-from pqbench.workflow.study import Study, Targets, find_study, find_targets, index_name, subfolder
+from pqbench.workflow.study import Study, Targets, find_study, find_targets, subfolder
 
 # The start of every rule's command. -P keeps a folder named pqbench from shadowing ours.
 STAGE = shlex.join([sys.executable, "-P", "-m", "pqbench.workflow.stages"])

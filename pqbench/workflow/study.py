@@ -14,6 +14,7 @@ from pqbench.experiments.study.planning import plan_study
 from pqbench.records import folder as stored
 from pqbench.records.provenance import Host, Plan, Record
 from pqbench.registry import STANDALONE, STUDY
+from pqbench.report.index import index_name
 from pqbench.timing.fingerprint import begun_setup, default_name, fingerprint
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.toolchain import Toolchain
@@ -111,10 +112,6 @@ class Targets:
 def subfolder(experiment: str) -> str:
     """Where an experiment's samples are within data/<run>/."""
     return f"{experiment}/" if experiment in STANDALONE else ""
-
-
-def index_name(experiment: str) -> str:
-    return experiment if experiment in STANDALONE else "exhibits"
 
 
 def find_study(folder: Path, overrides: Mapping[str, Any]) -> Study:

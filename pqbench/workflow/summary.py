@@ -6,9 +6,9 @@ from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import CHECKED_SUFFIX
 from pqbench.comparison.measured import report_rows
+from pqbench.experiments.study.context import StudyContext
+from pqbench.experiments.study.headline import headline
 from pqbench.registry import STUDY
-from pqbench.report.headline import headline
-from pqbench.report.paper.context import Context
 from pqbench.report.tex import how_to_get_pdf, missing_tex
 from pqbench.report.text import to_plain
 from pqbench.schemes import describe
@@ -32,7 +32,7 @@ def _summarise_study(study: Study) -> None:
     say(f"\nThe run {results.name}, on {results.setup.host.cpu}")
     _show_headline(results)
     say("")
-    for line in headline(Context(results)):
+    for line in headline(StudyContext(results)):
         say(to_plain(line))
     for skip in results.skipped:
         say(f"Skipped {skip.variant}: {skip.reason}")

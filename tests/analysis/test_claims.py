@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from synthetic import HAND_WRITTEN, X86, make_run
 
-from pqbench.experiments.study import published
+from pqbench.analysis import published
 from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.analysis.claims import CLAIMS
 

@@ -5,10 +5,10 @@ from synthetic import make_run, plausible_cost
 from synthetic_counts import with_counts
 
 from pqbench.analysis.results import Results
+from pqbench.experiments.reporting import write_paper
 from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.figures import FIGURES, TABLES
 from pqbench.report.index import Exhibit, write_index
-from pqbench.report.paper import write_sources
 
 SCHEME = "ML-KEM-768"
 INSTRUCTIONS = {"avx2": 90_000, "avx512": 30_000, "pqclean-avx2-native": 120_000, "liboqs": 45_000}
@@ -59,7 +59,7 @@ def test_the_paper_words_gains_and_losses_from_the_data(results, tmp_path):
     results = Results.load(tmp_path / "results")
     undrawn = [Exhibit(name, "figure", "", missing="not drawn") for name in [*FIGURES, *TABLES]]
     write_index(undrawn, tmp_path / "exhibits")
-    write_sources(results, tmp_path / "exhibits", tmp_path)
+    write_paper({"study": results}, tmp_path / "exhibits", tmp_path)
     text = " ".join((tmp_path / "report.html").read_text().split())
     assert "3.00× fewer instructions, and 2.10× more time for each" in text
     assert "2.00× more instructions" in text

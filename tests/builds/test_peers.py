@@ -11,6 +11,7 @@ import pytest
 import yaml
 from commands import PQBENCH, pqbench
 
+from pqbench.analysis.published import SPEEDUPS
 from pqbench.builds import peers
 from pqbench.builds.cache import cache_folder
 from pqbench.builds.peers import PEER_NAMES, default_peers, installation, peer_manifest
@@ -19,7 +20,6 @@ from pqbench.builds.peers.installation import best_compiler_name, run_tool
 from pqbench.builds.peers.projects.openssl import find_openssl
 from pqbench.errors import MachineError, Unavailable
 from pqbench.experiments.migration.other_kems import other_kems, peer_kems
-from pqbench.experiments.study.published import SPEEDUPS
 from pqbench.resources import PEER_SOURCES
 from pqbench.schemes import SCHEMES
 from pqbench.schemes.workload import DRAWN_RANDOMNESS

@@ -9,12 +9,11 @@ from synthetic_counts import with_counts
 from synthetic_instruments import with_instruments
 from synthetic_rebuilds import with_rebuilds
 
+from pqbench.experiments.reporting import write_figures, write_paper
 from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.figures import FIGURES, TABLES
 from pqbench.records.provenance import Skipped
-from pqbench.report.exhibits import write_exhibits
 from pqbench.report.index import Exhibit, write_index
-from pqbench.report.paper import write_sources
 from pqbench.resources import PAPER_TEMPLATES
 from pqbench.schemes import SCHEMES
 
@@ -51,7 +50,7 @@ def whole(tmp_path_factory):
         cpu="@Odd & <i>CPU</i> #1",
     )
     folder = tmp_path_factory.mktemp("user's run (1)")
-    return folder, write_exhibits(results, folder)
+    return folder, write_figures("study", results, folder)
 
 
 @pytest.fixture
@@ -60,7 +59,7 @@ def prose(tmp_path):
     write_index([Exhibit(n, kind, "", missing="not drawn") for n, kind in kinds.items()], tmp_path)
 
     def render(results, templates=PAPER_TEMPLATES):
-        write_sources(results, tmp_path, tmp_path, templates)
+        write_paper({"study": results}, tmp_path, tmp_path, templates)
         body = (tmp_path / "report.html").read_text().partition("<body>")[2]
         return " ".join(html.unescape(re.sub(r"<[^>]*>", "", body)).split())
 

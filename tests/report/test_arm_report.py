@@ -7,11 +7,11 @@ import pytest
 from synthetic import ARM, ARM_TIMER, make_run
 
 from pqbench.builds.layout import ORDERED_FUNCTIONS
+from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.context import StudyContext
 from pqbench.experiments.study.figures import TABLES
-from pqbench.report.headline import headline
-from pqbench.report.index import NothingToShow
-from pqbench.report.paper.context import Context
+from pqbench.experiments.study.headline import headline
 
 OPERATIONS = ("ntt", "gen_a", "noise", "keccak", "keccak_batch", "encaps", "sign")
 OF_X86 = re.compile(r"`?avx(2|512)\b|x86-64-v3|time-stamp|rdtsc|sixteen|AVX-512 doubles")
@@ -47,7 +47,7 @@ def test_no_table_is_about_x86(results):
         try:
             assert not OF_X86.findall(make(results).markdown())
             drawn += 1
-        except NothingToShow:
+        except Unavailable:
             continue
     assert drawn > 10
 
@@ -58,15 +58,15 @@ def test_the_claims_and_the_headline_are_put_to_neon(results):
     assert claims.loc["whole_kem", "evidence"].startswith("With `neon-unscheduled`")
     assert claims.loc["ranking", "evidence"].startswith("Arithmetic")
     assert not results.consistency.empty
-    lines = " ".join(headline(Context(results)))
+    lines = " ".join(headline(StudyContext(results)))
     assert re.search(r"`neon` is \S+ faster than `neon-nosha3`", lines)
     assert results.roster.best_written == ["neon"]
     assert results.roster.scheduling_pairs == [("neon-unscheduled", "neon")]
 
 
 def test_a_24_mhz_timer_leaves_batched_speedups_right(results):
-    row = Context(results).cell("o3", "neon", "ntt")
-    assert Context(results).centre("neon", "ntt").centre < 3
+    row = StudyContext(results).cell("o3", "neon", "ntt")
+    assert StudyContext(results).centre("neon", "ntt").centre < 3
     assert row.speedup == pytest.approx(40, rel=0.02)
 
 

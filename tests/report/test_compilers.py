@@ -7,10 +7,9 @@ import pytest
 from synthetic import make_run
 from synthetic_rebuilds import LOOPS, REBUILDS, with_rebuilds
 
+from pqbench.experiments.reporting import write_figures, write_paper
 from pqbench.experiments.study.analysis import analyse
 from pqbench.records.provenance import Skipped
-from pqbench.report.exhibits import write_exhibits
-from pqbench.report.paper import write_sources
 
 OTHER_O3, OTHER_AVX2 = REBUILDS
 PLAIN = make_run(
@@ -54,8 +53,8 @@ def test_a_loop_counts_once_however_many_operations_reach_it():
 )
 def test_the_paper_says_what_the_data_say(tmp_path, gain, same_code, said, unsaid):
     results = analyse(with_rebuilds(PLAIN, gain, same_code))
-    write_exhibits(results, tmp_path / "figures", pgf=False)
-    write_sources(results, tmp_path / "figures", tmp_path / "paper")
+    write_figures("study", results, tmp_path / "figures", pgf=False)
+    write_paper({"study": results}, tmp_path / "figures", tmp_path / "paper")
     report = (tmp_path / "paper/report.html").read_text()
     sections = [report.split(f'id="sec:{name}"')[1] for name in ("compilers", "loops")]
     text = " ".join("".join(part.split('id="sec:')[0] for part in sections).split())

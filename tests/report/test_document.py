@@ -10,10 +10,11 @@ import pytest
 from synthetic import make_run, plausible_cost
 
 from pqbench.errors import PqbenchError
+from pqbench.experiments.reporting import write_figures, write_paper
 from pqbench.experiments.study.analysis import analyse
 from pqbench.records.provenance import Skipped
-from pqbench.report.exhibits import read_exhibits, write_exhibits
-from pqbench.report.paper import compile_pdf, write_sources
+from pqbench.report.index import read_exhibits
+from pqbench.report.paper.pdf import compile_pdf
 from pqbench.report.text import to_plain
 
 HOSTILE = "a_b&c<i>$x^%#{`*[y](z)\\bye"
@@ -38,8 +39,8 @@ class Page(HTMLParser):
 
 def build(run, folder):
     results = analyse(run)
-    write_exhibits(results, folder / "exhibits")
-    write_sources(results, folder / "exhibits", folder / "user's run (1)")
+    write_figures("study", results, folder / "exhibits")
+    write_paper({"study": results}, folder / "exhibits", folder / "user's run (1)")
     return folder / "user's run (1)"
 
 
@@ -64,7 +65,7 @@ def write_document(folder, body, preamble=""):
 @pytest.fixture(scope="module")
 def full(tmp_path_factory, plainly_named, whole):
     folder = tmp_path_factory.mktemp("full") / "user's run (1)"
-    write_sources(plainly_named, whole[0], folder)
+    write_paper({"study": plainly_named}, whole[0], folder)
     return folder
 
 

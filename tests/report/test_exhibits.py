@@ -12,10 +12,11 @@ from matplotlib import rc_context
 from synthetic import ODD_NAMES, make_run
 
 from pqbench.errors import DataError
+from pqbench.experiments.reporting import write_figures
 from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.figures import FIGURES, TABLES
 from pqbench.records.provenance import Skipped
-from pqbench.report.exhibits import read_exhibits, write_exhibits
+from pqbench.report.index import read_exhibits
 
 needs_tex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="pdflatex is missing")
 # matplotlib only warns of a missing glyph or a collapsed layout.
@@ -98,10 +99,10 @@ def test_the_same_run_gives_the_same_bytes_on_another_day_with_other_settings(
     tmp_path, monkeypatch
 ):
     results = analyse(make_run(**TINY))
-    write_exhibits(results, tmp_path / "first")
+    write_figures("study", results, tmp_path / "first")
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1000000000")
     with rc_context({"lines.linewidth": 9, "axes.facecolor": "red"}):
-        write_exhibits(results, tmp_path / "second")
+        write_figures("study", results, tmp_path / "second")
     assert contents(tmp_path / "first") == contents(tmp_path / "second")
 
 
@@ -111,7 +112,9 @@ def test_without_avx2_the_portable_steps_remain_and_the_rest_says_why(tmp_path):
         **TINY | {"variants": ("o0", "o3-novec", "o3", "o3-twin")},
         skipped=(Skipped(variant="avx2", reason="This CPU lacks AVX2."),),
     )
-    missing = {e.name: e.missing for e in write_exhibits(analyse(run), tmp_path) if e.missing}
+    missing = {
+        e.name: e.missing for e in write_figures("study", analyse(run), tmp_path) if e.missing
+    }
     reason = "`avx2` was skipped (This CPU lacks AVX2)"
     needs_avx2 = {"hand_simd", "hand_simd_table", "cross_parameter", "replication"}
     assert {name for name in missing if missing[name] == reason} == needs_avx2
@@ -132,7 +135,7 @@ def test_without_avx2_the_portable_steps_remain_and_the_rest_says_why(tmp_path):
     ],
 )
 def test_a_small_run_has_the_figures_that_it_can(tmp_path, changes, figures):
-    write_exhibits(analyse(make_run(**TINY | changes)), tmp_path)
+    write_figures("study", analyse(make_run(**TINY | changes)), tmp_path)
     assert {path.stem for path in tmp_path.glob("*.pdf")} == figures
 
 
@@ -140,7 +143,7 @@ def test_a_small_run_has_the_figures_that_it_can(tmp_path, changes, figures):
 def test_pgf_compiles_with_awkward_names(tmp_path):
     folder = tmp_path / "figures"
     run = make_run(**TINY | {"variants": ("o3", *ODD_NAMES[:2])})
-    write_exhibits(analyse(run), folder, pgf=True)
+    write_figures("study", analyse(run), folder, pgf=True)
     assert {path.stem for path in folder.glob("*.pgf")} == {
         "distributions",
         "whole_kem",
@@ -155,16 +158,17 @@ def test_pgf_compiles_with_awkward_names(tmp_path):
 
 def test_pgf_without_tex_says_so_and_writes_the_rest(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("PATH", str(tmp_path))
-    write_exhibits(analyse(make_run(**TINY | {"variants": ("o3",)})), tmp_path, pgf=True)
+    write_figures("study", analyse(make_run(**TINY | {"variants": ("o3",)})), tmp_path, pgf=True)
     assert "PGF needs pdflatex" in caplog.text
     written = {path.suffix for path in tmp_path.glob("distributions.*")}
     assert written == {".pdf", ".svg", ".csv", ".tex"}
 
 
-def test_reading_the_index_does_not_import_matplotlib(whole):
+def test_writing_the_paper_does_not_import_matplotlib(whole):
     program = (
-        "import sys, pathlib; from pqbench.report.exhibits import read_exhibits;"
-        "assert read_exhibits(pathlib.Path(sys.argv[1])); assert 'matplotlib' not in sys.modules"
+        "import sys, pathlib; from pqbench.experiments import reporting;"
+        "assert reporting.read_exhibits(pathlib.Path(sys.argv[1]));"
+        "assert 'matplotlib' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program, whole[0]], check=True)
 

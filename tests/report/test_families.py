@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from results_markdown import block
 from synthetic import ATTEMPT_COST, make_run, plausible_cost
 from synthetic_counts import with_counts
 
 from pqbench.analysis.comparisons import between
 from pqbench.comparison.measured import report_rows
+from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.context import StudyContext
 from pqbench.experiments.study.figures import TABLES
-from pqbench.report.headline import headline
-from pqbench.report.index import NothingToShow
-from pqbench.report.markdown import block
-from pqbench.report.paper.context import Context
-from pqbench.report.paper.numbers import numbers
+from pqbench.experiments.study.headline import headline
+from pqbench.experiments.study.numbers import numbers
 
 KEM, DSA = ("ML-KEM-512", "ML-KEM-768"), ("ML-DSA-65", "ML-DSA-87")
 OPERATIONS = ("ntt", "keccak", "keygen", "encaps", "sign", "verify")
@@ -68,7 +68,7 @@ def test_the_other_family_changes_no_table_and_no_number(both, alone, family):
             found, wanted = (side.drop(columns=CORRECTED, errors="ignore") for side in sides)
             pd.testing.assert_frame_equal(found, wanted, obj=name)
     in_both, by_itself = (
-        {key.latex: value for key, value in numbers(Context(r)) if "claim" not in key.latex}
+        {key.latex: value for key, value in numbers(StudyContext(r)) if "claim" not in key.latex}
         for r in (both, alone[family])
     )
     assert by_itself.items() <= in_both.items()
@@ -77,7 +77,7 @@ def test_the_other_family_changes_no_table_and_no_number(both, alone, family):
 def test_the_other_family_changes_no_exhibit_of_the_study(both, alone):
     for name in ("ladder", "steps_table", "hand_simd_table", "standings", "claims", "yardsticks"):
         assert TABLES[name](both).rows == TABLES[name](alone["mlkem"]).rows
-        with pytest.raises(NothingToShow, match="does not measure ML-KEM"):
+        with pytest.raises(Unavailable, match="does not measure ML-KEM"):
             TABLES[name](alone["mldsa"])
 
 
@@ -88,7 +88,7 @@ def test_holm_corrects_over_both_families(both):
 
 
 def test_each_family_has_its_own_direction(both, prose):
-    lines = "\n".join(headline(Context(both)))
+    lines = "\n".join(headline(StudyContext(both)))
     assert re.search(r"whole KEM calls, `avx2` is \S+ faster than `o3`", lines)
     assert "whole ML-DSA calls, `avx2` is slower than `o3`" in lines
     assert re.search(r"In ML-DSA, `avx2` .*\(slower in all 6 cells\)", lines)

@@ -8,10 +8,10 @@ from matplotlib.container import BarContainer
 from synthetic import make_run
 from synthetic_instruments import with_instruments
 
+from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.figures import FIGURES
 from pqbench.records.supplements import Missing, Supplement
-from pqbench.report.index import NothingToShow
 
 RUN = {"variants": ("o3", "avx2"), "operations": ("ntt", "gen_a", "keygen"), "rounds": 1}
 RUN |= {"schemes": ("ML-KEM-512", "ML-KEM-768")}
@@ -27,7 +27,7 @@ def test_the_bars_are_the_data_and_only_what_was_measured_has_a_panel():
     assert sorted(widths) == sorted(values)
     assert "Not measured: `l1d_misses`, `l1i_misses` and `llc_misses`." in chart.caption
     assert not [a for a in FIGURES["energy"](results).figure.axes if "DRAM" in a.get_title()]
-    with pytest.raises(NothingToShow):
+    with pytest.raises(Unavailable):
         FIGURES["counters_core"](results)
 
 

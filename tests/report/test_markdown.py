@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from results_markdown import block, fill
 from synthetic import make_run
 
 from pqbench.errors import InputError
 from pqbench.experiments.study.analysis import analyse
-from pqbench.report.markdown import block, fill
 
 ROOT = Path(__file__).parents[2]
 ODD = ("a_b&c<i>", "x|`*y*[z](w)")

@@ -7,49 +7,27 @@ import pandas as pd
 
 from pqbench.analysis.machines import across, ladders, likeness
 from pqbench.analysis.machines.machine import Machine
-
-
-@dataclass(frozen=True)
-class Absent:
-    """A machine that was asked for, and gave no finished run."""
-
-    name: str
-    cause: str
+from pqbench.analysis.results import Results
+from pqbench.records.supplements import Missing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Survey:
-    """All that the paper of several machines may say. `machine` in a table is a label."""
+class Survey(Results):
+    """The results of several machines. `machine` in a table is a label; `setup` is the first's."""
 
-    machines: tuple[Machine, ...]
-    absent: tuple[Absent, ...]
-    best: pd.DataFrame
-    best_means: pd.DataFrame
-    same: pd.DataFrame
-    same_means: pd.DataFrame
-    decomposition: pd.DataFrame
-    steps: pd.DataFrame
-    gains: pd.DataFrame
-    twins: pd.DataFrame
-    differences: pd.DataFrame
-    gaps: pd.DataFrame
+    machines: tuple[Machine, ...] = ()
 
 
-def survey(machines: Sequence[Machine], absent: Sequence[Absent] = ()) -> Survey:
-    best, best_means = across.best_variants(machines)
-    same, same_means = across.same_variants(machines)
-    steps, gains = ladders.steps_and_gains(machines)
-    return Survey(
-        machines=tuple(machines),
-        absent=tuple(absent),
-        best=best,
-        best_means=best_means,
-        same=same,
-        same_means=same_means,
-        decomposition=ladders.decomposition(machines),
-        steps=steps,
-        gains=gains,
-        twins=pd.concat([m.twins.assign(machine=m.label) for m in machines], ignore_index=True),
-        differences=likeness.differences(machines),
-        gaps=likeness.gaps(machines),
-    )
+def survey(machines: Sequence[Machine], missing: Sequence[Missing] = ()) -> Survey:
+    """Compares the machines. `missing` names those that were asked for and gave no finished run."""
+    tables = {
+        "decomposition": ladders.decomposition(machines),
+        "twins": pd.concat([m.twins.assign(machine=m.label) for m in machines], ignore_index=True),
+        "differences": likeness.differences(machines),
+        "gaps": likeness.gaps(machines),
+    }
+    tables["best"], tables["best_means"] = across.best_variants(machines)
+    tables["same"], tables["same_means"] = across.same_variants(machines)
+    tables["steps"], tables["gains"] = ladders.steps_and_gains(machines)
+    first = machines[0]
+    return Survey(first.name, first.setup, (), (), tables, tuple(missing), machines=tuple(machines))

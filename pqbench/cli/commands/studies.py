@@ -46,7 +46,7 @@ def machines(
     ] = Path(),
 ) -> None:
     """A paper that sets several stored runs side by side. Needs no compiler."""
-    from pqbench.cli.machines import compare_machines
+    from pqbench.workflow.machines import compare_machines
 
     compare_machines(runs, name, folder)
 

@@ -52,8 +52,8 @@ def find_header(head: str, hints: Hints) -> Header:
     numbered = enumerate(head.split("\n"), 1)
     lines = [pair for pair in numbered if pair[1].strip(' \t,;"')][:_MOST_LINES_ABOVE]
     # A title may name a unit too, but has no second known heading, or no number right below it.
-    above_numbers: list[Header] = []
-    others: list[Header] = []
+    above_numbers: list[tuple[int, str, list[str]]] = []
+    others: list[tuple[int, str, list[str]]] = []
     for at, (number, line) in enumerate(lines):
         earlier = [text for _, text in lines[:at]]
         for delimiter in _DELIMITERS:

@@ -1,1 +1,3 @@
-"""The classical experiment."""
+"""ML-KEM timed beside the RSA and elliptic-curve key exchanges that it replaces."""
+
+TITLE = "Beside RSA and ECC"

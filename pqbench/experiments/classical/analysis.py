@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from pqbench.analysis.ratios import columns_of, with_holm
+from pqbench.analysis.results import Results
 from pqbench.experiments.migration import published
-from pqbench.experiments.migration.findings import Key, Tables, located, seconds_by_process
+from pqbench.experiments.migration.estimates import Key, located, seconds_by_process
 from pqbench.records.migration import ESTIMATES, KEM_CALLS, SLOW_SECONDS, SURVEY
 from pqbench.records.run import Run
-from pqbench.records.supplements import Missing
 from pqbench.schemes import DEFAULT_SCHEME
 from pqbench.stats.centres import Replicates, replicates
 from pqbench.stats.inputs import Floats
@@ -26,7 +26,9 @@ _ESTIMATED = ["callgrind_instructions", "estimated_cycles"]
 _UNCOMPARED = dict.fromkeys(("speedup", "low", "high", "p", "p_holm"), np.nan)
 
 
-def tables(run: Run) -> tuple[Tables, list[Missing]]:
+def analyse(run: Run) -> Results:
+    if run.samples.empty:
+        return Results.of(run)
     cells, survey = seconds_by_process(run), run.supplements[SURVEY].table
     survey = survey.reindex(columns=list(dict.fromkeys([*survey, "overhead"])))
     # Within a level, in the order of the survey, which has our fastest ML-KEM first.
@@ -51,7 +53,7 @@ def tables(run: Run) -> tuple[Tables, list[Missing]]:
     simulated = estimates.reindex(columns=_NAME + _ESTIMATED).astype(dict.fromkeys(_NAME, str))
     times = times.merge(simulated, how="left", on=_NAME)
     times["estimate_over_time"] = times["estimated_cycles"] / times["centre"]
-    return {"times": times, "published": _beside_published(times, run, leader)}, []
+    return Results.of(run, {"times": times, "published": _beside_published(times, run, leader)})
 
 
 def _row(

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from pqbench.analysis.results import Results
 from pqbench.experiments.migration import cells as shared
-from pqbench.experiments.migration.analysis import Findings
 from pqbench.records.migration import MESSAGE_BYTES, OPENSSL
 from pqbench.report import drawing, grid
 from pqbench.report.chart import Chart, new_figure
@@ -37,8 +37,8 @@ def _by_level(times: pd.DataFrame, row: Callable[[Record, dict[str, Record]], Ro
     return rows
 
 
-def figure(findings: Findings) -> Chart:
-    data = shared.measured(findings, "times")
+def figure(results: Results) -> Chart:
+    data = shared.measured(results, "times")
     shown = shared.without_twins(data)
     algorithms = records(shown.drop_duplicates(["scheme", "variant"]))
     found = keyed(shown, "scheme", "variant", "operation")
@@ -77,7 +77,7 @@ def figure(findings: Findings) -> Chart:
     return Chart(figure, caption, data)
 
 
-def times_table(findings: Findings) -> Table:
+def times_table(results: Results) -> Table:
     def cells(row: Record | None) -> list[Cell | str]:
         if row is None:
             return [grid.ABSENT] * 3
@@ -88,7 +88,7 @@ def times_table(findings: Findings) -> Table:
     def line(algorithm: Record, own: dict[str, Record]) -> Row:
         return [shared.name_cell(algorithm), *(c for call in _CALLS for c in cells(own.get(call)))]
 
-    data = shared.measured(findings, "times")
+    data = shared.measured(results, "times")
     caption = (
         "Time of one call, the number n of samples, and the time over that of our fastest ML-KEM "
         "at the same level. A dagger marks a call that had a time budget. A ratio that is not "
@@ -98,14 +98,14 @@ def times_table(findings: Findings) -> Table:
     return Table(caption, columns, _by_level(data, line), data[data["operation"].isin(_CALLS)])
 
 
-def sizes_table(findings: Findings) -> Table:
+def sizes_table(results: Results) -> Table:
     def line(algorithm: Record, own: dict[str, Record]) -> Row:
         names = ("public_key", "ciphertext", "overhead", "published_overhead")
         times = (own[call]["seconds"] if call in own else float("nan") for call in ("seal", "open"))
         sizes = (shared.whole_cell(algorithm[name]) for name in names)
         return [shared.name_cell(algorithm), *sizes, *map(shared.time_cell, times)]
 
-    data = shared.measured(findings, "times")
+    data = shared.measured(results, "times")
     ours = data[data["kind"] == "mlkem"]
     data = data[(data["kind"] != "mlkem") | data["variant"].isin(ours["variant"][:1])]
     columns = [
@@ -122,15 +122,15 @@ def sizes_table(findings: Findings) -> Table:
     return Table(caption, columns, _by_level(data, line), data)
 
 
-def estimates_table(findings: Findings) -> Table:
+def estimates_table(results: Results) -> Table:
     def line(algorithm: Record, own: dict[str, Record]) -> Row:
         names = ("callgrind_instructions", "estimated_cycles", "centre")
         figures = (own.get(call, {}).get(name, float("nan")) for call in _CALLS for name in names)
         return [shared.name_cell(algorithm), *map(shared.large_cell, figures)]
 
-    data = shared.measured(findings, "times")
+    data = shared.measured(results, "times")
     require(data.dropna(subset="estimated_cycles"), "Callgrind did not run")
-    unit = findings.setup.timer.unit
+    unit = results.setup.timer.unit
     columns = grid.grouped_columns(list(_CALLS.values()), ("Instr.", "Est.", "Time"), "Algorithm")
     caption = (
         f"Callgrind's instructions and estimated cycles for one call, beside its time in {unit}. "
@@ -140,8 +140,8 @@ def estimates_table(findings: Findings) -> Table:
     return Table(caption, columns, _by_level(data, line), data[data["operation"].isin(_CALLS)])
 
 
-def published_table(findings: Findings) -> Table:
-    data = shared.measured(findings, "published", "there are no published figures to compare")
+def published_table(results: Results) -> Table:
+    data = shared.measured(results, "published", "there are no published figures to compare")
     rows = [
         [
             *(grid.scheme_cell(row["scheme"]), code(row["operation"])),

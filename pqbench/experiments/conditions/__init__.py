@@ -1,1 +1,1 @@
-"""The conditions experiment."""
+"""A supplement: the same operations with cold caches, or with inputs that vary."""

@@ -1,1 +1,1 @@
-"""The counters experiment."""
+"""A supplement: the CPU's performance counters for each operation."""

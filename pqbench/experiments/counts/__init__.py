@@ -1,1 +1,1 @@
-"""The counts experiment."""
+"""A supplement: exact instruction counts, and simulated cache misses."""

@@ -11,9 +11,8 @@ import pandas as pd
 
 from pqbench.analysis.families import family_of
 from pqbench.analysis.results import Results, Row, table
-from pqbench.analysis.variants import CHECKED_SUFFIX
+from pqbench.analysis.variants import CHECKED_SUFFIX, PLAIN
 from pqbench.experiments.counts import published as published_counts
-from pqbench.experiments.study.analysis.rankings import PLAIN
 from pqbench.records.counts import COUNTS
 from pqbench.records.supplements import Supplement
 from pqbench.schemes import SCHEMES, describe

@@ -1,1 +1,1 @@
-"""The energy experiment."""
+"""A supplement: the energy of whole calls, from RAPL."""

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 from pqbench.analysis.ratios import columns_of, with_holm
+from pqbench.analysis.results import Results
 from pqbench.experiments.migration import published
-from pqbench.experiments.migration.findings import Key, Tables, located, seconds_by_process
+from pqbench.experiments.migration.estimates import Key, located, seconds_by_process
 from pqbench.records.migration import CLIENT_STEPS, CORE, OPENSSL, SERVER_STEPS, SURVEY
 from pqbench.records.run import Run
-from pqbench.records.supplements import Missing
 from pqbench.stats.centres import Replicates, replicates
 from pqbench.stats.inputs import Floats
 from pqbench.stats.ratios import ratio
@@ -26,7 +26,9 @@ _PARTS = {
 Name = tuple[str, str]
 
 
-def tables(run: Run) -> tuple[Tables, list[Missing]]:
+def analyse(run: Run) -> Results:
+    if run.samples.empty:
+        return Results.of(run)
     cells = seconds_by_process(run)
     survey = run.supplements[SURVEY].table.to_dict("records")
     suites = {(s["scheme"], s["variant"]): s for s in survey}
@@ -51,7 +53,7 @@ def tables(run: Run) -> tuple[Tables, list[Missing]]:
     found = {"suites": pd.DataFrame(rows)}
     if ratios:
         found["ratios"] = with_holm(pd.DataFrame(ratios), ["scheme", "variant", "baseline"])
-    return found, []
+    return Results.of(run, found)
 
 
 def _sum(cells: dict[Key, list[Floats]], name: Name, steps: tuple[str, ...]) -> Replicates:

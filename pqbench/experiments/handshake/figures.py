@@ -2,8 +2,8 @@
 
 from matplotlib.patches import Patch
 
+from pqbench.analysis.results import Results
 from pqbench.experiments.migration import cells as shared
-from pqbench.experiments.migration.analysis import Findings
 from pqbench.records.migration import OPENSSL
 from pqbench.report import drawing, grid
 from pqbench.report.chart import Chart, new_figure
@@ -19,8 +19,8 @@ def _heading(variant: str) -> Section:
     return Section("Classical" if variant == OPENSSL else f"Post-quantum parts in {code(variant)}")
 
 
-def figure(findings: Findings) -> Chart:
-    data = shared.measured(findings, "suites", _NOTHING)
+def figure(results: Results) -> Chart:
+    data = shared.measured(results, "suites", _NOTHING)
     ours = [variant for variant in names(data, "variant") if variant != OPENSSL][:1]
     suites = data[data["variant"].isin([OPENSSL, *ours])]
     figure = new_figure(0.9 + 0.27 * len(suites))
@@ -47,8 +47,8 @@ def figure(findings: Findings) -> Chart:
     return Chart(figure, caption + "".join(f" Our code is {code(v)}." for v in ours), data)
 
 
-def suites_table(findings: Findings) -> Table:
-    data = shared.without_twins(shared.measured(findings, "suites", _NOTHING))
+def suites_table(results: Results) -> Table:
+    data = shared.without_twins(shared.measured(results, "suites", _NOTHING))
     rows: list[Row] = []
     for variant, suites in data.groupby("variant", sort=False):
         rows.append(_heading(str(variant)))
@@ -73,8 +73,8 @@ def suites_table(findings: Findings) -> Table:
     return Table(caption, columns, rows, data)
 
 
-def ratios_table(findings: Findings) -> Table:
-    data = shared.without_twins(shared.measured(findings, "ratios", _NOTHING))
+def ratios_table(results: Results) -> Table:
+    data = shared.without_twins(shared.measured(results, "ratios", _NOTHING))
     data = require(data[data["variant"] != OPENSSL], "no post-quantum handshake was run")
     baselines = names(data.dropna(subset="published"), "baseline")
     found = keyed(data, "scheme", "variant", "baseline", "part")

@@ -1,1 +1,1 @@
-"""The experiments on what a migration costs: `classical`, `handshake` and `threads`."""
+"""What the experiments `classical`, `handshake` and `threads` share."""

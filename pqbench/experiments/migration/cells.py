@@ -4,7 +4,7 @@ import math
 
 import pandas as pd
 
-from pqbench.experiments.migration.analysis import Findings
+from pqbench.analysis.results import Results
 from pqbench.records.migration import OPENSSL
 from pqbench.report import grid
 from pqbench.report.paper.phrases import duration
@@ -13,8 +13,8 @@ from pqbench.report.text import significant, times
 from pqbench.variants import twin_of
 
 
-def measured(findings: Findings, table: str, reason: str = "nothing was measured") -> pd.DataFrame:
-    return require(findings.table(table), reason)
+def measured(results: Results, table: str, reason: str = "nothing was measured") -> pd.DataFrame:
+    return require(results.table(table), reason)
 
 
 def without_twins(rows: pd.DataFrame) -> pd.DataFrame:

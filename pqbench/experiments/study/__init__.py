@@ -1,1 +1,1 @@
-"""The study experiment."""
+"""The main study: every operation of every variant, timed in turn."""

@@ -1,1 +1,3 @@
-"""The threads experiment."""
+"""How ML-KEM's throughput grows with the number of threads."""
+
+TITLE = "On many threads"

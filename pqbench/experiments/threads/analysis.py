@@ -6,8 +6,9 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from pqbench.analysis.results import Results
 from pqbench.experiments.migration import published
-from pqbench.experiments.migration.findings import Tables, located, one_each, seconds_by_process
+from pqbench.experiments.migration.estimates import located, one_each, seconds_by_process
 from pqbench.records.migration import (
     KEM_CALLS,
     LONGEST_UNIT_SECONDS,
@@ -31,7 +32,9 @@ _NOTE_FIGURES = ("min_of_means_seconds", "min_of_means_slowdown", "min_of_means_
 _T = TypeVar("_T")
 
 
-def tables(run: Run) -> tuple[Tables, list[Missing]]:
+def analyse(run: Run) -> Results:
+    if run.samples.empty:
+        return Results.of(run)
     balance = _balance(run)
     kems = list(zip(balance["scheme"], balance["variant"], strict=True))
     stored = [each.table for name, each in run.supplements.items() if name.startswith(TRIALS)]
@@ -52,9 +55,10 @@ def tables(run: Run) -> tuple[Tables, list[Missing]]:
             reason = f"a single unit takes over {LONGEST_UNIT_SECONDS * 1e3:g} ms"
             missing.append(Missing(what=f"{kem[0]} on threads ({', '.join(slow)})", reason=reason))
     if not rows:
-        return {"balance": balance}, missing
+        return Results.of(run, {"balance": balance}, missing)
     crowds = pd.DataFrame(rows)
-    return {"balance": balance, "crowds": crowds, "published": _beside_note(crowds)}, missing
+    tables = {"balance": balance, "crowds": crowds, "published": _beside_note(crowds)}
+    return Results.of(run, tables, missing)
 
 
 def _by_process(threads: pd.DataFrame) -> pd.DataFrame:

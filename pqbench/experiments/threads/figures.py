@@ -6,8 +6,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from pqbench.analysis.results import Results
 from pqbench.experiments.migration import cells as shared
-from pqbench.experiments.migration.analysis import Findings
 from pqbench.experiments.threads.analysis import CONTROL
 from pqbench.records.migration import CORES, MIXED, OVERSUBSCRIBED, SIBLINGS, UNPINNED
 from pqbench.report import drawing, grid
@@ -38,8 +38,8 @@ def _place(row: Record) -> str:
     return ", ".join([_PLACES[row["placement"]], *(note for note in notes if notes[note])])
 
 
-def figure(findings: Findings) -> Chart:
-    data = shared.measured(findings, "crowds", _NOTHING)
+def figure(results: Results) -> Chart:
+    data = shared.measured(results, "crowds", _NOTHING)
     shown = data[data["placement"] != CONTROL]
     workloads = [name for name in ("encaps", MIXED) if name in set(shown["workload"])]
     workloads = workloads or names(shown, "workload")[:1]
@@ -113,8 +113,8 @@ def _crowd_table(sections: list[tuple[str, pd.DataFrame]], caption: str) -> Tabl
     return Table(caption, columns, rows, pd.concat([trials for _, trials in sections]))
 
 
-def workloads_table(findings: Findings) -> Table:
-    data = shared.measured(findings, "crowds", _NOTHING)
+def workloads_table(results: Results) -> Table:
+    data = shared.measured(results, "crowds", _NOTHING)
     first = records(data)[0]
     own = where(data, scheme=first["scheme"], variant=first["variant"])
     own = own[(own["threads"] > 1) | (own["placement"] == CONTROL)]
@@ -126,8 +126,8 @@ def workloads_table(findings: Findings) -> Table:
     return _crowd_table(sections, caption)
 
 
-def kems_table(findings: Findings) -> Table:
-    data = shared.measured(findings, "crowds", _NOTHING)
+def kems_table(results: Results) -> Table:
+    data = shared.measured(results, "crowds", _NOTHING)
     whole = data[data["threads"] == data["cpus"]]["threads"].max()
     data = data[data["threads"].isin([whole, data["threads"].max()]) & (data["threads"] > 1)]
     sections = []
@@ -139,8 +139,8 @@ def kems_table(findings: Findings) -> Table:
     return _crowd_table(sections, "The other KEMs, with every CPU busy and with the most threads.")
 
 
-def balance_table(findings: Findings) -> Table:
-    data = shared.measured(findings, "balance", _NOTHING)
+def balance_table(results: Results) -> Table:
+    data = shared.measured(results, "balance", _NOTHING)
     rows = []
     for row in records(data):
         cells = [grid.scheme_cell(row["scheme"]), shared.time_cell(row["encaps_seconds"])]
@@ -162,8 +162,8 @@ def balance_table(findings: Findings) -> Table:
     return Table(caption, columns, rows, data)
 
 
-def published_table(findings: Findings) -> Table:
-    data = shared.measured(findings, "published", "no trial is like one of the note's")
+def published_table(results: Results) -> Table:
+    data = shared.measured(results, "published", "no trial is like one of the note's")
     ours = ("min_of_means_slowdown", "min_of_means_worst", "core_time")
     theirs = ("published_mean", "published_worst", "published_core_time")
     rows = [

@@ -1,1 +1,1 @@
-"""The vectoriser experiment."""
+"""A supplement: which loops the compiler vectorised."""

@@ -9,7 +9,7 @@ from pqbench.analysis.machines import Survey
 from pqbench.report.chart import Chart
 from pqbench.report.files import write_files
 from pqbench.report.machines import figures, ratios, runs
-from pqbench.report.machines.facts import SurveyFacts
+from pqbench.report.machines.context import SurveyContext
 from pqbench.report.paper.outline import read_outline
 from pqbench.report.paper.sources import write_document
 from pqbench.report.table import Table
@@ -34,4 +34,4 @@ TABLES: dict[str, Callable[[Survey], Table]] = {
 def write_paper(survey: Survey, exhibits_folder: Path, build_folder: Path) -> None:
     exhibits = write_files(FIGURES, TABLES, survey, exhibits_folder)
     outline = read_outline(PAPER_TEMPLATES, "machines")
-    write_document(SurveyFacts(survey), outline, exhibits, exhibits_folder, build_folder)
+    write_document(SurveyContext(survey), outline, exhibits, exhibits_folder, build_folder)

@@ -1,221 +1,51 @@
-"""What the templates may ask of the results. It looks rows up, and estimates nothing."""
+"""What a template may ask of an experiment's results. It looks rows up, and estimates nothing."""
 
-from collections.abc import Iterable
-from functools import cached_property, partial
+from types import SimpleNamespace
 
-from pqbench.analysis.families import FAMILIES, family_of, leading
-from pqbench.analysis.overview import groups_of
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import Pair
-from pqbench.experiments.counts.shown import shown_schemes
-from pqbench.experiments.study.analysis.pairs import yardstick_operations
-from pqbench.records.provenance import Build
-from pqbench.report.paper.rows import Row, Tables
 from pqbench.report.text import literal
-from pqbench.schemes import SCHEMES, Operation, describe
-from pqbench.variants import AARCH64, twin_of
+from pqbench.variants import twin_of
 
-KERNEL_GROUPS = ("arithmetic", "coding", "sampling", "hashing")
-# A 95th percentile of fewer twins says little.
-_FEWEST_FOR_FLOOR = 5
-_DISTURBED = 1.1
-_COARSE_STEP_SECONDS = 20e-9
+# One row of a table of results, with an attribute for each column.
+Row = SimpleNamespace
 
 
-class Context(Tables):
-    """`data` in a template. What the run lacks comes back as None or as an empty list.
+class Context:
+    """`data` in a template. A standalone experiment's is also there under the experiment's name.
 
-    `rows` gives the rows of every scheme in the results. Groups, cells and standings are those of
-    `family`.
+    What the run lacks comes back as None or as an empty list.
     """
 
-    def __init__(self, results: Results, *, may_have_ladder: bool = True) -> None:
-        super().__init__(partial(getattr, results))
+    def __init__(self, results: Results) -> None:
         self._results = results
-        self.name = results.name
-        self.setup = results.setup
-        self.unit = results.unit
+        self._rows: dict[str, list[Row]] = {}
+        self.name, self.setup, self.unit = results.name, results.setup, results.unit
         self.processes = results.processes
+        self.missing, self.facts = results.missing, results.facts
         self.cpu = literal(results.setup.host.cpu)
         self.date = min((process.started[:10] for process in results.processes), default="")
-        self.skipped = list({skip.variant: skip for skip in results.skipped}.values())
-        self.schemes: list[str] = list(results.centres["scheme"].unique())
-        self.variants: list[str] = list(results.centres["variant"].unique())
-        self.operations: list[str] = list(results.centres["operation"].unique())
-        self.twins = [name for name in self.variants if twin_of(name) in self.variants]
-        # Where the prose quotes single cells, they are this scheme's.
-        self.scheme = leading(self.schemes)
-        self.family = family_of(self.scheme)
-        self.subjects = [s if s in SCHEMES else f"{literal(s)} functions" for s in self.schemes]
-        self.has_standard = any(scheme in SCHEMES for scheme in self.schemes)
-        self.roster = roster = results.roster
-        # Of the run's architecture: see variants.Platform.
-        self.is_arm = roster.platform.architecture == AARCH64
-        self.simd, self.simd_name = roster.platform.simd, roster.platform.simd_name
-        self.target = roster.platform.target
-        self.has_ladder = may_have_ladder and roster.has_ladder
-        self.steps = [s for s in roster.steps if self.group(s.baseline, s.candidate, "all")]
-        self.scheduling = self._headlines(roster.scheduling_pairs)
-        self.widths = self._headlines(roster.width_pairs)
-        self.sha3 = self._headlines(roster.sha3_pairs)
-        self.manifests = [
-            self._calls_behind(row) or row
-            for row in self.rows("overview", group="all")
-            if row.candidate in roster.entrants
-            and {row.baseline, row.candidate} & {*roster.manifests}
-        ]
-        self.best_written = roster.best_written
-        self.native_peers = [name for name in roster.peers if self.build(name).native]
-        self.prelinked = [v for v in roster.entrants if self.build(v).layout.startswith("none")]
-        self.counted_schemes = shown_schemes(results.counts)
-        self.has_league = results.has_league
-        self.control = self.row("twins", twin="all") if self.twins else None
-        self.has_noise_floor = self.control is not None and self.control.cells >= _FEWEST_FOR_FLOOR
-        self.testable = bool((results.comparisons["verdict"] != "untestable").any())
 
-    @cached_property
-    def families(self) -> list["Context"]:
-        """The facts of each family alone, beginning with `family`."""
-        views = self._results.families.values()
-        each = (Context(view, may_have_ladder=self.has_ladder) for view in views)
-        return sorted(each, key=lambda facts: facts.family is not self.family)
+    def rows(self, table: str, **wanted: object) -> list[Row]:
+        """Returns the rows of one table whose columns have the given values."""
+        if table not in self._rows:
+            records = self._results.table(table).to_dict("records")
+            self._rows[table] = [Row(**{str(k): v for k, v in r.items()}) for r in records]
+        return [row for row in self._rows[table] if wanted.items() <= vars(row).items()]
+
+    def row(self, table: str, **wanted: object) -> Row | None:
+        """Returns the first of those rows, if there is one."""
+        return next(iter(self.rows(table, **wanted)), None)
+
+    def controls(self, table: str) -> list[Row]:
+        """Returns the rows of a table that compare identical code and have a verdict."""
+        tested = (row for row in self.rows(table) if row.verdict not in ("", "untestable"))
+        return [row for row in tested if twin_of(row.variant)]
 
     def of(self, family: str) -> "Context | None":
-        return next((facts for facts in self.families if facts.family.name == family), None)
+        """Returns the context of one family alone, or None if the results have none."""
+        return None
 
     @property
-    def titles(self) -> list[str]:
-        """Those of the families, such as ML-KEM."""
-        return [facts.family.title for facts in self.families if facts.has_standard]
-
-    @property
-    def has_study(self) -> bool:
-        """Whether the run repeats the published study."""
-        return self.has_ladder and self.family.is_published
-
-    @property
-    def described_operations(self) -> list[Operation]:
-        """Two families' operations of one name are two operations."""
-        cells = self._results.centres[["scheme", "operation"]].to_numpy()
-        return list({(family_of(s).name, name): describe(s, name) for s, name in cells}.values())
-
-    @property
-    def unresolved(self) -> list[Row]:
-        """The rows of `centres` whose single calls are too short for a coarse timer."""
-        timer = self.setup.timer
-        if timer.step <= _COARSE_STEP_SECONDS * timer.rate_hz or not timer.rate_hz:
-            return []
-        return [row for row in self.rows("centres") if row.centre < 10 * timer.step]
-
-    @property
-    def shuffled(self) -> str:
-        """What the linker let us change in every build that could be linked again."""
-        layouts = " ".join(build.layout for build in self.setup.builds)
-        if "object order only" in layouts:
-            return "object order"
-        return "function order" if "without padding" in layouts else "function order, padding"
-
-    @property
-    def right_skewed(self) -> list[Row]:
-        return [c for c in self.rows("centres") if c.p95 - c.median > c.median - c.p05]
-
-    @property
-    def pooled_test_misleads(self) -> bool:
-        """Whether it tells twins apart far more often than chance, and than our test does."""
-        c = self.control
-        return c is not None and c.pooled_false_alarms > max(0.1 * c.cells, 2 * c.false_alarms, 2)
-
-    @property
-    def yardsticks(self) -> list[list[Row]]:
-        """For each of our variants that met PQClean's counterpart, the cells that matter."""
-        met = (
-            [cell for cell in self._cells(self.family.name, pair) if cell.operation in wanted]
-            for pair, wanted in yardstick_operations(self.family).items()
-        )
-        return list(filter(None, met))
-
-    def standings(self, league: str) -> list[Row]:
-        """Of `best_written`, from the widest down, and then of the manifests."""
-        variants = [*reversed(self.best_written), *self.roster.manifests]
-        rows = self.rows("standing_means", family=self.family.name, league=league)
-        return [row for variant in variants for row in rows if row.variant == variant]
-
-    def leaders(self, league: str) -> list[Row]:
-        """For each call of one scheme, the league's first."""
-        rows = [row for row in self.rows("league", league=league) if row.variant == row.leader]
-        scheme = self.scheme if self.scheme in {row.scheme for row in rows} else None
-        return [row for row in rows if row.scheme == (scheme or rows[0].scheme)]
-
-    def remainders(self, *, scheduled: bool) -> list[float]:
-        """The shares that the parts leave over, in our variants with or without lane scheduling."""
-        ours = [v for v in self.roster.own if self.roster.is_scheduled(v) == scheduled]
-        return [r.share for r in self.rows("breakdown", part="remainder") if r.variant in ours]
-
-    @property
-    def disturbed(self) -> list[Row]:
-        """The rows of `tails` whose mean is well above what their attempts explain, worst first."""
-        rows = [row for row in self.rows("tails") if row.mean > _DISTURBED * row.undisturbed]
-        return sorted(rows, key=lambda row: row.undisturbed / row.mean)
-
-    def lane_limited(self, variant: str) -> int:
-        """In how many whole calls the lanes are a tighter limit than the critical path."""
-        return sum(row.bound > row.floor for row in self.rows("floors", variant=variant))
-
-    def doubts(self, group: Row) -> list[str]:
-        """What weakens a row of `headline`, as clauses."""
-        pair = (group.baseline, group.candidate)
-        cells = self._cells(group.family, pair)
-        cells = [cell for cell in cells if group.group in groups_of(cell.scheme, cell.operation)]
-        unlike = any(self.roster.sole_checker(c.scheme, c.operation, pair) for c in cells)
-        found = {
-            "some answers are unchecked": any(cell.unchecked for cell in cells),
-            "only one side checks its keys": unlike,
-        }
-        return [clause for clause, applies in found.items() if applies]
-
-    def _cells(self, family: str, pair: Pair) -> list[Row]:
-        cells = self.rows("comparisons", baseline=pair[0], candidate=pair[1])
-        return [cell for cell in cells if family_of(cell.scheme).name == family]
-
-    def _calls_behind(self, row: Row) -> Row | None:
-        """For a row of `overview`, that of the same pair on its family's whole calls."""
-        same = {name: getattr(row, name) for name in ("family", "baseline", "candidate")}
-        return self.row("overview", group=FAMILIES[row.family].calls_group, **same)
-
-    def _headlines(self, pairs: Iterable[Pair]) -> list[Row]:
-        return list(filter(None, (self.headline(*pair) for pair in pairs)))
-
-    def group(self, baseline: str, candidate: str, group: str) -> Row | None:
-        pair = {"baseline": baseline, "candidate": candidate}
-        return self.row("overview", group=group, family=self.family.name, **pair)
-
-    def kernel_groups(self, baseline: str, candidate: str) -> list[Row]:
-        """From the largest geometric mean to the smallest."""
-        found = (self.group(baseline, candidate, group) for group in KERNEL_GROUPS)
-        return sorted(filter(None, found), key=lambda row: -row.geomean)
-
-    def operations_in(self, group: Row) -> list[str]:
-        """The operations behind a row of `kernel_groups`."""
-        cells = self._cells(group.family, (group.baseline, group.candidate))
-        return [c.operation for c in cells if describe(c.scheme, c.operation).group == group.group]
-
-    def headline(self, baseline: str, candidate: str) -> Row | None:
-        """Whole calls where they were measured, else everything that was."""
-        everything = self.group(baseline, candidate, "all")
-        return everything and (self._calls_behind(everything) or everything)
-
-    def cell(self, baseline: str, candidate: str, operation: str) -> Row | None:
-        pair = {"baseline": baseline, "candidate": candidate}
-        return self.row("comparisons", scheme=self.scheme, operation=operation, **pair)
-
-    def centre(self, variant: str, operation: str) -> Row | None:
-        return self.row("centres", scheme=self.scheme, operation=operation, variant=variant)
-
-    def share(self, variant: str, call: str, *groups: str) -> float | None:
-        """The part of a whole call that the operations of these groups account for."""
-        parts = self.rows("breakdown", scheme=self.scheme, variant=variant, call=call)
-        shares = [row.share for row in parts if describe(self.scheme, row.part).group in groups]
-        return sum(shares) if shares else None
-
-    def build(self, variant: str) -> Build:
-        return next(build for build in self.setup.builds if build.variant == variant)
+    def leader(self) -> str:
+        """The first of our own variants, which a standalone experiment makes the fastest."""
+        return next((build.variant for build in self.setup.builds if build.origin == "own"), "")

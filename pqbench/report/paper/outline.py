@@ -1,6 +1,8 @@
 """The paper's two data files: its list of sections, and its references."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, TypeAdapter
@@ -11,10 +13,10 @@ class Entry(BaseModel):
 
 
 class Section(Entry):
-    """Its text is sections/NAME.md."""
+    """Its text is sections/NAME.md, or else pqbench/experiments/NAME.md."""
 
     name: str
-    title: str
+    title: str = ""
     # A Jinja expression; the section is left out of a run for which it is false.
     when: str = "true"
     # In the PDF, every earlier figure and table comes before this section.
@@ -41,6 +43,21 @@ class Outline(Titles):
     abstract: str = "abstract"
     sections: tuple[Section, ...]
     appendix: tuple[Section, ...] = ()
+
+    def with_experiments(self, titles: Mapping[str, str]) -> Self:
+        """Returns a copy in which the section `experiments` has become one for each of `titles`."""
+
+        def expand(sections: Iterable[Section]) -> Iterator[Section]:
+            for section in sections:
+                if section.name == "experiments":
+                    for name, title in titles.items():
+                        yield section.model_copy(update={"name": f"{name}/section", "title": title})
+                else:
+                    yield section.model_copy(
+                        update={"subsections": (*expand(section.subsections),)}
+                    )
+
+        return self.model_copy(update={"sections": (*expand(self.sections),)})
 
 
 class Reference(Entry):

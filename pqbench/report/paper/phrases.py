@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 
 from pqbench.analysis.families import FAMILIES
-from pqbench.experiments.study.analysis.best_peer import FIXED, NATIVE
-from pqbench.report.paper.rows import Row
+from pqbench.analysis.variants import FIXED, NATIVE
+from pqbench.report.paper.context import Row
 from pqbench.report.selection import league_title
 from pqbench.report.text import code, interval, percent, significant, span, times
 
@@ -32,8 +32,25 @@ def compare(row: Row) -> str:
     return f"{code(row.candidate)} {stands(row)}"
 
 
+def relative(row: Row) -> str:
+    """How a row's `speedup` reads before the name of its baseline: "2.10× faster than"."""
+    size = times(row.speedup)
+    return {
+        "faster": f"{size} faster than",
+        "slower": f"{times(1 / row.speedup)} slower than",
+        "same": "as fast as",
+        "inconclusive": f"not shown to differ ({size}) from",
+    }.get(row.verdict, f"at {size} the speed (too few processes for a verdict) of")
+
+
+def bounded(row: Row, name: str) -> str:
+    """The ratio in the column `name`, with its interval."""
+    value, low, high = (getattr(row, name + end) for end in ("", "_low", "_high"))
+    return times(value) + (f" {interval(low, high)}" if low <= high else "")
+
+
 def stands(row: Row) -> str:
-    """The same clause without its subject."""
+    """The clause of `compare` without its subject."""
     baseline = code(row.baseline)
     if hasattr(row, "verdict"):
         direction, size = row.verdict, times(row.speedup)

@@ -17,13 +17,14 @@ from pqbench.report.paper.context import Context
 from pqbench.report.paper.markup import Fragment, Typesetter
 from pqbench.report.paper.outline import Outline, Section
 from pqbench.report.paper.references import CrossReferences
+from pqbench.resources import PACKAGE
 
 _WORDING = (
     *(text.code, text.literal, text.percent, text.significant, text.span, text.times),
     *(phrases.compare, phrases.stands, phrases.tally, phrases.estimate, phrases.gains_more),
     *(phrases.topic, phrases.count, phrases.out_of, phrases.listing, phrases.names),
     *(phrases.duration, phrases.mean, phrases.standing, phrases.league, phrases.caveat),
-    *(phrases.factors, phrases.shares),
+    *(phrases.factors, phrases.shares, phrases.relative, phrases.bounded),
 )
 
 
@@ -50,7 +51,7 @@ class Manuscript:
 
 
 def compose(
-    facts: object,
+    facts: Context,
     outline: Outline,
     references: CrossReferences,
     templates: Path,
@@ -74,25 +75,25 @@ def compose(
     return Manuscript(abstract, sections[: len(main)], sections[len(main) :])
 
 
-def _scope(facts: object, references: CrossReferences, family: str) -> Mapping[str, object] | None:
+def _scope(facts: Context, references: CrossReferences, family: str) -> Mapping[str, object] | None:
     """None if the run lacks the family."""
     if not family:
         return {}
     if family not in FAMILIES:
         raise unknown_name("family", family, FAMILIES)
-    own = facts.of(family) if isinstance(facts, Context) else None
-    return {"data": own, **references.within(own.family)} if own else None
+    own = facts.of(family)
+    return {"data": own, **references.within(FAMILIES[family])} if own else None
 
 
 def _environment(
-    facts: object, references: CrossReferences, typesetter: Typesetter, templates: Path
+    facts: Context, references: CrossReferences, typesetter: Typesetter, templates: Path
 ) -> Environment:
     def slot(value: object) -> str:
         # `a if b` prints nothing when b is false, and a misspelt name raises its error.
         return str(value) if isinstance(value, Undefined) else typesetter.slot(value)
 
     environment = Environment(
-        loader=FileSystemLoader(templates / "sections"),
+        loader=FileSystemLoader([templates / "sections", PACKAGE / "experiments"]),
         undefined=StrictUndefined,
         finalize=slot,
         trim_blocks=True,

@@ -10,18 +10,18 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pqbench.analysis.machines import Absent
 from pqbench.builds.selection import known_schemes
-from pqbench.cli.machines import MOST_MACHINES, check_destination, publish
 from pqbench.config import read_config
 from pqbench.errors import InputError, MachineError
 from pqbench.locks import hold_file
 from pqbench.records import folder as stored
+from pqbench.records.supplements import Missing
 from pqbench.terminal import say
 from pqbench.workflow.cluster import slurm
 from pqbench.workflow.cluster.settings import read_kinds
 from pqbench.workflow.cluster.submission import Submission
 from pqbench.workflow.cluster.watch import Watch
+from pqbench.workflow.machines import MOST_MACHINES, check_destination, publish
 
 POLL_SECONDS = 10
 SILENCE_SECONDS = 900
@@ -47,11 +47,14 @@ def run_cluster(folder: Path, name: str, profile: str | None) -> int:
                 say(f"{each.name}: using data/{each.run}, which is never measured again")
         causes = _measure(wanted, settings) if wanted else {}
         missing = [each for each in wanted if not stored.is_finished(each.data)]
-        absent = [Absent(each.name, f"{causes[each.name]}. {each.progress()}") for each in missing]
+        absent = [
+            Missing(what=each.name, reason=f"{causes[each.name]}. {each.progress()}")
+            for each in missing
+        ]
         if finished := [each.data for each in everyone if each not in missing]:
             publish(finished, name, folder, absent)
     for each, gap in zip(missing, absent, strict=True):
-        say(f"\nMissing {gap.name}: {gap.cause}. The logs are in {each.work}.")
+        say(f"\nMissing {gap.what}: {gap.reason}. The logs are in {each.work}.")
     if missing:
         options = [
             "--dir",

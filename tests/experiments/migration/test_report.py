@@ -10,13 +10,11 @@ from commands import ROOT
 
 from pqbench import load
 from pqbench.errors import DataError
-from pqbench.experiments.migration.analysis import analyse_experiment
-from pqbench.experiments.migration.figures import write_experiment
-from pqbench.records.migration import EXPERIMENTS
+from pqbench.experiments.reporting import analyse, write_figures, write_paper
 from pqbench.records.provenance import Skipped
 from pqbench.records.supplements import Supplement
-from pqbench.report.paper import compile_pdf
-from pqbench.report.paper.sources import write_short_paper
+from pqbench.registry import STANDALONE
+from pqbench.report.paper.pdf import compile_pdf
 from pqbench.report.tex import missing_tex
 
 FIXTURE = ROOT / "tests/fixtures/format-1-experiments"
@@ -25,7 +23,7 @@ AWKWARD = "=a_b & <i>$x%"
 
 @pytest.fixture(scope="module")
 def runs():
-    return {name: load(FIXTURE / name) for name in EXPERIMENTS}
+    return {name: load(FIXTURE / name) for name in STANDALONE}
 
 
 def with_times(run, time_of):
@@ -44,10 +42,10 @@ def with_trials(run, change):
 
 
 def report(runs, folder):
-    findings = {name: analyse_experiment(name, run) for name, run in runs.items()}
+    findings = {name: analyse(name, run) for name, run in runs.items()}
     for name, found in findings.items():
-        write_experiment(name, found, folder / f"{name}.json", pgf=False)
-    write_short_paper(findings, folder, folder / "paper")
+        write_figures(name, found, folder)
+    write_paper(findings, folder, folder / "paper")
     return " ".join((folder / "paper/report.html").read_text().split())
 
 
@@ -57,7 +55,7 @@ def test_a_stored_run_opens_with_its_experiments(tmp_path):
         load(tmp_path / "run")
     shutil.copytree(FIXTURE.with_name("format-1"), tmp_path / "run", dirs_exist_ok=True)
     experiments = load(tmp_path / "run").experiments
-    assert [len(experiments[name].processes) for name in EXPERIMENTS] == [5, 5, 5]
+    assert [len(experiments[name].processes) for name in STANDALONE] == [5, 5, 5]
     (tmp_path / "run/threads/trials-003.parquet").unlink()
     with pytest.raises(DataError, match=r"trials-003\.parquet is missing"):
         load(tmp_path / "run")
@@ -77,7 +75,7 @@ def test_rsa_keygen_is_reported_by_its_mean(runs):
         return 1e8 * (11 if row.process == 0 else 1) if row.scheme == "RSA-3072" else 1000
 
     run = with_times(runs["classical"], one_unlucky_key)
-    times = analyse_experiment("classical", run).table("times").set_index(["scheme", "operation"])
+    times = analyse("classical", run).table("times").set_index(["scheme", "operation"])
     keygen = times.loc["RSA-3072"].loc["keygen"]
     samples = run.samples.query("scheme == 'RSA-3072' and operation == 'keygen'")["value"]
     assert (keygen["statistic"], keygen["samples"]) == ("mean", len(samples))
@@ -88,7 +86,7 @@ def test_rsa_keygen_is_reported_by_its_mean(runs):
 def test_each_side_of_a_handshake_sums_its_own_steps(runs):
     ticks = {"client_hello": 1, "server_respond": 20, "client_finish": 300, "server_accept": 4000}
     run = with_times(runs["handshake"], lambda row: ticks.get(row.operation, 50_000))
-    suites = analyse_experiment("handshake", run).table("suites")
+    suites = analyse("handshake", run).table("suites")
     for side, expected in {"client": 301, "server": 4020, "both": 4321, "core": 50_000}.items():
         in_ticks = run.setup.timer.rate_hz / suites[f"{side}_per_second"]
         assert list(in_ticks) == pytest.approx([expected] * len(suites), rel=0.005)
@@ -102,7 +100,7 @@ def test_slowdown_and_throughput_from_known_rates(runs):
         alone = trials[(trials["threads"] == 1) & ~trials["control"]]
         return pd.concat([trials, *(alone.assign(units=alone["units"] * f) for f in (0.5, 1.5))])
 
-    crowds = analyse_experiment("threads", with_trials(runs["threads"], uneven)).table("crowds")
+    crowds = analyse("threads", with_trials(runs["threads"], uneven)).table("crowds")
     row = crowds[crowds["threads"] == 2].iloc[0]
     figures = ["mean_slowdown", "worst_slowdown", "throughput", "throughput_per_core", "per_second"]
     assert list(row[figures]) == pytest.approx([3, 4, 0.75, 0.375, 750])
@@ -112,7 +110,7 @@ def test_slowdown_and_throughput_from_known_rates(runs):
 
 def test_the_balance_of_client_and_server(runs):
     run = with_times(runs["threads"], lambda row: {"keygen": 5, "encaps": 2}.get(row.operation, 3))
-    balance = analyse_experiment("threads", run).table("balance").iloc[0]
+    balance = analyse("threads", run).table("balance").iloc[0]
     assert (balance["decaps_ratio"], balance["client_ratio"]) == pytest.approx((1.5, 4))
 
 

@@ -39,7 +39,7 @@ def analyse(run: Run) -> Results:
     comparisons = with_cautions(compared, roster)
     whole_calls = races(cells, roster)
     against_peers, standing_means = standings(whole_calls, roster)
-    measured = Results(run.name, run.setup, run.processes, run.skipped).with_tables(
+    measured = Results.of(run).with_tables(
         centres=times,
         comparisons=comparisons,
         distributions=histograms,

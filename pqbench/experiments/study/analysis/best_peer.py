@@ -5,10 +5,9 @@ import pandas as pd
 from pqbench.analysis.cells import Cell
 from pqbench.analysis.ratios import columns_of, paired, summary, with_holm
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.variants import RunVariants
+from pqbench.analysis.variants import FIXED, NATIVE, RunVariants
 from pqbench.experiments.study.analysis.rankings import Entry, Race
 
-NATIVE, FIXED = "native", "fixed"
 _NATIVE_SUFFIX = "-native"
 _CONTEST = ["league", "family", "variant"]
 

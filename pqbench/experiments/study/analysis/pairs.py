@@ -4,10 +4,10 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from pqbench.analysis import published
 from pqbench.analysis.cells import Key
 from pqbench.analysis.families import Family
 from pqbench.analysis.variants import AVX2, PQCLEAN, Pair, RunVariants
-from pqbench.experiments.study import published
 from pqbench.variants import BASELINE, UNOPTIMISED, twin_of
 
 # The comparison that the published study is about, on PQClean's code.

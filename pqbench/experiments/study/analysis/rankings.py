@@ -9,10 +9,9 @@ from pqbench.analysis.cells import Cell, Cells, Key, distinct
 from pqbench.analysis.families import family_of
 from pqbench.analysis.ratios import columns_of, paired, with_holm
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.variants import CHECKED_SUFFIX, RunVariants
+from pqbench.analysis.variants import CHECKED, CHECKED_SUFFIX, PLAIN, RunVariants
 from pqbench.schemes import SCHEMES
 
-PLAIN, CHECKED = "plain", "checked"
 INCLUDES_CHECK = "Includes the key check, which this entrant cannot leave out."
 
 

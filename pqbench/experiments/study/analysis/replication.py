@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from pqbench.analysis import published
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import table
 from pqbench.analysis.variants import Pair
-from pqbench.experiments.study import published
 
 
 def replication(comparisons: pd.DataFrame, pair: Pair) -> pd.DataFrame:

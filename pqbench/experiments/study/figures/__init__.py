@@ -1,7 +1,6 @@
 """Every exhibit of the study, by name."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
 from pqbench.analysis.families import FAMILIES, PUBLISHED
 from pqbench.analysis.results import Results
@@ -24,8 +23,6 @@ from pqbench.experiments.study.tables import (
 )
 from pqbench.experiments.study.tables import rankings as leagues
 from pqbench.report.chart import Chart
-from pqbench.report.files import write_files
-from pqbench.report.index import Exhibit
 from pqbench.report.scope import Made, noting_means, within
 from pqbench.report.table import Table
 
@@ -115,7 +112,3 @@ TABLES: dict[str, Callable[[Results], Table]] = _catalogue(
     },
     of_strata={"attempts_table": strata.tails},
 )
-
-
-def write_catalogue(results: Results, folder: Path, *, pgf: bool) -> list[Exhibit]:
-    return write_files(FIGURES, TABLES, results, folder, pgf=pgf)

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 
 from pqbench.analysis.results import Results
+from pqbench.errors import Unavailable
 from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart
-from pqbench.report.index import NothingToShow
 from pqbench.report.selection import DIFFERENT, names, records, where
 from pqbench.report.text import MINUS, literal
 from pqbench.variants import BASELINE
@@ -30,7 +30,7 @@ def heat_map(results: Results) -> Chart:
     if variant := selection.first_hand_written(results):
         pairs = list(dict.fromkeys([*pairs, (BASELINE, variant)]))
     if not pairs:
-        raise NothingToShow(selection.NO_STEPS)
+        raise Unavailable(selection.NO_STEPS)
     blocks = [where(compared, baseline=pair[0], candidate=pair[1]) for pair in pairs]
     data = pd.concat(blocks)
     operations, schemes = names(data, "operation"), names(data, "scheme")

@@ -6,11 +6,10 @@ from pqbench.analysis.results import Results
 from pqbench.experiments.study.figures.speedups import MARKS
 from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart
-from pqbench.report.selection import names, where
+from pqbench.report.selection import NO_REBUILDS, names, where
 from pqbench.report.text import code, literal
 from pqbench.variants import REBUILT, TWIN_SUFFIX
 
-NO_REBUILDS = "the run has one compiler and no flag set"
 _MOST_PANELS = 5
 _COLOURS = ("#332288", "#CC6677", "#117733", "#DDAA33", "#AA4499", "#44AA99")
 

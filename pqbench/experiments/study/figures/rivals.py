@@ -2,7 +2,7 @@
 
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
-from pqbench.experiments.study.analysis.rankings import CHECKED, PLAIN
+from pqbench.analysis.variants import CHECKED, PLAIN
 from pqbench.experiments.study.figures.speedups import MARKS, dots_by_scheme
 from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart

@@ -8,9 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from pqbench.analysis.results import Results
+from pqbench.errors import Unavailable
 from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart, new_figure
-from pqbench.report.index import NothingToShow
 from pqbench.report.selection import DIFFERENT, names, records, where
 from pqbench.report.text import code, percent, span, times
 from pqbench.variants import BASELINE, twin_of
@@ -111,7 +111,7 @@ def cross_parameter(results: Results) -> Chart:
     variant, compared = selection.hand_written(results)
     consistency = where(results.consistency, baseline=BASELINE, candidate=variant)
     if consistency.empty:
-        raise NothingToShow("no parameter-free operation was measured in two parameter sets")
+        raise Unavailable("no parameter-free operation was measured in two parameter sets")
     data = compared.merge(consistency[["operation", "spread", "differs"]], on="operation")
     schemes = names(data, "scheme")
     looks = drawing.scheme_looks(schemes)

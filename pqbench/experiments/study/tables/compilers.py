@@ -3,12 +3,11 @@
 import pandas as pd
 
 from pqbench.analysis.results import Results
-from pqbench.experiments.study.figures.compilers import NO_REBUILDS
+from pqbench.errors import Unavailable
 from pqbench.experiments.vectoriser.analysis import reasons
 from pqbench.records.loops import MISSED
 from pqbench.report import grid, selection
-from pqbench.report.index import NothingToShow
-from pqbench.report.selection import Record, names, records, where
+from pqbench.report.selection import NO_REBUILDS, Record, names, records, where
 from pqbench.report.table import Cell, Column, Row, Section, Table
 from pqbench.report.text import code, literal, times
 from pqbench.schemes import describe, middle_sets
@@ -86,7 +85,7 @@ def loops(results: Results) -> Table:
     if counts.empty:
         unmeasured = where(results.unmeasured, supplement="vectoriser")
         gaps = [literal(reason.rstrip(".")) for reason in unmeasured["reason"]]
-        raise NothingToShow(gaps[0] if gaps else "the run holds no report of a vectoriser")
+        raise Unavailable(gaps[0] if gaps else "the run holds no report of a vectoriser")
     cells = zip(counts["scheme"], counts["operation"], strict=True)
     kernels = counts[[describe(*cell).group not in ("inner", "whole") for cell in cells]]
     shown = kernels if len(kernels) else counts

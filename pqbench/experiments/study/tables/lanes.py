@@ -7,8 +7,8 @@ import pandas as pd
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import BATCHED_KECCAK, LONE_KECCAK
+from pqbench.errors import Unavailable
 from pqbench.report import grid, selection
-from pqbench.report.index import NothingToShow
 from pqbench.report.selection import Record, keyed, names, records, where
 from pqbench.report.table import Column, Row, Section, Table
 from pqbench.report.text import code, interval, literal, significant, times
@@ -58,7 +58,7 @@ def scheduling(results: Results) -> Table:
     compared = where(results.comparisons, operation=family.calls)
     blocks = {pair: block for pair in titles if len(block := between(compared, pair))}
     if not blocks:
-        raise NothingToShow("the run has whole calls of no two variants that differ in these alone")
+        raise Unavailable("the run has whole calls of no two variants that differ in these alone")
     data = pd.concat(blocks.values())
     calls = names(data, "operation")
     means = keyed(where(results.overview, group=family.calls_group), "baseline", "candidate")

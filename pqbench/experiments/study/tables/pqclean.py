@@ -5,13 +5,13 @@ import pandas as pd
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import AVX2, PQCLEAN
+from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis.pairs import (
     PQCLEAN_SIMD,
     SHARED_STEPS,
     yardstick_operations,
 )
 from pqbench.report import grid, selection
-from pqbench.report.index import NothingToShow
 from pqbench.report.selection import Record, keyed, names, where
 from pqbench.report.table import Cell, Row, Section, Table
 from pqbench.report.text import code, literal, times
@@ -50,7 +50,7 @@ def ladder(results: Results) -> Table:
     }
     blocks = {pair: block for pair, block in blocks.items() if len(block)}
     if not blocks:
-        raise NothingToShow("the run measures no two neighbours on PQClean's ladder")
+        raise Unavailable("the run measures no two neighbours on PQClean's ladder")
     theirs = pd.concat(blocks.values())
     scheme = selection.lead_scheme(theirs)
     theirs = where(theirs, scheme=scheme)

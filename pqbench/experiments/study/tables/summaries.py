@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from pqbench.analysis import published
 from pqbench.analysis.results import Results
-from pqbench.experiments.study import published
+from pqbench.errors import Unavailable
 from pqbench.report import grid, selection
-from pqbench.report.index import NothingToShow
 from pqbench.report.selection import Record, names, records, where
 from pqbench.report.table import Column, Row, Section, Table
 from pqbench.report.text import code, percent, significant, span, times, to_plain
@@ -51,7 +51,7 @@ def ladder(results: Results) -> Table:
     calls = ", ".join(map(code, names(where(results.centres, operation=family.calls), "operation")))
     steps = [s for s in results.roster.steps if (s.baseline, s.candidate) in means]
     if not steps:
-        raise NothingToShow("the run has whole calls of no two neighbours on the ladder")
+        raise Unavailable("the run has whole calls of no two neighbours on the ladder")
 
     def mean_cells(row: Record | None) -> list[str]:
         return [times(row["geomean"]), grid.bounds(row)] if row else [grid.ABSENT] * 2

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from pqbench.analysis.results import Results, Row, table
+from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis.claims import causes, certainty, speedups
-from pqbench.experiments.study.analysis.claims.claim import SIMD, Claim, Finding, Untestable
+from pqbench.experiments.study.analysis.claims.claim import SIMD, Claim, Finding
 
 CLAIMS = (*speedups.CLAIMS, *certainty.CLAIMS, *causes.CLAIMS)
 
@@ -16,7 +17,7 @@ def judge(results: Results) -> pd.DataFrame:
 def _row(claim: Claim, results: Results) -> Row:
     try:
         finding = claim.test(results)
-    except Untestable as reason:
+    except Unavailable as reason:
         finding = Finding("untestable", str(reason))
     rule = claim.rule.replace(SIMD, results.roster.platform.simd)
     return {"key": claim.key, "claim": claim.claim, "rule": rule, **finding._asdict()}

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
+from pqbench.analysis import published
 from pqbench.analysis.results import Results
-from pqbench.experiments.study import published
+from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis.claims.claim import (
     SIMD,
     Claim,
     Finding,
-    Untestable,
     decide,
     tested,
     times,
@@ -38,7 +38,7 @@ def _across_parameter_sets(results: Results, operations: list[str]) -> pd.DataFr
     rows = results.consistency[results.consistency["family"] == "mlkem"]
     rows = rows.merge(widest.rename("widest").reset_index(), on="operation")
     if rows.empty:
-        raise Untestable("This run measured it in only one parameter set.")
+        raise Unavailable("This run measured it in only one parameter set.")
     return rows
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from pqbench.analysis import published
 from pqbench.analysis.results import Results
-from pqbench.experiments.study import published
+from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis.claims.claim import (
     SIMD,
     Claim,
     Finding,
-    Untestable,
     count,
     tested,
 )
@@ -42,7 +42,7 @@ def _p_is_tiny(results: Results) -> Finding:
     sizes = results.centres[results.centres["variant"].isin(results.roster.hand_simd)]
     fewest = sizes.merge(rows, on=["scheme", "operation"])["samples"].min()
     if fewest < _SAMPLES_FOR_P:
-        raise Untestable(
+        raise Unavailable(
             f"So small a p needs about {_SAMPLES_FOR_P:,} samples; a cell has {fewest}."
         )
     met = rows["log10_p"] < published.LOG10_P
@@ -67,10 +67,10 @@ def _right_skewed(results: Results) -> Finding:
     ]
     if bins.empty:
         simd = results.roster.platform.simd
-        raise Untestable(f"This run has no single calls of ML-KEM in `o3` or `{simd}`.")
+        raise Unavailable(f"This run has no single calls of ML-KEM in `o3` or `{simd}`.")
     bins = bins[bins["median"] > 0]
     if bins.empty:
-        raise Untestable("The timer's step is longer than these calls.")
+        raise Unavailable("The timer's step is longer than these calls.")
     met = pd.Series([_third_moment(cell) > 0 for _, cell in bins.groupby(list(NAME_COLUMNS))])
     return _finding(met.mean() >= _NEARLY_ALL, f"Right-skewed in {count(met)}.")
 

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
+from pqbench.analysis import published
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import Pair
-from pqbench.experiments.study import published
+from pqbench.errors import Unavailable
 from pqbench.stats.verdicts import MIN_PROCESSES
 
 # In a rule, it stands for the hand-written variant of the run's architecture.
@@ -19,10 +20,6 @@ SIMD = "<simd>"
 class Finding(NamedTuple):
     outcome: Literal["holds", "fails", "untestable"]
     evidence: str
-
-
-class Untestable(Exception):
-    """The run lacks what a rule needs; the message says what."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +45,11 @@ def tested(results: Results, pair: Pair, operations: Sequence[str]) -> pd.DataFr
     if rows.empty:
         measured = set(results.centres["variant"])
         if absent := [variant for variant in pair if variant not in measured]:
-            raise Untestable(f"This run did not measure {names(absent, 'or')}.")
+            raise Unavailable(f"This run did not measure {names(absent, 'or')}.")
         which = names(operations, "or") if len(operations) <= 4 else "the study's operations"
-        raise Untestable(f"This run did not measure {which} of ML-KEM in both {names(pair)}.")
+        raise Unavailable(f"This run did not measure {which} of ML-KEM in both {names(pair)}.")
     if (rows["verdict"] == "untestable").all():
-        raise Untestable(
+        raise Unavailable(
             f"This run has fewer than the {MIN_PROCESSES} processes that a test needs."
         )
     return rows[rows["verdict"] != "untestable"]

@@ -4,13 +4,13 @@ import math
 
 import pandas as pd
 
+from pqbench.analysis import published
 from pqbench.analysis.results import Results
+from pqbench.errors import Unavailable
 from pqbench.experiments.conditions.analysis import BLOCKS_PER_ENTRY
-from pqbench.experiments.study import published
 from pqbench.experiments.study.analysis.claims.claim import (
     Claim,
     Finding,
-    Untestable,
     decide,
     figure,
     times,
@@ -46,7 +46,7 @@ def _memory_bound_by_times(results: Results) -> Finding:
     )
     rows = rows[rows["scheme"].isin(published.SCHEMES)]
     if rows.empty:
-        raise Untestable("This run did not measure both `gen_a` and `keccak` in `o3`.")
+        raise Unavailable("This run did not measure both `gen_a` and `keccak` in `o3`.")
     permutations = [BLOCKS_PER_ENTRY * PARAMETERS[scheme].k ** 2 for scheme in rows["scheme"]]
     share = (rows["centre_keccak"] * permutations / rows["centre"]).min()
     evidence = (
@@ -61,11 +61,11 @@ def _memory_bound_by_times(results: Results) -> Finding:
 def _cache_state(results: Results) -> Finding:
     spreads = results.ntt_spreads.set_index(["variant", "condition"]).to_dict("index")
     if (after := spreads.get((BASELINE, "after_call"))) is None:
-        raise Untestable(
+        raise Unavailable(
             "This run did not time `o3`'s `ntt` after a whole call in two parameter sets."
         )
     if after["processes"] < MIN_PROCESSES:
-        raise Untestable(
+        raise Unavailable(
             f"This run has fewer than the {MIN_PROCESSES} processes that a test needs."
         )
     slowdowns = _slowdowns(results, "after_call", operation="ntt", variant=BASELINE)

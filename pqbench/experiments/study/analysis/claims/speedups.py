@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from statistics import geometric_mean
 
+from pqbench.analysis import published
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import Pair
-from pqbench.experiments.study import published
+from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis.claims.claim import (
     SIMD,
     Claim,
     Finding,
-    Untestable,
     count,
     decide,
     figure,
@@ -44,7 +44,7 @@ def _in_range(
         if used != own:
             evidence = f"With `{used[1]}`: {evidence}"
         elif whole and results.roster.is_scheduled(own[1]):
-            raise Untestable(f"`{own[1]}` schedules its lanes, and the study's code does not.")
+            raise Unavailable(f"`{own[1]}` schedules its lanes, and the study's code does not.")
         # Means of the ends bound the mean's interval, however the cells are correlated.
         lowest, highest = geometric_mean(rows["low"]), geometric_mean(rows["high"])
         return decide(
@@ -85,7 +85,7 @@ def _hand_simd_dominates(results: Results) -> Finding:
     rows = hand.merge(compiler, on=["scheme", "operation"], suffixes=("", "_compiler"))
     if rows.empty:
         variants = names(["o0", *results.roster.hand_simd])
-        raise Untestable(f"No arithmetic operation was measured in {variants} alike.")
+        raise Unavailable(f"No arithmetic operation was measured in {variants} alike.")
     ahead = rows["low"] > rows["high_compiler"].clip(lower=_ORDER_OF_MAGNITUDE)
     behind = rows["high"] < rows["low_compiler"].clip(lower=_ORDER_OF_MAGNITUDE)
     evidence = (

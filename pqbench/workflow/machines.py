@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import ascii_uppercase
 
-from pqbench.analysis.machines import Absent, Survey, survey
+from pqbench.analysis.machines import Survey, survey
 from pqbench.analysis.machines.machine import Machine, open_machine
 from pqbench.config import Config
 from pqbench.errors import InputError
 from pqbench.locks import share_machine
 from pqbench.records import folder as stored
 from pqbench.records.store import load
+from pqbench.records.supplements import Missing
 from pqbench.report.machines import write_paper
-from pqbench.report.machines.facts import SurveyFacts
-from pqbench.report.paper import compile_pdf
+from pqbench.report.machines.context import SurveyContext
+from pqbench.report.paper.pdf import compile_pdf
 from pqbench.report.paper.phrases import duration
 from pqbench.report.selection import records
 from pqbench.report.text import interval, times, to_plain
@@ -55,11 +56,13 @@ def check_destination(name: str, folder: Path) -> None:
         )
 
 
-def publish(paths: Sequence[Path], name: str, folder: Path, absent: Sequence[Absent] = ()) -> None:
+def publish(
+    paths: Sequence[Path], name: str, folder: Path, missing: Sequence[Missing] = ()
+) -> None:
     """Writes the paper, and says what it found and where it is."""
     figures, paper = folder / "figures" / name, folder / "paper" / "build" / name
     with share_machine():
-        found = survey(list(map(_open, paths, ascii_uppercase, _names(paths))), absent)
+        found = survey(list(map(_open, paths, ascii_uppercase, _names(paths))), missing)
         write_paper(found, figures, paper)
         no_pdf = compile_pdf(paper)
     _show(found)
@@ -99,7 +102,7 @@ def _open(path: Path, label: str, name: str) -> Machine:
 
 
 def _show(found: Survey) -> None:
-    facts = SurveyFacts(found)
+    facts = SurveyContext(found)
     if found.best.empty:
         lack = (
             "other run has an operation in common" if found.machines[1:] else "other run finished"

@@ -1,39 +1,24 @@
-"""What the templates see as `data`."""
+"""What the templates of the paper of several machines may ask of its results."""
 
-from functools import partial
 from typing import Any
 
 from pqbench.analysis.families import FAMILIES, Family, family_of
 from pqbench.analysis.machines import Survey
-from pqbench.analysis.machines.machine import Machine
 from pqbench.report.paper import phrases
-from pqbench.report.paper.rows import Tables
-from pqbench.report.text import literal
+from pqbench.report.paper.context import Context
 
 
-class SurveyFacts(Tables):
+class SurveyContext(Context):
+    """`data` in the paper of several machines."""
+
     def __init__(self, survey: Survey) -> None:
-        super().__init__(partial(getattr, survey))
-        self.survey = survey
-
-    @property
-    def machines(self) -> tuple[Machine, ...]:
-        return self.survey.machines
-
-    @property
-    def first(self) -> str:
-        return self.machines[0].label
-
-    @property
-    def cpu(self) -> str:
-        if len(self.machines) == 1:
-            return literal(self.machines[0].setup.host.cpu)
-        return phrases.count(len(self.machines), "machine")
-
-    @property
-    def date(self) -> str:
+        super().__init__(survey)
+        self.machines = survey.machines
+        self.first = self.machines[0].label
+        if len(self.machines) > 1:
+            self.cpu = phrases.count(len(self.machines), "machine")
         dates = sorted(machine.date for machine in self.machines)
-        return " to ".join(dict.fromkeys([dates[0], dates[-1]]))
+        self.date = " to ".join(dict.fromkeys([dates[0], dates[-1]]))
 
     @property
     def families(self) -> list[Family]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pqbench.analysis.families import FAMILIES
-from pqbench.report.paper.context import Context
+from pqbench.experiments.study.context import StudyContext
 from pqbench.report.paper.markup import Fragment
 from pqbench.report.paper.phrases import duration
 from pqbench.report.text import interval, literal, percent, significant, span, times
@@ -12,7 +12,7 @@ from pqbench.report.text import interval, literal, percent, significant, span, t
 _UNSAFE_IN_KEY = re.compile(r"[^A-Za-z0-9_.+-]")
 
 
-def numbers(facts: Context) -> Iterator[tuple[Fragment, str]]:
+def numbers(facts: StudyContext) -> Iterator[tuple[Fragment, str]]:
     for subject, values in _subjects(facts):
         for quantity, value in values.items():
             key = "/".join(map(_key_part, (quantity, *subject)))
@@ -23,7 +23,7 @@ def _key_part(name: str) -> str:
     return _UNSAFE_IN_KEY.sub(lambda unsafe: f"({ord(unsafe[0]):X})", name)
 
 
-def _subjects(facts: Context) -> Iterator[tuple[tuple[str, ...], dict[str, str]]]:
+def _subjects(facts: StudyContext) -> Iterator[tuple[tuple[str, ...], dict[str, str]]]:
     run = {"run": literal(facts.name), "cpu": facts.cpu, "date": facts.date, "unit": facts.unit}
     yield (), run | {"processes": str(len(facts.processes))}
     if control := facts.control:

@@ -3,16 +3,14 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from importlib import import_module
 
 from pqbench.analysis.families import FAMILIES
 from pqbench.analysis.results import Results
-from pqbench.errors import InputError, unknown_name
-from pqbench.experiments.migration.analysis import Findings
-from pqbench.experiments.migration.figures import MODULES
+from pqbench.errors import InputError, Unavailable, unknown_name
+from pqbench.experiments.study.context import StudyContext
 from pqbench.experiments.study.figures import TABLES
-from pqbench.report.headline import headline
-from pqbench.report.index import NothingToShow
-from pqbench.report.paper.context import Context
+from pqbench.experiments.study.headline import headline
 from pqbench.report.text import code, to_markdown
 from pqbench.variants import ARCHITECTURE_NAMES
 
@@ -29,7 +27,7 @@ _SECTIONS = {
 }
 
 
-def fill(page: str, results: Results, experiments: Mapping[str, Findings] | None = None) -> str:
+def fill(page: str, results: Results, experiments: Mapping[str, Results] | None = None) -> str:
     """The page, with the text between each pair of markers written anew."""
     markers = list(_MARKER.finditer(page))
     pieces, position = [], 0
@@ -57,12 +55,12 @@ def block(name: str, results: Results) -> str:
         raise unknown_name("block", name, [*_BLOCKS, "migration", *TABLES])
     try:
         return TABLES[name](results).markdown()
-    except NothingToShow as reason:
+    except Unavailable as reason:
         return to_markdown(f"There is no table {code(name)}: {reason}.")
 
 
 def _headline(results: Results, *, brief: bool = True) -> str:
-    facts = Context(results)
+    facts = StudyContext(results)
     host = facts.setup.host
     kind = ARCHITECTURE_NAMES.get(host.architecture, host.architecture)
     article = "a virtual" if host.virtual else "an" if kind.startswith("x86") else "a"
@@ -78,17 +76,18 @@ def _everything(results: Results) -> str:
         tables = []
         each = (family.qualify(name) for family in FAMILIES.values() for name in names)
         for name in filter(TABLES.__contains__, each):
-            with suppress(NothingToShow):
+            with suppress(Unavailable):
                 tables.append(TABLES[name](results).markdown())
         parts += [f"## {title}", *tables] if tables else []
     return "\n\n".join(parts)
 
 
-def _migration(experiments: Mapping[str, Findings]) -> str:
+def _migration(experiments: Mapping[str, Results]) -> str:
     tables = []
-    for name, findings in experiments.items():
-        with suppress(NothingToShow):
-            tables.append(MODULES[name].TABLES[f"{name}_table"](findings).markdown())
+    for name, results in experiments.items():
+        figures = import_module(f"pqbench.experiments.{name}.figures")
+        with suppress(Unavailable):
+            tables.append(figures.TABLES[f"{name}_table"](results).markdown())
     return "\n\n".join(tables) or "The run has none of the experiments on migration."
 
 

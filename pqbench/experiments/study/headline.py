@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pqbench.experiments.study.analysis.rankings import CHECKED, PLAIN
-from pqbench.report.paper.context import Context
+from pqbench.analysis.variants import CHECKED, PLAIN
+from pqbench.experiments.study.context import StudyContext
 from pqbench.report.paper.phrases import caveat, compare, league, mean, standing, topic
 from pqbench.report.text import percent, times
 from pqbench.variants import BASELINE
 
 
-def headline(facts: Context, *, brief: bool = False) -> Iterator[str]:
+def headline(facts: StudyContext, *, brief: bool = False) -> Iterator[str]:
     """`brief` leaves out the steps between our variants, and the league with key checks."""
     for family in facts.families:
         yield from _findings(family, brief)
@@ -19,7 +19,7 @@ def headline(facts: Context, *, brief: bool = False) -> Iterator[str]:
         yield f"Twins: {control.false_alarms} false alarms in {cells}{floor}."
 
 
-def _findings(facts: Context, brief: bool) -> Iterator[str]:
+def _findings(facts: StudyContext, brief: bool) -> Iterator[str]:
     over_reference = (facts.headline(BASELINE, variant) for variant in facts.best_written)
     steps = [] if brief else [*facts.scheduling, *facts.widths, *facts.sha3]
     for row in [*filter(None, over_reference), *steps, *facts.manifests]:

@@ -1,23 +1,17 @@
-"""What the analysis of one experiment gives, and the steps that all three share."""
+"""From samples to times in seconds and their intervals, for the experiments on migration."""
 
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 
-from pqbench.analysis.results import Results
 from pqbench.records.run import Run
 from pqbench.stats.centres import Replicates
 from pqbench.stats.inputs import Floats
 from pqbench.stats.ratios import location
 from pqbench.stats.verdicts import MIN_PROCESSES
 
-Tables = dict[str, pd.DataFrame]
 # Scheme, variant and operation.
 Key = tuple[str, str, str]
-
-
-Findings = Results
 
 
 def seconds_by_process(run: Run) -> dict[Key, list[Floats]]:
