@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import geometric_mean
 from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pqbench.records.provenance import Plan
+from pqbench.records.provenance import Plan, Process
 from pqbench.records.run import NAME_COLUMNS, Run
 from pqbench.schemes import SCHEMES, describe
 from pqbench.stats.centres import Replicates, replicates
@@ -50,6 +51,18 @@ class Cell:
 
 
 Cells = dict[Key, Cell]
+
+
+def mean_rate(processes: Iterable[Process]) -> float:
+    """Returns the timer's counts per second over these processes, or NaN if one has no record.
+
+    A cycle counter's rate follows the clock, so each process measures its own. A centre is a
+    geometric mean over processes: dividing it by this converts each process at its own rate.
+    """
+    rates = [process.timer.rate_hz for process in processes]
+    if len(set(rates)) == 1:
+        return rates[0] or math.nan
+    return geometric_mean(rates) if rates and all(rates) else math.nan
 
 
 def split_cells(run: Run) -> Cells:

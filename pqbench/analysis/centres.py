@@ -5,10 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
-from pqbench.analysis.cells import Cell, Cells, rows_by_cell
+from pqbench.analysis.cells import Cell, Cells, mean_rate, rows_by_cell
 from pqbench.analysis.results import Row, table
 from pqbench.analysis.variants import RunVariants
-from pqbench.records.provenance import Timer
 from pqbench.records.run import Run
 from pqbench.stats.inputs import Floats
 from pqbench.stats.ratios import location
@@ -16,17 +15,17 @@ from pqbench.stats.ratios import location
 BINS_PER_OCTAVE = 32
 
 
-def centres(cells: Cells, roster: RunVariants, timer: Timer) -> pd.DataFrame:
-    return table("centres", (_centre(cell, roster, timer) for cell in cells.values()))
+def centres(cells: Cells, roster: RunVariants, run: Run) -> pd.DataFrame:
+    return table("centres", (_centre(cell, roster, run) for cell in cells.values()))
 
 
-def _centre(cell: Cell, roster: RunVariants, timer: Timer) -> Row:
+def _centre(cell: Cell, roster: RunVariants, run: Run) -> Row:
     found, pooled = location(cell.replicates), cell.pooled
     p05, median, p95 = np.quantile(pooled, [0.05, 0.5, 0.95])
     build = roster.build(cell.key.scheme, cell.key.variant)
-    rate = timer.rate_hz or math.nan
+    rate = mean_rate(process for process in run.processes if process.index in cell.processes)
     return cell.key._asdict() | {
-        "unit": timer.unit,
+        "unit": run.unit,
         "centre": found.estimate,
         "low": found.low,
         "high": found.high,

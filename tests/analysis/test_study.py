@@ -222,3 +222,15 @@ def test_files_are_reproducible_and_damage_is_named(run, results, tmp_path):
     for folder in ("a", "absent"):
         with pytest.raises(DataError, match="missing or damaged"):
             Results.load(tmp_path / folder)
+
+
+def test_each_process_converts_its_counts_to_seconds_at_its_own_rate():
+    run = make_run(variants=("o3",), operations=("ntt",), processes=6)
+    rate = run.setup.timer.rate_hz
+    # Every other process ran on a clock four times as fast.
+    faster = run.setup.timer.model_copy(update={"rate_hz": 4 * rate})
+    processes = [
+        p.model_copy(update={"timer": faster}) if p.index % 2 else p for p in run.processes
+    ]
+    centres = analyse(replace(run, processes=tuple(processes))).centres
+    assert list(centres["seconds"]) == pytest.approx(list(centres["centre"] / (2 * rate)))

@@ -1,11 +1,11 @@
 """Each key exchange's times, beside those of ML-KEM at its security level."""
 
-from statistics import geometric_mean
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pqbench.analysis.cells import mean_rate
 from pqbench.analysis.ratios import columns_of, with_holm
 from pqbench.analysis.results import Results
 from pqbench.experiments.migration import published
@@ -45,7 +45,7 @@ def analyse(run: Run) -> Results:
     ]
     times = with_holm(pd.DataFrame(rows), ["scheme", "variant"])
     times["verdict"] = times["verdict"].where(times["speedup"].notna(), "")
-    rate = geometric_mean(process.timer.rate_hz for process in run.processes)
+    rate = mean_rate(run.processes)
     times.insert(len(_NAME), "unit", run.unit)
     times.insert(len(_NAME), "centre", times["seconds"] * rate)
     times["published_overhead"] = times["scheme"].map(published.OVERHEADS)

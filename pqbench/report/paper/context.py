@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+from pqbench.analysis.cells import mean_rate
 from pqbench.analysis.results import Results
 from pqbench.report.text import literal
 from pqbench.variants import twin_of
@@ -21,6 +22,7 @@ class Context:
         self._rows: dict[str, list[Row]] = {}
         self.name, self.setup, self.unit = results.name, results.setup, results.unit
         self.processes = results.processes
+        self.rate_hz = mean_rate(results.processes)
         self.missing, self.facts = results.missing, results.facts
         self.cpu = literal(results.setup.host.cpu)
         self.date = min((process.started[:10] for process in results.processes), default="")

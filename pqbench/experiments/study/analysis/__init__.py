@@ -34,7 +34,7 @@ def analyse(run: Run) -> Results:
     histograms = distributions(replace(run))
     cells = split_cells(replace(run))
     roster = RunVariants(run.setup, (key.variant for key in cells))
-    times = centres(cells, roster, run.setup.timer)
+    times = centres(cells, roster, run)
     compared = compare_cells(comparable(cells), study_pairs(roster, cells), run.unit)
     comparisons = with_cautions(compared, roster)
     whole_calls = races(cells, roster)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from pqbench.analysis.cells import mean_rate
 from pqbench.analysis.results import Results
 from pqbench.report import grid, selection
 from pqbench.report.selection import keyed, names, where
@@ -17,7 +18,7 @@ _SPREAD = {"mean": "Mean", "median": "Median", "p99": "99th pct.", "longest": "L
 def tails(results: Results) -> Table:
     data = selection.require(results.tails, "the run has no call whose work depends on its input")
     operation = describe(data["scheme"].iloc[0], data["operation"].iloc[0])
-    microseconds = 1e6 / (results.setup.timer.rate_hz or math.nan)
+    microseconds = 1e6 / mean_rate(results.processes)
     rows: list[Row] = []
     for scheme in names(data, "scheme"):
         block = where(data, scheme=scheme, operation=operation.name)
