@@ -10,7 +10,7 @@ from pqbench.analysis.results import Results
 from pqbench.errors import InputError, Unavailable, unknown_name
 from pqbench.experiments.study.context import StudyContext
 from pqbench.experiments.study.figures import TABLES
-from pqbench.experiments.study.headline import headline
+from pqbench.experiments.study.summary import headline
 from pqbench.report.text import code, to_markdown
 from pqbench.variants import ARCHITECTURE_NAMES
 

@@ -1,1 +1,1 @@
-"""From a run's samples to tables of results. `study.analyse` is the way in."""
+"""From a run's samples to tables of results. What any experiment may use is here."""

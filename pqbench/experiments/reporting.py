@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pqbench.analysis.results import Results
 from pqbench.experiments.study.context import StudyContext
-from pqbench.experiments.study.numbers import numbers
+from pqbench.experiments.study.summary import numbers
 from pqbench.records import migration
 from pqbench.records.run import Run
 from pqbench.registry import STANDALONE, STUDY

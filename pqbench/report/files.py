@@ -12,8 +12,7 @@ from pqbench.registry import STUDY
 from pqbench.report.chart import Chart, NoPgf, house_style, to_pdf, to_pgf, to_svg
 from pqbench.report.index import Exhibit, write_index
 from pqbench.report.latex import figure_float, table_float
-from pqbench.report.spreadsheet import to_csv
-from pqbench.report.table import Table
+from pqbench.report.table import Table, to_csv
 
 _SUFFIXES = ("pdf", "svg", "pgf", "csv", "tex")
 

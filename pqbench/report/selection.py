@@ -10,7 +10,7 @@ from pqbench.analysis.families import FAMILIES, Family, family_of, leading
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import AVX2, CHECKED, FIXED, NATIVE, PLAIN, PQCLEAN, Pair
 from pqbench.errors import Unavailable
-from pqbench.report.text import code, literal
+from pqbench.report.text import code, listing, literal
 from pqbench.variants import BASELINE, KNOWN, Step, twin_of
 
 DIFFERENT = ("faster", "slower")
@@ -62,11 +62,6 @@ def shorten(name: str) -> str:
     """A name that fits a label or a column; the CSV has it whole."""
     half = (_LONGEST_NAME - 3) // 2
     return name if len(name) <= _LONGEST_NAME else f"{name[:half]}...{name[-half:]}"
-
-
-def listed(items: Iterable[str]) -> str:
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def lead_scheme(rows: pd.DataFrame) -> str:
@@ -136,7 +131,7 @@ def why_not_compared(results: Results, *variants: str) -> str:
     for skip in results.skipped:
         if skip.variant in variants:
             return f"{code(skip.variant)} was skipped ({literal(skip.reason.rstrip('.'))})"
-    return f"the run does not measure both {listed(map(code, variants))}"
+    return f"the run does not measure both {listing(map(code, variants))}"
 
 
 def pairs(rows: pd.DataFrame) -> list[Pair]:

@@ -1,4 +1,4 @@
-"""A table, defined once. Every string in it is marked-up text."""
+"""A table of marked-up text, defined once, and its forms in HTML, Markdown and CSV."""
 
 import itertools
 import re
@@ -14,6 +14,7 @@ from pqbench.report.text import MINUS, to_html, to_markdown
 
 # Not the end of a name, as in mine-2.
 _NUMBER = re.compile(r"(?<![\w.,-])([+-]?\d+(?:,\d{3})*(?:\.\d+)?%?)")
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True)
@@ -158,3 +159,18 @@ def _align(column: Column) -> str:
     if column.width:
         return ' style="text-align:left"'
     return f' style="text-align:{"left" if column.left else "right"};white-space:nowrap"'
+
+
+def to_csv(data: pd.DataFrame) -> str:
+    return data.map(_field).to_csv(index=False, lineterminator="\n")
+
+
+def _field(value: object) -> object:
+    if isinstance(value, float):
+        # The last bits of a logarithm differ between machines; ten digits do not.
+        return float(f"{value:.10g}")
+    if isinstance(value, list | tuple):
+        value = " | ".join(map(str, value))
+    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return value

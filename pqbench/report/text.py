@@ -7,7 +7,9 @@ import html
 import math
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+
+from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
 UNKNOWN = "n/a"
 MINUS = "−"
@@ -18,53 +20,29 @@ _CODE = re.compile(r"`([^`]*)`")
 # A bracket matters only where a link's target follows it.
 _MARKDOWN = re.compile(r"[\\`*_<>&|~$]|\](?=[(\[])")
 
-_MATH = {
-    "×": r"\times",
-    "±": r"\pm",
-    "≤": r"\leq",
-    "≥": r"\geq",
-    "≈": r"\approx",
-    "≠": r"\neq",
-    "→": r"\rightarrow",
-    "∞": r"\infty",
-    "·": r"\cdot",
-    "†": r"\dagger",
-    "‖": r"\|",
-    "α": r"\alpha",
-    "δ": r"\delta",
-    "η": r"\eta",
-    "ρ": r"\rho",
-    "σ": r"\sigma",
-    "µ": r"\mu",
-    "μ": r"\mu",
-    MINUS: "-",
+# pylatexenc spells these, Greek and the accented letters. Its other spellings need packages or
+# fonts that the paper does not load.
+_SYMBOLS = "±≤≥≈≠∞‖−–—“”\u00a0ßøØłŁ"
+_ACCENTED = re.compile(r"""\\[`'^~"=.](\\i|\w|{\w})|\\[rvcuH]{\w}""")
+_SPELLINGS = {
+    chr(point): spelling
+    for point, spelling in get_builtin_uni2latex_dict().items()
+    if chr(point) in _SYMBOLS or "α" <= chr(point) <= "ω" or _ACCENTED.fullmatch(spelling)
 }
+_MATH = {"×": r"\times", "→": r"\rightarrow", "·": r"\cdot", "†": r"\dagger", "µ": r"\mu"}
 _PROSE = (
-    {symbol: rf"\ensuremath{{{command}}}" for symbol, command in _MATH.items()}
+    # Empty braces keep a macro's name apart from the letters after it.
+    {letter: re.sub(r"\\[a-zA-Z]+$", r"\g<0>{}", text) for letter, text in _SPELLINGS.items()}
+    | {symbol: rf"\ensuremath{{{command}}}" for symbol, command in _MATH.items()}
     | {special: "\\" + special for special in "&%#_"}
     # Roman fonts lack these, or take them from a bitmap font.
     | {special: rf"\texttt{{\char{ord(special)}}}" for special in '\\{}~^"$'}
     # After \\ or \item, these would begin an argument.
     | {special: f"{{{special}}}" for special in "[]*"}
-    | {
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": "{`}",
-        _LITERAL_BACKTICK: "{`}",
-        "–": r"\textendash{}",
-        "—": r"\textemdash{}",
-        "‘": "{`}",
-        "’": "{'}",
-        "“": r"\textquotedblleft{}",
-        "”": r"\textquotedblright{}",
-        "ß": r"\ss{}",
-        "ø": r"\o{}",
-        "\u00a0": "~",
-    }
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "’": "{'}"}
+    | dict.fromkeys(("`", "‘", _LITERAL_BACKTICK), "{`}")
 )
 _TYPEWRITER = _PROSE | {special: rf"\char{ord(special)}{{}}" for special in '\\{}~^"$_<>|'}
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
 
 
@@ -137,12 +115,15 @@ def _character(letter: str, known: dict[str, str]) -> str:
     if letter.isascii() and letter.isprintable():
         return letter
     simpler = unicodedata.normalize("NFKD", letter)
-    base, accent = simpler[0], simpler[1:]
-    if base.isascii() and base.isalpha() and accent in _ACCENTS:
-        return rf"\{_ACCENTS[accent]}{{{base}}}"
     if simpler != letter:
         return "".join(_character(c, known) for c in simpler if not unicodedata.combining(c))
     return f"(U+{ord(letter):04X})"
+
+
+def listing(items: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def significant(x: float, digits: int = 3) -> str:

@@ -7,7 +7,7 @@ from pqbench.analysis.results import Results
 from pqbench.analysis.variants import CHECKED_SUFFIX
 from pqbench.comparison.measured import report_rows
 from pqbench.experiments.study.context import StudyContext
-from pqbench.experiments.study.headline import headline
+from pqbench.experiments.study.summary import headline
 from pqbench.registry import STUDY
 from pqbench.report.tex import how_to_get_pdf, missing_tex
 from pqbench.report.text import to_plain

@@ -19,7 +19,7 @@ from pqbench.builds.peers.catalogue import KEM_PEER, PEERS
 from pqbench.builds.peers.installation import best_compiler_name, run_tool
 from pqbench.builds.peers.projects.openssl import find_openssl
 from pqbench.errors import MachineError, Unavailable
-from pqbench.experiments.migration.other_kems import other_kems, peer_kems
+from pqbench.experiments.migration.preparation import other_kems, peer_kems
 from pqbench.resources import PEER_SOURCES
 from pqbench.schemes import SCHEMES
 from pqbench.schemes.workload import DRAWN_RANDOMNESS

@@ -11,7 +11,7 @@ from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.context import StudyContext
 from pqbench.experiments.study.figures import TABLES
-from pqbench.experiments.study.headline import headline
+from pqbench.experiments.study.summary import headline
 
 OPERATIONS = ("ntt", "gen_a", "noise", "keccak", "keccak_batch", "encaps", "sign")
 OF_X86 = re.compile(r"`?avx(2|512)\b|x86-64-v3|time-stamp|rdtsc|sixteen|AVX-512 doubles")

@@ -13,8 +13,7 @@ from pqbench.experiments.study.figures import FIGURES, TABLES, cliffs_delta
 from pqbench.report.chart import house_style
 from pqbench.report.index import Exhibit
 from pqbench.report.latex import table_float
-from pqbench.report.spreadsheet import to_csv
-from pqbench.report.table import Cell, Column, Table
+from pqbench.report.table import Cell, Column, Table, to_csv
 from pqbench.schemes import SCHEMES
 
 SCHEME = "ML-KEM-768"

@@ -16,8 +16,7 @@ from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.context import StudyContext
 from pqbench.experiments.study.figures import TABLES
-from pqbench.experiments.study.headline import headline
-from pqbench.experiments.study.numbers import numbers
+from pqbench.experiments.study.summary import headline, numbers
 
 KEM, DSA = ("ML-KEM-512", "ML-KEM-768"), ("ML-DSA-65", "ML-DSA-87")
 OPERATIONS = ("ntt", "keccak", "keygen", "encaps", "sign", "verify")

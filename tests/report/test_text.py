@@ -52,7 +52,7 @@ def test_a_narrow_interval_gets_another_digit():
         ("`gen_a` is 3×", r"\texttt{gen\char95{}a} is 3\ensuremath{\times}"),
         ("`--cores`", r"\texttt{-{}-cores}"),
         ("[1, 2]", "{[}1, 2{]}"),
-        ("café\n\n中", r"caf\'{e}  (U+4E2D)"),
+        ("café\n\n中", r"caf\'e  (U+4E2D)"),
         ("a lone ` mark", "a lone {`} mark"),
     ],
 )

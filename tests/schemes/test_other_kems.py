@@ -19,7 +19,7 @@ from pqbench.cli.count import count_variants
 from pqbench.config import read_config
 from pqbench.errors import InputError, MachineError, Unavailable, VariantError
 from pqbench.experiments.migration.algorithms import Exchange
-from pqbench.experiments.migration.other_kems import other_kems, peer_kems
+from pqbench.experiments.migration.preparation import other_kems, peer_kems
 from pqbench.experiments.study.planning import plan_study
 from pqbench.schemes.other_kem import MALLEABLE, OPERATIONS, KemSizes, OtherKemWorkload
 from pqbench.timing.conditions import Condition

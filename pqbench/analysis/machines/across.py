@@ -9,8 +9,7 @@ import pandas as pd
 
 from pqbench.analysis.cells import Cell, Key, distinct, in_common
 from pqbench.analysis.families import family_of
-from pqbench.analysis.machines.machine import Machine, Task, headline_tasks
-from pqbench.analysis.machines.tables import RATIO, SUMMARY, frame
+from pqbench.analysis.machines.machine import RATIO, SUMMARY, Machine, Task, frame, headline_tasks
 from pqbench.analysis.ratios import columns_of, summary, with_holm
 from pqbench.analysis.results import Row
 from pqbench.stats.ratios import ratio, speedup

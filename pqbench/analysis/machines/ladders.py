@@ -6,8 +6,7 @@ import pandas as pd
 
 from pqbench.analysis.cells import Key, distinct
 from pqbench.analysis.families import family_of
-from pqbench.analysis.machines.machine import Machine, Task, headline_tasks
-from pqbench.analysis.machines.tables import RATIO, SUMMARY, frame
+from pqbench.analysis.machines.machine import RATIO, SUMMARY, Machine, Task, frame, headline_tasks
 from pqbench.analysis.ratios import columns_of, paired, summary, with_holm
 from pqbench.analysis.results import Row
 from pqbench.analysis.variants import Pair

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from pqbench.analysis.cells import distinct
-from pqbench.analysis.machines.machine import Machine
-from pqbench.analysis.machines.tables import frame
+from pqbench.analysis.machines.machine import Machine, frame
 from pqbench.analysis.results import Row
 from pqbench.records.provenance import Build
 from pqbench.variants import KNOWN, wrong_architecture

@@ -9,6 +9,7 @@ from pqbench.analysis.cells import Cell, Cells, split_cells
 from pqbench.analysis.comparisons import comparable, compare_cells
 from pqbench.analysis.families import family_of
 from pqbench.analysis.rebuilds import without_rebuilds
+from pqbench.analysis.results import Row
 from pqbench.analysis.twins import twins
 from pqbench.analysis.variants import RunVariants
 from pqbench.errors import DataError
@@ -18,6 +19,10 @@ from pqbench.variants import twin_of
 
 # A scheme and an operation.
 Task = tuple[str, str]
+RATIO = "speedup low high verdict p p_holm processes warnings"
+SUMMARY = (
+    "cells lowest highest geomean low high faster slower same inconclusive untestable direction"
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,3 +84,8 @@ def headline_tasks(tasks: Iterable[Task]) -> list[Task]:
     calls = {task for task in given if task[1] in family_of(task[0]).calls}
     with_calls = {family_of(scheme).name for scheme, _ in calls}
     return [task for task in given if task in calls or family_of(task[0]).name not in with_calls]
+
+
+def frame(columns: str, rows: Iterable[Row]) -> pd.DataFrame:
+    """It has its columns even when it has no rows."""
+    return pd.DataFrame(list(rows), columns=columns.split())

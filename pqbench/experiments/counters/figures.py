@@ -12,7 +12,7 @@ from pqbench.analysis.results import Results
 from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart
 from pqbench.report.selection import names, where
-from pqbench.report.text import code, literal, significant
+from pqbench.report.text import code, listing, literal, significant
 from pqbench.variants import BASELINE, KNOWN, REBUILT
 
 _TITLES = {
@@ -48,9 +48,9 @@ def _counters(events: Sequence[str], subject: str, results: Results) -> Chart:
         f"subtracted. {_INTERVALS}"
     )
     if logarithmic := [title.lower() for title, (_, log) in panels.items() if log]:
-        caption += f" The scale of {selection.listed(logarithmic)} is logarithmic."
+        caption += f" The scale of {listing(logarithmic)} is logarithmic."
     if absent := [code(event) for event in events if _TITLES[event] not in panels]:
-        caption += f" Not measured: {selection.listed(absent)}."
+        caption += f" Not measured: {listing(absent)}."
     return Chart(_draw(results, shown, panels), caption, data)
 
 
@@ -89,7 +89,7 @@ def _choose(results: Results, data: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     favourites = (*family_of(scheme).calls, *_OPERATIONS)
     rows = where(rows, variant=variants)
     operations = selection.prefer(names(rows, "operation"), favourites, _MOST_OPERATIONS)
-    order = selection.listed(map(code, selection.in_plan_order(results, variants)))
+    order = listing(map(code, selection.in_plan_order(results, variants)))
     words = f"{literal(scheme)}; the bars of an operation are, from the top, {order}"
     return where(rows, operation=operations), words
 

@@ -14,8 +14,8 @@ from pqbench.experiments.counts.analysis import PEER
 from pqbench.records.counts import CLASSES, WIDTHS
 from pqbench.report import drawing
 from pqbench.report.chart import Chart, new_figure
-from pqbench.report.selection import listed, names, where
-from pqbench.report.text import code, literal
+from pqbench.report.selection import names, where
+from pqbench.report.text import code, listing, literal
 from pqbench.variants import UNOPTIMISED
 
 _FEWER, _QUICKER = "#0072B2", "#E69F00"
@@ -160,6 +160,8 @@ def mix(results: Results) -> Chart:
         labels = [f"{part}-bit" if part.isdigit() else part for part in parts]
         axes.legend(_keys(colours), labels, ncols=4, handlelength=0.8, fontsize=7, **_ABOVE)
     calls = (f"{code(b['operation'].iloc[0])} of {literal(s)}" for s, b in blocks.items())
-    caption = f"The retired instructions of {listed(calls)}, by class and by their widest register."
+    caption = (
+        f"The retired instructions of {listing(calls)}, by class and by their widest register."
+    )
     columns = ("scheme", "operation", "variant", "retired_instructions", *CLASSES, *WIDTHS)
     return Chart(figure, caption, results.counts[list(columns)])

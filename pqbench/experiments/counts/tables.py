@@ -8,9 +8,9 @@ from pqbench.analysis.results import Results
 from pqbench.experiments.counts import shown as counted
 from pqbench.experiments.counts.analysis import PEER, WIDEST
 from pqbench.report import grid
-from pqbench.report.selection import Record, keyed, listed, names, records, require, where
+from pqbench.report.selection import Record, keyed, names, records, require, where
 from pqbench.report.table import Cell, Column, Row, Section, Table
-from pqbench.report.text import code, literal, percent, significant, times
+from pqbench.report.text import code, listing, literal, percent, significant, times
 
 _GROUPS = {"whole": "Whole calls", "arithmetic": "Arithmetic", "sampling": "Sampling"}
 _FACTORS = {"speedup": "Speedup", "fewer": "Fewer", "quicker": "Quicker"}
@@ -116,7 +116,7 @@ def reductions(results: Results) -> Table:
     )
     caption = (
         f"How much less {code(WIDEST)} executes than a peer, beside what PQMagic's authors "
-        f"published for their own AVX-512 code on {listed(names(data, 'published_scheme'))}, "
+        f"published for their own AVX-512 code on {listing(names(data, 'published_scheme'))}, "
         "against pq-crystals (which PQClean adapts) and liboqs. A negative figure is an "
         "increase."
     )

@@ -1,4 +1,4 @@
-"""What the experiments' exhibits share."""
+"""The cells and ticks that the tables and figures of the experiments on migration share."""
 
 import math
 

@@ -1,15 +1,16 @@
 """What `classical`, `handshake` and `threads` do before their processes: plan, build and check."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from pqbench.builds.implementations import resolve
+from pqbench.builds.implementations import Implementation, resolve
+from pqbench.builds.peers import installed_manifest, is_outdated, wrong_platform
+from pqbench.builds.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS
 from pqbench.builds.rebuilds import Changes
-from pqbench.experiments.migration.algorithms import Exchange, Subject
+from pqbench.experiments.migration.algorithms import STRENGTHS, Exchange, Subject
 from pqbench.experiments.migration.bridge import Bridge, bridge_target, build_bridge
-from pqbench.experiments.migration.other_kems import other_kems, peer_kems
 from pqbench.experiments.migration.parties import OPERATIONS, Parties
 from pqbench.experiments.migration.task import CheckSubjects
 from pqbench.records.migration import OPENSSL, SURVEY
@@ -19,7 +20,9 @@ from pqbench.timing.host import choose_cpu
 from pqbench.timing.job import Row, Task
 from pqbench.timing.runner import Runner
 from pqbench.timing.sampler import Sampling
-from pqbench.variants import BASELINE, TWIN_SUFFIX, VARIANTS, best
+from pqbench.variants import BASELINE, TWIN_SUFFIX, VARIANTS, best, twin_of
+
+_WHAT = "The other KEMs of liboqs"
 
 
 class Preparation:
@@ -109,3 +112,27 @@ class Preparation:
             else:
                 passed.append(row)
         return Supplement(pd.DataFrame(passed), tuple(missing), {"openssl": openssl_version})
+
+
+def other_kems(implementations: Iterable[Implementation]) -> list[Exchange]:
+    """The KEMs that only their manifests describe: each once, and none of a twin."""
+    found = []
+    for each in implementations:
+        parts = each.manifest.schemes if each.manifest and not twin_of(each.name) else {}
+        for scheme, part in parts.items():
+            if (size := part.sizes) and scheme in each.operations:
+                sizes = (size.public_key, size.secret_key, size.ciphertext, size.shared_secret)
+                found.append(Exchange(scheme, each.name, "other", STRENGTHS[part.level], sizes))
+    return list(dict.fromkeys(found))
+
+
+def peer_kems() -> tuple[list[Implementation], Missing | None]:
+    """The installed peers that hold other KEMs, or else why there are none."""
+    if reason := wrong_platform(PEERS[KEM_PEER]):
+        return [], Missing(what=_WHAT, reason=f"{reason}.", cure="A manifest can add any KEM.")
+    if installed_manifest(PEERS[KEM_PEER]):
+        return resolve([KEM_PEER]), None
+    old = any(is_outdated(PEERS[name]) for name in (KEM_PEER, KEM_PEER_COMES_WITH))
+    reason = f"the peer {KEM_PEER_COMES_WITH} is out of date" if old else "they are not installed"
+    hint = f"Run: pqbench peers install {KEM_PEER_COMES_WITH}"
+    return [], Missing(what=_WHAT, reason=reason, cure=hint)

@@ -6,6 +6,7 @@ from pqbench.analysis.families import FAMILIES, Family, family_of
 from pqbench.analysis.machines import Survey
 from pqbench.report.paper import phrases
 from pqbench.report.paper.context import Context
+from pqbench.report.text import listing
 
 
 class SurveyContext(Context):
@@ -58,6 +59,5 @@ def _by_machine(meanings: dict[str, list[str]]) -> str:
     if len(meanings) == 1:
         return next(iter(meanings))
     return "; ".join(
-        f"on {phrases.listing(dict.fromkeys(labels))}, {words}"
-        for words, labels in meanings.items()
+        f"on {listing(dict.fromkeys(labels))}, {words}" for words, labels in meanings.items()
     )

@@ -7,7 +7,7 @@ from pqbench.analysis.families import FAMILIES
 from pqbench.analysis.variants import FIXED, NATIVE
 from pqbench.report.paper.context import Row
 from pqbench.report.selection import league_title
-from pqbench.report.text import code, interval, percent, significant, span, times
+from pqbench.report.text import code, interval, listing, percent, significant, span, times
 
 # The prose calls two gains different only when one is this many times the other.
 MARKED_RATIO = 1.25
@@ -90,7 +90,7 @@ def estimate(row: Row) -> str:
 
 
 def mean(row: Row) -> str:
-    """The same for the geometric mean of a group of cells."""
+    """The geometric mean of a group of cells, with its interval where there is one."""
     return times(row.geomean) + _bounds(row)
 
 
@@ -130,7 +130,7 @@ def league(row: Row, subject: str = "") -> str:
 
 
 def caveat(doubts: list[str]) -> str:
-    """To follow a clause."""
+    """The reasons to doubt a finding, as the end of its sentence: ", but ...", or nothing."""
     return f", but {listing(doubts)}" if doubts else ""
 
 
@@ -162,11 +162,6 @@ def out_of(part: int, whole: int, noun: str) -> str:
     if part == 0 and whole == 1:
         return f"no {noun}"
     return f"{part:,} of {whole:,} {noun}s" if part else f"none of {count(whole, noun)}"
-
-
-def listing(items: Iterable[str]) -> str:
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def names(items: Iterable[str]) -> str:

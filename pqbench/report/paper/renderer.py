@@ -20,9 +20,9 @@ from pqbench.report.paper.references import CrossReferences
 from pqbench.resources import PACKAGE
 
 _WORDING = (
-    *(text.code, text.literal, text.percent, text.significant, text.span, text.times),
+    *(text.code, text.listing, text.literal, text.percent, text.significant, text.span, text.times),
     *(phrases.compare, phrases.stands, phrases.tally, phrases.estimate, phrases.gains_more),
-    *(phrases.topic, phrases.count, phrases.out_of, phrases.listing, phrases.names),
+    *(phrases.topic, phrases.count, phrases.out_of, phrases.names),
     *(phrases.duration, phrases.mean, phrases.standing, phrases.league, phrases.caveat),
     *(phrases.factors, phrases.shares, phrases.relative, phrases.bounded),
 )

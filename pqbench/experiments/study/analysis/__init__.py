@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pandas as pd
+
 from pqbench.analysis.cells import split_cells
 from pqbench.analysis.centres import centres, distributions
 from pqbench.analysis.comparisons import comparable, compare_cells, with_cautions
@@ -9,19 +11,16 @@ from pqbench.analysis.overview import overview
 from pqbench.analysis.rebuilds import compare_rebuilds, without_rebuilds
 from pqbench.analysis.results import Results, table
 from pqbench.analysis.twins import twins
-from pqbench.analysis.unmeasured import unmeasured
 from pqbench.analysis.variants import RunVariants
 from pqbench.experiments.counters.analysis import hardware
 from pqbench.experiments.counts.analysis import explain
 from pqbench.experiments.study.analysis.attempts import stratify
 from pqbench.experiments.study.analysis.best_peer import standings
-from pqbench.experiments.study.analysis.breakdown import breakdown
+from pqbench.experiments.study.analysis.breakdown import breakdown, floors, permutations
 from pqbench.experiments.study.analysis.claims import judge
 from pqbench.experiments.study.analysis.consistency import consistency
-from pqbench.experiments.study.analysis.floors import floors, permutations
-from pqbench.experiments.study.analysis.pairs import PQCLEAN_SIMD, study_pairs
+from pqbench.experiments.study.analysis.pairs import PQCLEAN_SIMD, replication, study_pairs
 from pqbench.experiments.study.analysis.rankings import league, races
-from pqbench.experiments.study.analysis.replication import replication
 from pqbench.experiments.vectoriser.analysis import vectorised_loops
 from pqbench.records.run import Run
 
@@ -58,7 +57,7 @@ def analyse(run: Run) -> Results:
         mechanism=table("mechanism"),
         mechanism_means=table("mechanism_means"),
         reductions=table("reductions"),
-        unmeasured=unmeasured(run),
+        unmeasured=_unmeasured(run),
         claims=table("claims"),
         **stratify(run),
         **hardware(run),
@@ -66,3 +65,13 @@ def analyse(run: Run) -> Results:
     )
     measured = explain(measured, run.supplements)
     return measured.with_tables(claims=judge(measured))
+
+
+def _unmeasured(run: Run) -> pd.DataFrame:
+    """What the run's supplements could not measure."""
+    rows = (
+        {"supplement": name} | missing.model_dump()
+        for name, supplement in run.supplements.items()
+        for missing in supplement.missing
+    )
+    return table("unmeasured", rows)

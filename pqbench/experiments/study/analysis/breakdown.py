@@ -1,10 +1,15 @@
-"""Where the time of a whole call goes."""
+"""Where the time of a whole call goes: to which parts, and how much of it Keccak must take."""
+
+import math
 
 import pandas as pd
 
-from pqbench.analysis.cells import distinct
+from pqbench.analysis.cells import Cell, Cells, Key, distinct
+from pqbench.analysis.ratios import paired
 from pqbench.analysis.results import Row, table
+from pqbench.analysis.variants import BATCHED_KECCAK, LONE_KECCAK, RunVariants
 from pqbench.schemes import SCHEMES
+from pqbench.variants import KNOWN
 
 
 def breakdown(centres: pd.DataFrame) -> pd.DataFrame:
@@ -27,3 +32,43 @@ def breakdown(centres: pd.DataFrame) -> pd.DataFrame:
                     for part, n, time in parts
                 ]
     return table("breakdown", rows)
+
+
+def permutations(centres: pd.DataFrame, roster: RunVariants) -> pd.DataFrame:
+    """The times of our variants' lone and batched permutations, and the time for each lane."""
+    ours = centres["variant"].isin(roster.own)
+    rows = centres[ours & centres["operation"].isin([LONE_KECCAK, BATCHED_KECCAK])]
+    lanes = [
+        KNOWN[variant].lanes if operation == BATCHED_KECCAK else 1
+        for variant, operation in zip(rows["variant"], rows["operation"], strict=True)
+    ]
+    return table("permutations", rows.assign(lanes=lanes, per_lane=rows["centre"] / lanes))
+
+
+def floors(cells: Cells, roster: RunVariants) -> pd.DataFrame:
+    rows: list[Row] = []
+    for (scheme, operation, variant), call in cells.items():
+        hashing = SCHEMES[scheme].hashing.get(operation) if scheme in SCHEMES else None
+        lone = cells.get(Key(scheme, LONE_KECCAK, variant))
+        if hashing is None or lone is None or variant not in roster.hand_written:
+            continue
+        lanes = KNOWN[variant].lanes
+        batches = math.ceil(hashing.permutations / lanes)
+        batched = cells.get(Key(scheme, BATCHED_KECCAK, variant))
+        rows.append(
+            call.key._asdict()
+            | {"lanes": lanes, "critical_path": hashing.critical_path, "batches": batches}
+            | {"permutations": hashing.permutations, "time": call.centre}
+            | _distance("floor", call, lone, hashing.critical_path)
+            | _distance("bound", call, batched, batches)
+        )
+    return table("floors", rows)
+
+
+def _distance(name: str, call: Cell, unit: Cell | None, count: int) -> dict[str, float]:
+    """The time of `count` units, and the call's time over it."""
+    columns = (name, f"over_{name}", f"{name}_low", f"{name}_high")
+    if unit is None or (found := paired(call, unit)) is None:
+        return dict.fromkeys(columns, math.nan)
+    ratios = (value / count for value in (found.estimate, found.low, found.high))
+    return dict(zip(columns, (count * unit.centre, *ratios), strict=True))

@@ -1,12 +1,16 @@
-"""Which variants a study compares with which."""
+"""Which variants the study compares with which, and those speedups beside the published ones."""
 
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+import pandas as pd
+
 from pqbench.analysis import published
 from pqbench.analysis.cells import Key
+from pqbench.analysis.comparisons import between
 from pqbench.analysis.families import Family
+from pqbench.analysis.results import table
 from pqbench.analysis.variants import AVX2, PQCLEAN, Pair, RunVariants
 from pqbench.variants import BASELINE, UNOPTIMISED, twin_of
 
@@ -52,3 +56,13 @@ def _pairs_of_cell(roster: RunVariants, entrants: list[str]) -> Iterator[Pair]:
         if name != UNOPTIMISED or baseline in manifests:
             yield baseline, name
     yield from ((manifests[0], name) for name in manifests[1:])
+
+
+def replication(comparisons: pd.DataFrame, pair: Pair) -> pd.DataFrame:
+    theirs = pd.DataFrame(
+        {"scheme": scheme, "operation": operation, "published": figure}
+        for operation, figures in published.SPEEDUPS.items()
+        for scheme, figure in zip(published.SCHEMES, figures, strict=True)
+    )
+    both = between(comparisons, pair).merge(theirs, on=["scheme", "operation"])
+    return table("replication", both.assign(ratio=both["speedup"] / both["published"]))

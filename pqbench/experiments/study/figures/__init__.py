@@ -1,30 +1,75 @@
-"""Every exhibit of the study, by name."""
+"""The study's figures and tables by name, and how much of a run each sees."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeVar
 
-from pqbench.analysis.families import FAMILIES, PUBLISHED
+from pqbench.analysis.families import FAMILIES, PUBLISHED, Family
 from pqbench.analysis.results import Results
+from pqbench.errors import Unavailable
 from pqbench.experiments.conditions import figures as conditions
 from pqbench.experiments.counters import figures as hardware
 from pqbench.experiments.counts import figures as count_figures
 from pqbench.experiments.counts import tables as counts
-from pqbench.experiments.study.figures import attempts as strata_figures
-from pqbench.experiments.study.figures import cliffs_delta, rivals, speedups, times
-from pqbench.experiments.study.figures import compilers as compiler_figures
-from pqbench.experiments.study.tables import attempts as strata
-from pqbench.experiments.study.tables import (
-    builds,
+from pqbench.experiments.study.figures import (
+    attempts,
+    cliffs_delta,
     compilers,
     lanes,
-    machine,
     measurements,
     pqclean,
+    rankings,
+    setup,
+    speedups,
     summaries,
+    times,
 )
-from pqbench.experiments.study.tables import rankings as leagues
 from pqbench.report.chart import Chart
-from pqbench.report.scope import Made, noting_means, within
-from pqbench.report.table import Table
+from pqbench.report.table import Section, Table, as_cell
+from pqbench.report.text import code, listing
+from pqbench.schemes import describe
+
+Made = TypeVar("Made", Chart, Table)
+
+
+def within(family: Family, make: Callable[[Results], Made]) -> Callable[[Results], Made]:
+    """Where there is room for doubt, the caption begins with the family."""
+
+    def exhibit(results: Results) -> Made:
+        if family.name not in results.families:
+            raise Unavailable(f"the run does not measure {family.title}")
+        made = make(results.families[family.name])
+        if family.title in made.caption or (family.is_published and len(results.families) == 1):
+            return made
+        return replace(made, caption=f"{family.title}. {made.caption}")
+
+    return exhibit
+
+
+def noting_means(make: Callable[[Results], Made]) -> Callable[[Results], Made]:
+    """The caption names each operation in the exhibit whose centre is a mean."""
+
+    def exhibit(results: Results) -> Made:
+        made = make(results)
+        cells = results.centres[["scheme", "operation"]].drop_duplicates().to_numpy()
+        means = dict.fromkeys(name for s, name in cells if describe(s, name).centre == "mean")
+        if not (shown := [code(name) for name in means if _shows(made, name)]):
+            return made
+        note = f"For {listing(shown)}, whose work depends on the input, we compare means."
+        return replace(made, caption=f"{made.caption} {note}")
+
+    return exhibit
+
+
+def _shows(made: Chart | Table, operation: str) -> bool:
+    if isinstance(made, Chart):
+        panels = made.figure.axes
+        labels = [label.get_text() for label in panels[0].get_yticklabels()]
+        return operation in [*labels, *(axes.get_title() for axes in panels)]
+    texts = [made.caption, *(column.group for column in made.columns)]
+    for row in made.rows:
+        texts += [row.title] if isinstance(row, Section) else [as_cell(c).text for c in row]
+    return any(code(operation) in text for text in texts)
 
 
 def _catalogue(
@@ -32,7 +77,7 @@ def _catalogue(
     of_the_run: Mapping[str, Callable[[Results], Made]],
     of_the_study: Mapping[str, Callable[[Results], Made]],
     of_each_family: Mapping[str, Callable[[Results], Made]],
-    of_strata: Mapping[str, Callable[[Results], Made]],
+    of_attempts: Mapping[str, Callable[[Results], Made]],
 ) -> dict[str, Callable[[Results], Made]]:
     """An exhibit of the run must keep the schemes apart by itself; the others see one family."""
     makers = dict(of_the_run) | {name: within(PUBLISHED, f) for name, f in of_the_study.items()}
@@ -41,15 +86,15 @@ def _catalogue(
     makers = {name: noting_means(make) for name, make in makers.items()}
     for family in FAMILIES.values():
         if any(operation.stratum for operation in family.operations):
-            makers |= {family.qualify(name): within(family, f) for name, f in of_strata.items()}
+            makers |= {family.qualify(name): within(family, f) for name, f in of_attempts.items()}
     return makers
 
 
 FIGURES: dict[str, Callable[[Results], Chart]] = _catalogue(
     of_the_run={
         "distributions": times.distributions,
-        "compilers": compiler_figures.compilers,
-        "manifests": rivals.manifests,
+        "compilers": compilers.compilers,
+        "manifests": rankings.manifests,
         "mechanism": count_figures.mechanism,
         "executed": count_figures.executed,
         "mix": count_figures.mix,
@@ -62,7 +107,7 @@ FIGURES: dict[str, Callable[[Results], Chart]] = _catalogue(
     of_the_study={
         "cliffs_delta": cliffs_delta.heat_map,
         "cross_parameter": speedups.cross_parameter,
-        "league_checked": rivals.checked_league,
+        "league_checked": rankings.checked_league,
     },
     of_each_family={
         "decomposition": speedups.decomposition,
@@ -70,14 +115,14 @@ FIGURES: dict[str, Callable[[Results], Chart]] = _catalogue(
         "whole_kem": speedups.whole_calls,
         "breakdown": times.breakdown,
         "twins": speedups.twins,
-        "league": rivals.plain_league,
+        "league": rankings.plain_league,
     },
-    of_strata={"attempts": strata_figures.strata},
+    of_attempts={"attempts": attempts.strata},
 )
 TABLES: dict[str, Callable[[Results], Table]] = _catalogue(
     of_the_run={
         "twins_table": summaries.twins,
-        "compilers_table": compilers.compilers,
+        "compilers_table": compilers.means,
         "compiler_steps": compilers.findings,
         "loops": compilers.loops,
         "permutations": lanes.permutations,
@@ -86,8 +131,8 @@ TABLES: dict[str, Callable[[Results], Table]] = _catalogue(
         "simulation": counts.simulation,
         "conditions": conditions.conditions,
         "manifests_table": measurements.manifests,
-        "builds": builds.builds,
-        "machine": machine.machine,
+        "builds": setup.builds,
+        "machine": setup.machine,
     },
     of_the_study={
         "steps_table": summaries.steps,
@@ -105,10 +150,10 @@ TABLES: dict[str, Callable[[Results], Table]] = _catalogue(
         "reductions": counts.reductions,
         "pqclean_ladder": pqclean.ladder,
         "yardsticks": pqclean.yardsticks,
-        "league_table": leagues.league,
-        "other_leagues": leagues.other_leagues,
-        "standings": leagues.standings,
-        "standings_by_cell": leagues.standings_by_cell,
+        "league_table": rankings.league_table,
+        "other_leagues": rankings.other_leagues,
+        "standings": rankings.standings,
+        "standings_by_cell": rankings.standings_by_cell,
     },
-    of_strata={"attempts_table": strata.tails},
+    of_attempts={"attempts_table": attempts.tails},
 )

@@ -12,7 +12,7 @@ from pqbench.errors import Unavailable
 from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart, new_figure
 from pqbench.report.selection import DIFFERENT, names, records, where
-from pqbench.report.text import code, percent, span, times
+from pqbench.report.text import code, listing, percent, span, times
 from pqbench.variants import BASELINE, twin_of
 
 _MOST_DECOMPOSED = 12
@@ -49,7 +49,7 @@ def decomposition(results: Results) -> Chart:
     figure.supxlabel(f"Cumulative speedup over {baseline} (log scale)")
     caption = (
         f"Cumulative speedup over {code(baseline)}, on a logarithmic axis. The bars of an "
-        f"operation are, from the top, {selection.listed(map(code, variants))}; the number is "
+        f"operation are, from the top, {listing(map(code, variants))}; the number is "
         "that of the last. Black lines are 95% bootstrap intervals over processes. A hollow bar "
         f"is not established as faster or slower than {code(baseline)}."
     )

@@ -11,7 +11,7 @@ from pqbench.analysis.results import Results
 from pqbench.report import drawing, selection
 from pqbench.report.chart import Chart
 from pqbench.report.selection import names, records, where
-from pqbench.report.text import MINUS, code, literal, percent
+from pqbench.report.text import MINUS, code, listing, literal, percent
 
 # The three whose distributions the published study shows.
 _HISTOGRAMS = ("invntt", "gen_a", "noise")
@@ -110,14 +110,14 @@ def breakdown(results: Results) -> Chart:
     caption = (
         f"Where the time of a whole {literal(scheme)} call goes. Each part is timed alone and "
         "multiplied by the number of times that the call does its work; bars, from the top: "
-        f"{selection.listed(map(code, variants))}. The remainder is the whole minus "
+        f"{listing(map(code, variants))}. The remainder is the whole minus "
         "the parts shown: it holds all work that was not timed alone, and is negative where the "
         "parts take longer alone than together. A blank is no part of that call. "
         "Shares are point estimates, with no interval. The CSV file has every breakdown."
     )
     if overlapping:
         caption += (
-            f" With lane scheduling ({selection.listed(map(code, overlapping))}) the parts run at "
+            f" With lane scheduling ({listing(map(code, overlapping))}) the parts run at "
             "the same time, and the remainder is mostly that gain."
         )
     if replaced:

@@ -1,15 +1,20 @@
-"""The league tables, and the standings against the fastest peer."""
+"""Figures and tables of others' code beside ours: the rankings, the best peer, and manifests."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
+from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
-from pqbench.report import grid, selection
+from pqbench.analysis.variants import CHECKED, PLAIN
+from pqbench.experiments.study.figures.speedups import MARKS, dots_by_scheme
+from pqbench.report import drawing, grid, selection
+from pqbench.report.chart import Chart
 from pqbench.report.selection import FIELDS, Record, league_title, names, records, where
 from pqbench.report.table import Cell, Column, Row, Section, Table
-from pqbench.report.text import code, interval, literal, significant, times
+from pqbench.report.text import code, interval, listing, literal, significant, times
 
+_MOST_PANELS = 3
 _LEAGUE_COLUMNS = (
     "One call in microseconds, the half-width of its 95% interval, and calls a second on one "
     "core. The lag is the time over that of the call's leader, paired within processes; it is in "
@@ -21,6 +26,69 @@ _UNLIKE = (
 )
 
 
+def plain_league(results: Results) -> Chart:
+    return _league(results, PLAIN)
+
+
+def checked_league(results: Results) -> Chart:
+    return _league(results, CHECKED)
+
+
+def _league(results: Results, league: str) -> Chart:
+    rows = where(selection.league_rows(results), league=league)
+    selection.require(rows, "no entrant was measured with key checks")
+    family = selection.family(results)
+    title = selection.league_title(family.title, family.name, league)
+    entrants, calls = names(selection.by_lag(rows), "variant"), names(rows, "call")
+    looks = drawing.scheme_looks(names(rows, "scheme"))
+    unlike = names(rows[~rows["alike"]], "variant")
+    row_height = 0.11 + 0.01 * len(looks)
+    figure, panels = drawing.row_panels(entrants, len(calls), row_height, starred=unlike)
+    for axes, call in zip(panels, calls, strict=True):
+        dots_by_scheme(axes, where(rows, call=call), "variant", entrants, looks)
+        drawing.speedup_axis(axes, rows, 15 // len(calls))
+        drawing.code_title(axes, call)
+    figure.supxlabel("Time over that of the leader (log scale; left is faster)")
+    drawing.scheme_legend(figure, looks, rows)
+    caption = (
+        f"The league of {title}: each entrant's time over that of the leader in the same "
+        f"call and parameter set. {MARKS}"
+    )
+    if unlike:
+        caption += " A star marks an entrant that cannot leave out a key check, and so does more."
+    return Chart(figure, caption, where(results.league, league=league))
+
+
+def manifests(results: Results) -> Chart:
+    data = selection.manifest_rows(results)
+    pairs = selection.pairs(data)
+    blocks = {pair: between(data, pair) for pair in pairs[:_MOST_PANELS]}
+    shown = data.loc[sorted(index for block in blocks.values() for index in block.index)]
+    operations = names(shown, "operation")
+    looks = drawing.scheme_looks(names(shown, "scheme"))
+    starred = [
+        row["operation"]
+        for row in selection.records(shown)
+        if selection.needs_care(results, row, row["baseline"], row["candidate"])
+    ]
+    row_height = 0.13 + 0.03 * len(looks)
+    figure, panels = drawing.row_panels(operations, len(blocks), row_height, starred=starred)
+    figure.set_figheight(figure.get_figheight() + 0.15)
+    for axes, ((baseline, candidate), rows) in zip(panels, blocks.items(), strict=True):
+        dots_by_scheme(axes, rows, "operation", operations, looks)
+        drawing.speedup_axis(axes, shown, 10 // len(blocks))
+        title = f"{drawing.code_label(candidate)}\nover {drawing.code_label(baseline)}"
+        axes.set_title(title, family=drawing.CODE_FONT, size=9 - len(blocks))
+    figure.supxlabel("Speedup (log scale; right is faster)")
+    drawing.scheme_legend(figure, looks, shown)
+    caption = f"Speedups of the implementations that manifests describe. {MARKS}"
+    if starred:
+        caption += f" {selection.STARRED}"
+    if len(pairs) > len(blocks):
+        caption += f" Of {len(pairs)} pairs, the first {len(blocks)} are drawn."
+    return Chart(figure, caption, data)
+
+
 def _field_rule(results: Results) -> str:
     return (
         "The rival in a cell is the fastest peer that does the same work. Code within "
@@ -29,24 +97,22 @@ def _field_rule(results: Results) -> str:
     )
 
 
-def league(results: Results) -> Table:
+def league_table(results: Results) -> Table:
     data = selection.league_rows(results)
     scheme = selection.lead_scheme(data)
     caption = f"The entrants in {literal(scheme)}, from the fastest down. {_LEAGUE_COLUMNS}"
-    return _league_table(results, data, [scheme], caption)
+    return _ranking(results, data, [scheme], caption)
 
 
 def other_leagues(results: Results) -> Table:
     data = selection.league_rows(results)
     schemes = [name for name in names(data, "scheme") if name != selection.lead_scheme(data)]
     selection.require(where(data, scheme=schemes), "the run has whole calls of one scheme only")
-    caption = f"The leagues of {selection.listed(map(literal, schemes))}. {_LEAGUE_COLUMNS}"
-    return _league_table(results, data, schemes, caption)
+    caption = f"The leagues of {listing(map(literal, schemes))}. {_LEAGUE_COLUMNS}"
+    return _ranking(results, data, schemes, caption)
 
 
-def _league_table(
-    results: Results, data: pd.DataFrame, schemes: Sequence[str], caption: str
-) -> Table:
+def _ranking(results: Results, data: pd.DataFrame, schemes: Sequence[str], caption: str) -> Table:
     shown = where(data, scheme=schemes)
     calls, family = names(shown, "call"), selection.family(results)
     if family.has_checks:
@@ -69,8 +135,8 @@ def _league_table(
 
 def standings(results: Results) -> Table:
     data = selection.require(results.standing_means, selection.NO_RIVALS)
-    schemes = selection.listed(map(literal, names(results.standings, "scheme")))
-    calls = selection.listed(map(code, names(results.standings, "call")))
+    schemes = listing(map(literal, names(results.standings, "scheme")))
+    calls = listing(map(code, names(results.standings, "call")))
     rows: list[Row] = []
     for (name, family), block in data.groupby(["league", "family"], sort=False):
         rows.append(Section(league_title(schemes, str(family), str(name))))

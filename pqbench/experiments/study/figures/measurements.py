@@ -9,7 +9,7 @@ from pqbench.analysis.results import Results
 from pqbench.report import grid, selection
 from pqbench.report.selection import Record, names, where
 from pqbench.report.table import Cell, Column, Row, Section, Table
-from pqbench.report.text import MINUS, UNKNOWN, code, significant
+from pqbench.report.text import MINUS, UNKNOWN, code, listing, significant
 from pqbench.variants import BASELINE
 
 _SIDES = ("Baseline", "Candidate")
@@ -44,7 +44,7 @@ def hand_simd(results: Results) -> Table:
 
 def whole_calls(results: Results) -> Table:
     calls = selection.family(results).calls
-    reason = f"the run measures none of {selection.listed(map(code, calls))}"
+    reason = f"the run measures none of {listing(map(code, calls))}"
     centres = selection.require(where(results.centres, operation=calls), reason)
     compared = where(results.comparisons, baseline=BASELINE, operation=calls)
     speedups = selection.keyed(compared, "scheme", "operation", "candidate")

@@ -1,1 +1,0 @@
-"""The tables: each function takes the results and returns a Table."""
