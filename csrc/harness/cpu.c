@@ -1,5 +1,5 @@
 /* What an x86 CPU is and can run, from CPUID and XGETBV: /proc/cpuinfo is wrong under an emulator.
- * On Arm only the system knows, and pqbench/measure/arm_cpu.py asks it. */
+ * On Arm only the system knows, and pqbench/system.py asks it. */
 #include "pqbench.h"
 
 #ifdef __x86_64__

@@ -49,7 +49,7 @@ def compare_cells(cells: Cells, pairs: Sequence[Pair], unit: str) -> pd.DataFram
 
 
 def with_cautions(comparisons: pd.DataFrame, roster: RunVariants) -> pd.DataFrame:
-    """Adds to each row what the gate and the manifests say of its two sides."""
+    """Adds to each row what the correctness check and the manifests say of its two sides."""
     rows = comparisons.to_dict("records")
     for row in rows:
         cell, pair = (row["scheme"], row["operation"]), (row["baseline"], row["candidate"])

@@ -1,36 +1,19 @@
 """Families of schemes. Their operations share names and little else, so no summary spans two."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from pqbench import schemes
 from pqbench.analysis import published
-from pqbench.analysis.variants import CHECKED_SUFFIX
-from pqbench.schemes import SCHEMES, Operation, middle_sets
+from pqbench.schemes import SCHEMES, middle_sets
 
 
-@dataclass(frozen=True)
-class Family:
-    name: str
-    # As in ML-KEM.
-    title: str
-    operations: tuple[Operation, ...]
-
-    def in_groups(self, *groups: str) -> tuple[str, ...]:
-        return tuple(op.name for op in self.operations if op.group in groups)
-
-    @property
-    def calls(self) -> tuple[str, ...]:
-        """The whole calls, without their forms that check a key."""
-        return tuple(name for name in self.in_groups("whole") if not name.endswith(CHECKED_SUFFIX))
-
-    @property
-    def has_checks(self) -> bool:
-        return self.calls != self.in_groups("whole")
+class Family(schemes.Family):
+    """A family, with its place in the study's tables and beside the published study."""
 
     @property
     def calls_group(self) -> str:
-        """The group of `overview` that holds just `calls`."""
-        return "kem" if self.calls == published.WHOLE_CALLS else "whole"
+        """The group of `overview` that holds just `whole_calls`."""
+        return "kem" if self.whole_calls == published.WHOLE_CALLS else "whole"
 
     @property
     def is_published(self) -> bool:
@@ -40,7 +23,7 @@ class Family:
     @property
     def main_operations(self) -> tuple[str, ...]:
         """The published study's, or their like."""
-        alike = self.in_groups("arithmetic", "sampling") + self.calls
+        alike = self.in_groups("arithmetic", "sampling") + self.whole_calls
         return tuple(published.SPEEDUPS) if self.is_published else alike
 
     def qualify(self, name: str) -> str:
@@ -50,10 +33,7 @@ class Family:
         return f"{self.name}_{name.replace('whole_kem', 'whole_calls')}"
 
 
-FAMILIES = {
-    s.family: Family(s.family, s.name.rpartition("-")[0], tuple(s.operations.values()))
-    for s in SCHEMES.values()
-}
+FAMILIES = {name: Family(**vars(family)) for name, family in schemes.FAMILIES.items()}
 PUBLISHED = FAMILIES[SCHEMES[published.SCHEMES[0]].family]
 
 
@@ -62,8 +42,8 @@ def family_of(scheme: str) -> Family:
     return FAMILIES[SCHEMES[scheme].family] if scheme in SCHEMES else PUBLISHED
 
 
-def leading(schemes: Iterable[str]) -> str:
+def leading(names: Iterable[str]) -> str:
     """The scheme that stands for the rest: the middle parameter set of the first family."""
-    present = list(dict.fromkeys(schemes))
+    present = list(dict.fromkeys(names))
     middles = middle_sets(present)
     return next((name for name in SCHEMES if name in middles), present[0])

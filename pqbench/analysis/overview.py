@@ -46,5 +46,5 @@ def _groups(comparisons: pd.DataFrame, cells: Cells) -> Iterator[Row]:
 
 def groups_of(scheme: str, operation: str) -> set[str]:
     family, group = family_of(scheme), describe(scheme, operation).group
-    is_call = group == "whole" and operation in family.calls
+    is_call = group == "whole" and operation in family.whole_calls
     return {group, family.calls_group if is_call else group, "all"}

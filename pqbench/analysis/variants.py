@@ -23,7 +23,7 @@ CHECKED_SUFFIX = "_checked"
 PLAIN, CHECKED = "plain", "checked"
 # The two kinds of peer: built with -march=native, or for a fixed set of CPU features.
 NATIVE, FIXED = "native", "fixed"
-UNCHECKED = "Unchecked: the gate could not judge the answers"
+UNCHECKED = "Unchecked: the correctness check could not judge the answers"
 
 
 class RunVariants:

@@ -58,7 +58,7 @@ class Timer(Record):
 
 
 class Build(Record):
-    """One variant of one scheme, which passed the gate."""
+    """One variant of one scheme, which passed the correctness check."""
 
     variant: str
     scheme: str
@@ -83,7 +83,7 @@ class Build(Record):
     native: bool = False
     # Found in the machine code, such as AVX2 and AVX-512.
     instruction_sets: tuple[str, ...] = ()
-    # Operations whose answers the gate could not judge.
+    # Operations whose answers the correctness check could not judge.
     unchecked: tuple[str, ...] = ()
     # Operations that were seen to refuse a key that fails FIPS 203's check.
     key_checks: tuple[str, ...] = ()
@@ -134,5 +134,5 @@ class Process(Record):
     timer: Timer
     stack_offset: int
     layouts: tuple[Layout, ...]
-    # Variants that passed the gate, yet failed in this process.
+    # Variants that passed the correctness check, yet failed in this process.
     failed: tuple[Skipped, ...] = ()

@@ -20,7 +20,7 @@ NO_TWINS = "the run measures no twin beside its original"
 NO_RIVALS = "the run sets no hand-written variant or manifest against a peer on whole calls"
 _LEAGUES = {PLAIN: "without key checks", CHECKED: "with key checks"}
 FIELDS = {NATIVE: "native", FIXED: "non-native"}
-STARRED = "A star marks answers that the gate could not check, or a call that checks its key."
+STARRED = "A star marks answers that could not be checked, or a call that checks its key."
 _LONGEST_NAME = 26
 
 # One row of a table of results, by column.
@@ -75,7 +75,7 @@ def family(results: Results) -> Family:
 
 def league_title(subject: str, family_name: str, league: str) -> str:
     """A family without key checks has only one league, which needs no name."""
-    return f"{subject} {_LEAGUES[league]}" if FAMILIES[family_name].has_checks else subject
+    return f"{subject} {_LEAGUES[league]}" if FAMILIES[family_name].checked_forms else subject
 
 
 def in_plan_order(results: Results, variants: Iterable[str]) -> list[str]:

@@ -58,9 +58,9 @@ TABLES = {"toy_table": table}
     "section.md": """
 The toy timed {{ names(toy.rows("medians") | map(attribute="operation") | sort) }}.
 
-{{ place("toy_bars") }}
+{{ place("toy_bars", "figure") }}
 
-{{ place("toy_table") }}
+{{ place("toy_table", "table") }}
 """,
 }
 

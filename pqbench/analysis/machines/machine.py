@@ -81,7 +81,7 @@ def _in_seconds(cell: Cell, rates: Mapping[int, float]) -> Cell:
 def headline_tasks(tasks: Iterable[Task]) -> list[Task]:
     """The whole calls among them; all the tasks of a family that has none."""
     given = list(tasks)
-    calls = {task for task in given if task[1] in family_of(task[0]).calls}
+    calls = {task for task in given if task[1] in family_of(task[0]).whole_calls}
     with_calls = {family_of(scheme).name for scheme, _ in calls}
     return [task for task in given if task in calls or family_of(task[0]).name not in with_calls]
 

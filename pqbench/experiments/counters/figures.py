@@ -86,7 +86,7 @@ def _choose(results: Results, data: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     rows = where(data, scheme=scheme)
     variants = selection.featured(results, rows)
     variants = selection.prefer(variants, _VARIANTS, _MOST_VARIANTS)
-    favourites = (*family_of(scheme).calls, *_OPERATIONS)
+    favourites = (*family_of(scheme).whole_calls, *_OPERATIONS)
     rows = where(rows, variant=variants)
     operations = selection.prefer(names(rows, "operation"), favourites, _MOST_OPERATIONS)
     order = listing(map(code, selection.in_plan_order(results, variants)))

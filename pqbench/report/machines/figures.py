@@ -26,7 +26,7 @@ def decomposition(family: Family, survey: Survey) -> Chart:
     lines = math.ceil(len(labels) / _MOST_PANELS_IN_A_LINE)
     columns = math.ceil(len(labels) / lines)
     kernels = (name for name in family.main_operations if name not in family.in_groups("inner"))
-    favourites = [*family.calls, *kernels]
+    favourites = [*family.whole_calls, *kernels]
     chosen = prefer(measured, favourites, max(1, _MOST_OPERATIONS // lines))
     operations = [operation for operation in measured if operation in chosen]
     shown = where(shown, operation=operations)

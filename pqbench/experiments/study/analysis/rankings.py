@@ -53,7 +53,7 @@ def races(cells: Cells, roster: RunVariants) -> list[Race]:
 
 def _races_of(scheme: str, cells: Cells, roster: RunVariants) -> Iterator[Race]:
     family = family_of(scheme)
-    whole, calls = family.in_groups("whole"), family.calls
+    whole, calls = family.in_groups("whole"), family.whole_calls
     checkable = [call for call in calls if call + CHECKED_SUFFIX in whole]
 
     def plain(call: str, variant: str) -> Entry | None:
@@ -61,7 +61,7 @@ def _races_of(scheme: str, cells: Cells, roster: RunVariants) -> Iterator[Race]:
         return Entry(cell, not roster.adds_check(scheme, call, variant)) if cell else None
 
     def checked(call: str, variant: str) -> Entry | None:
-        """The gate refuses a `_checked` call that takes a bad key."""
+        """The correctness check refuses a `_checked` call that takes a bad key."""
         if cell := cells.get(Key(scheme, call + CHECKED_SUFFIX, variant)):
             return Entry(cell)
         entry = plain(call, variant)

@@ -55,7 +55,7 @@ def scheduling(results: Results) -> Table:
     titles |= dict.fromkeys(roster.width_pairs, "wider instructions")
     titles |= dict.fromkeys(roster.sha3_pairs, "the SHA3 instructions")
     family = selection.family(results)
-    compared = where(results.comparisons, operation=family.calls)
+    compared = where(results.comparisons, operation=family.whole_calls)
     blocks = {pair: block for pair in titles if len(block := between(compared, pair))}
     if not blocks:
         raise Unavailable("the run has whole calls of no two variants that differ in these alone")

@@ -43,7 +43,7 @@ def hand_simd(results: Results) -> Table:
 
 
 def whole_calls(results: Results) -> Table:
-    calls = selection.family(results).calls
+    calls = selection.family(results).whole_calls
     reason = f"the run measures none of {listing(map(code, calls))}"
     centres = selection.require(where(results.centres, operation=calls), reason)
     compared = where(results.comparisons, baseline=BASELINE, operation=calls)

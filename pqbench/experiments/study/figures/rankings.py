@@ -115,7 +115,7 @@ def other_leagues(results: Results) -> Table:
 def _ranking(results: Results, data: pd.DataFrame, schemes: Sequence[str], caption: str) -> Table:
     shown = where(data, scheme=schemes)
     calls, family = names(shown, "call"), selection.family(results)
-    if family.has_checks:
+    if family.checked_forms:
         caption += f" {_UNLIKE}"
     cells: grid.CellMakers = {
         "µs": lambda row: Cell(significant(row["seconds"] * 1e6), grid.warnings(row)),

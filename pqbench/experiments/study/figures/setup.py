@@ -126,7 +126,7 @@ def builds(results: Results) -> Table:
     legend = {
         "Instructions": "Instruction sets are those present in the machine code, used or not.",
         "Key checks": "Key checks are the calls that were seen to refuse a bad key.",
-        "Unchecked": "Unchecked operations ran, but the gate could not judge their answers.",
+        "Unchecked": "Unchecked operations ran, but their answers could not be checked.",
     }
     caption += "".join(f" {text}" for heading, text in legend.items() if heading in headings)
     return Table(caption, columns, rows, data)

@@ -81,7 +81,7 @@ def hand_simd(results: Results) -> Chart:
 
 def whole_calls(results: Results) -> Chart:
     ours = [*results.roster.own, *results.roster.manifests]
-    whole = selection.family(results).calls
+    whole = selection.family(results).whole_calls
     calls = where(results.comparisons, operation=whole, baseline=ours, candidate=ours)
     baseline, data = selection.against_one_baseline(calls, [BASELINE])
     operations = names(data, "operation")
@@ -167,7 +167,7 @@ def twins(results: Results) -> Chart:
         f"of the distance from 1×. {MARKS}"
     )
     if starred:
-        caption += " A star marks answers that the gate could not check."
+        caption += " A star marks answers that could not be checked."
     return Chart(figure, caption, data)
 
 

@@ -48,7 +48,9 @@ def ladder(results: Results) -> Table:
     family = selection.family(results)
     data = where(results.overview, group=family.calls_group)
     means = selection.keyed(data, "baseline", "candidate")
-    calls = ", ".join(map(code, names(where(results.centres, operation=family.calls), "operation")))
+    calls = ", ".join(
+        map(code, names(where(results.centres, operation=family.whole_calls), "operation"))
+    )
     steps = [s for s in results.roster.steps if (s.baseline, s.candidate) in means]
     if not steps:
         raise Unavailable("the run has whole calls of no two neighbours on the ladder")
