@@ -145,7 +145,7 @@ class Family:
     # reproduce: see inspection/digest.py. None: the correctness check is all.
     digest: "Lazy[Callable[[str, Caller, Array], list[Array]]] | None" = None
     # None: `pqbench init` does not look for it.
-    naming: Lazy[Naming] | None = None
+    naming: Naming | None = None
     # None: all back ends give the same bytes.
     ntt_domain: NttDomain | None = None
     # Functions that our builds export for the Python API, and that are not measured.

@@ -9,7 +9,7 @@ from pqbench.schemes.family import Naming
 
 Choices = dict[str, dict[str, int]]
 # By family: those that `pqbench init` looks for.
-NAMINGS = {name: family.naming.load() for name, family in FAMILIES.items() if family.naming}
+NAMINGS = {name: family.naming for name, family in FAMILIES.items() if family.naming}
 
 
 def find_operations(functions: Sequence[str], scheme: str) -> dict[str, str]:

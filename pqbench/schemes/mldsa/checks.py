@@ -1,6 +1,7 @@
 """The correctness check of anyone's ML-DSA: each operation's answers against the model's."""
 
 import hashlib
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -10,10 +11,10 @@ from pqbench.errors import PqbenchError, VariantError
 from pqbench.schemes import keccak
 from pqbench.schemes.answers import ModelAnswers, Oracle, WrongAnswer, congruent, find_order
 from pqbench.schemes.calls import Array, Caller, Calls, In, Out, byte_strings, rows_of
-from pqbench.schemes.mldsa import PARAMETERS, Q
+from pqbench.schemes.mldsa import PARAMETERS, Parameters, Q
 from pqbench.schemes.mldsa import model as fips204
-from pqbench.schemes.mldsa.ancestors import name_near_miss
 from pqbench.schemes.mldsa.inputs import MASK_ATTEMPT, Inputs
+from pqbench.schemes.mldsa.model import shake
 from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding, with_a_bit_flipped
 
 # known_answer_digest() of an implementation that passes NIST's ACVP vectors.
@@ -28,6 +29,8 @@ _LISTS_HINTS = "lists the positions of the hints, where ours writes a polynomial
 _CONTEXT = b"a context"
 _IGNORES_RND = "signs deterministically, whatever randomness it is given"
 _NEEDS_CONTEXT = "Does it take a context? Round-3 Dilithium and the FIPS 204 draft do not"
+_LONGEST_KEY = max(p.sk_bytes for p in PARAMETERS.values())
+_UNSEPARATED = "its key generation hashes the seed without k and l"
 
 
 def known_answer_digest(dsa: Any) -> str:
@@ -55,7 +58,7 @@ class MlDsaWorkload:
             return self._examine(operation, call)
         except VariantError as error:
             keygen = self.calls("keygen")
-            if call.has("keygen") and (cause := name_near_miss(self._inputs.p, keygen, call)):
+            if call.has("keygen") and (cause := _name_near_miss(self._inputs.p, keygen, call)):
                 raise VariantError(f"{operation} gives a wrong answer: {cause}") from error
             if operation in ("sign", "verify") and not call.has("keygen"):
                 raise VariantError(f"{error}. {_NEEDS_CONTEXT}") from error
@@ -175,6 +178,23 @@ class MlDsaWorkload:
     def _signatures(self, coins: Array) -> Array:
         cases = byte_strings([self._inputs.secret_keys, self._messages, coins])
         return rows_of(self._model.sign(sk, m, _CONTEXT, rnd) for sk, m, rnd in cases)
+
+
+def _name_near_miss(wanted: Parameters, keygen: Calls, call: Caller) -> str | None:
+    """Names code that is almost this ML-DSA, by how it derives a key pair from its seed."""
+    (seeds,) = keygen.inputs
+    arguments = (Out(_LONGEST_KEY), Out(_LONGEST_KEY), In(seeds[:1]))
+    outputs = call.attempt("keygen", replace(keygen, arguments=arguments))[1]
+    xi, pk, sk = (bytes(rows[0]) for rows in (seeds, *outputs))
+    for name, p in PARAMETERS.items():
+        if p != wanted and pk.startswith(shake(xi + bytes([p.k, p.ell]), 32)):
+            return f"it is built for {name}. Set the scheme's `defines`, such as DILITHIUM_MODE"
+    if not pk.startswith(shake(xi, 32)):
+        return None
+    # The draft made the hash of pk in sk 64 bytes long.
+    if any(sk[64:128] == shake(pk[: p.pk_bytes], 64) for p in PARAMETERS.values()):
+        return f"it is the FIPS 204 draft of 2023: like round-3 Dilithium, {_UNSEPARATED}"
+    return f"it is round-3 Dilithium or older, not ML-DSA: {_UNSEPARATED}"
 
 
 def _lists_ones(output: Array, hints: Array) -> bool:

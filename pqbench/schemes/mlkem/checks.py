@@ -9,11 +9,11 @@ import numpy as np
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.schemes import keccak
 from pqbench.schemes.answers import ModelAnswers, Oracle, WrongAnswer, congruent, find_order
-from pqbench.schemes.calls import Argument, Array, Caller, Calls, In, Out
-from pqbench.schemes.mlkem import PARAMETERS, Q, domain, randomised
+from pqbench.schemes.calls import Argument, Array, Caller, Calls, In, Out, byte_strings
+from pqbench.schemes.mlkem import PARAMETERS, Q, domain
 from pqbench.schemes.mlkem import model as fips203
-from pqbench.schemes.mlkem.ancestors import name_near_miss
 from pqbench.schemes.mlkem.inputs import RANDOMISED, Inputs
+from pqbench.schemes.mlkem.model import Model, N, hash_g, hash_h
 from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding, with_a_bit_flipped
 
 # known_answer_digest() of an implementation that passes NIST's ACVP vectors.
@@ -23,6 +23,9 @@ KNOWN_ANSWERS = {
     "ML-KEM-1024": "5b3e5ad86c41136b8f81fffacf855b9587da4c859703e631852cf48a85fffea2",
 }
 _TAKING_KEYS = ("encaps", "decaps", "encaps_checked", "decaps_checked")
+_ROUND_3 = "it is round-3 Kyber, not ML-KEM: its shared secret goes through Kyber's final KDF"
+_UNSEPARATED = "its key generation hashes d without k"
+_LONGEST_KEY = max(p.dk_bytes for p in PARAMETERS.values())
 
 
 def known_answer_digest(kem: Any) -> str:
@@ -84,15 +87,15 @@ class MlKemWorkload:
         """Accepts a call that differs from the model only in where its randomness comes from."""
         if operation not in (*RANDOMISED, *_TAKING_KEYS):
             raise error
-        if near_miss := name_near_miss(self._inputs, call):
+        if near_miss := _name_near_miss(self._inputs, call):
             raise VariantError(f"{operation} gives a wrong answer: {near_miss}")
         if operation not in RANDOMISED:
             raise error
-        if randomised.brings_its_own(operation, self.calls(operation), call):
-            if randomised.is_consistent(operation, self._inputs, call):
+        if _brings_its_own(operation, self.calls(operation), call):
+            if _is_consistent(operation, self._inputs, call):
                 # A ciphertext shows its message; a key pair does not show its seed.
                 return Finding(checked=not operation.endswith("keygen"), note=OWN_RANDOMNESS)
-        elif operation == "keygen" and randomised.draws_z_first(self._inputs, call):
+        elif operation == "keygen" and _draws_z_first(self._inputs, call):
             return Finding()
         raise error
 
@@ -109,7 +112,87 @@ class MlKemWorkload:
         return all(call.attempt(operation, calls.with_rows(2, keys))[0])
 
 
-def _oracles(model: fips203.Model) -> dict[str, Oracle]:
+def _name_near_miss(inputs: Inputs, call: Caller) -> str | None:
+    """Names code that is almost this ML-KEM: it passes a round trip, and fails known answers."""
+    keygen = next(filter(call.has, ("keygen", "indcpa_keygen")), None)
+    unseparated = False
+    if keygen:
+        d, ek = _first_key(keygen, inputs.calls(keygen), call)
+        for name, p in PARAMETERS.items():
+            rho = ek[384 * p.k : p.ek_bytes]
+            if p == inputs.p:
+                unseparated = rho == hash_g(d)[0]
+            elif rho == hash_g(d + bytes([p.k]))[0]:
+                return f"it is built for {name}. Set the scheme's `defines`, such as KYBER_K"
+    has_kem = [name for name in ("encaps", "decaps") if call.has(name)]
+    if any(_has_final_kdf(name, inputs, call) for name in has_kem):
+        return _ROUND_3
+    if unseparated and has_kem:
+        return f"it is the FIPS 203 draft of 2023: like round-3 Kyber, {_UNSEPARATED}"
+    return f"it is round-3 Kyber or the FIPS 203 draft: {_UNSEPARATED}" if unseparated else None
+
+
+def _first_key(operation: str, calls: Calls, call: Caller) -> tuple[bytes, bytes]:
+    """d, and all that the function wrote as ek, whatever its parameter set."""
+    coins = calls.inputs[-1]
+    arguments = (Out(_LONGEST_KEY), Out(_LONGEST_KEY), In(coins[:1]))
+    ek = call.attempt(operation, replace(calls, arguments=arguments))[1][0]
+    return bytes(coins[0, :32]), bytes(ek[0])
+
+
+def _has_final_kdf(operation: str, inputs: Inputs, call: Caller) -> bool:
+    """Round 3's secret is SHAKE256(K || H(c)), where ML-KEM's is K."""
+    ciphertexts, keys = inputs.calls("decaps").inputs
+    outputs = call.attempt(operation, inputs.calls(operation))[1]
+    c = bytes((outputs[0] if operation == "encaps" else ciphertexts)[0])
+    secret = inputs.model.decaps(bytes(keys[0]), c)
+    return bytes(outputs[-1][0]) == hashlib.shake_256(secret + hash_h(c)).digest(32)
+
+
+def _brings_its_own(operation: str, calls: Calls, call: Caller) -> bool:
+    """Whether the first output is no function of the randomness that we give."""
+    first, again = (call(operation, calls)[0] for _ in range(2))
+    other = call(operation, calls.with_rows(-1, ~calls.inputs[-1]))[0]
+    return not np.array_equal(first, again) or np.array_equal(first, other)
+
+
+def _draws_z_first(inputs: Inputs, call: Caller) -> bool:
+    """Whether keygen draws z before d. FIPS 203 does not say which comes first."""
+    drawn, calls = call.drawn, inputs.calls("keygen")
+    (coins,) = calls.inputs
+    found = byte_strings(call("keygen", calls.with_rows(-1, np.roll(coins, 32, axis=1))))
+    expected = [inputs.model.keygen(bytes(seeds[:32]), bytes(seeds[32:])) for seeds in coins]
+    return call.drawn > drawn and found == expected
+
+
+def _is_consistent(operation: str, inputs: Inputs, call: Caller) -> bool:
+    """Whether each answer is one that some randomness gives."""
+    model, outputs = inputs.model, byte_strings(call(operation, inputs.calls(operation)))
+    if operation.endswith("keygen"):
+        return all(_is_key_pair(model, ek, dk) for ek, dk in outputs)
+    # The two pools hold the two halves of the same key pairs.
+    size, dks = 384 * model.p.k, map(bytes, inputs.calls("decaps").inputs[-1])
+    return all(
+        model.encaps(dk[size:-64], model.pke_decrypt(dk[:size], c)) == (secret, c)
+        for dk, (c, secret) in zip(dks, outputs, strict=True)
+    )
+
+
+def _is_key_pair(model: Model, ek: bytes, dk: bytes) -> bool:
+    """t = As + e, where s and e are noise; and the rest of dk belongs to ek."""
+    size = 384 * model.p.k
+    t, s = (fips203.decode(key[:size], 12).reshape(-1, N) for key in (ek, dk))
+    e = t - fips203.dot(model.matrix(ek[size:]), s)
+    noise = np.abs((fips203.inverse_ntt(np.concatenate([s, e])) + Q // 2) % Q - Q // 2)
+    return bool(
+        max(t.max(), s.max()) < Q
+        and noise.max() == model.p.eta1
+        and noise.any(axis=1).all()
+        and dk[size:-32] in (b"", ek + hash_h(ek))
+    )
+
+
+def _oracles(model: Model) -> dict[str, Oracle]:
     p = model.p
     return {
         "frommsg": lambda m: [fips203.decompress(m, 1)],
