@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from pqbench.builds.manifests.sizes import GivenSizes, Level, has_sizes
 from pqbench.errors import InputError, unknown_name
 from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, other_kem
 from pqbench.yaml_file import NOTHING, Flags, read_yaml, validate
@@ -15,6 +14,8 @@ from pqbench.yaml_file import NOTHING, Flags, read_yaml, validate
 MANIFEST_FILE = "pqbench.yaml"
 _SYMBOL = re.compile(r"[A-Za-z_][\w.$]*", re.ASCII)
 _LONGEST_NAME = 60
+_THOUSANDS = re.compile(r"\d{1,3}([,\s]\d{3})+")
+_MOST_BYTES = 1 << 26
 
 
 def _as_list(value: object) -> object:
@@ -47,10 +48,34 @@ def _as_name(value: object) -> object:
     return value
 
 
+def _without_separators(value: object) -> object:
+    grouped = isinstance(value, str) and _THOUSANDS.fullmatch(value.strip())
+    return re.sub(r"\D", "", str(value)) if grouped else value
+
+
+def _as_sizes(value: object) -> object:
+    if not isinstance(value, dict):
+        raise InputError(f"`sizes` must map {', '.join(Sizes.model_fields)} to numbers of bytes.")
+    return validate(Sizes, value, "size")
+
+
 Name = Annotated[str, BeforeValidator(_as_name)]
 Symbol = Annotated[str, BeforeValidator(_as_symbol)]
 Place = Annotated[str, BeforeValidator(_as_path)]
 Places = Annotated[tuple[Place, ...], BeforeValidator(_as_list)]
+Bytes = Annotated[int, BeforeValidator(_without_separators), Field(gt=0, le=_MOST_BYTES)]
+
+
+class Sizes(BaseModel):
+    """What a manifest says of a KEM that pqbench does not know."""
+
+    model_config = ConfigDict(frozen=True)
+
+    public_key: Bytes
+    secret_key: Bytes
+    ciphertext: Bytes
+    # A shorter one could be equal to another by chance, and fail the correctness check.
+    shared_secret: Annotated[Bytes, Field(ge=8)]
 
 
 class _Code(BaseModel):
@@ -76,9 +101,9 @@ class Part(_Code):
     # Both by operation.
     symbols: dict[str, Symbol]
     notes: dict[str, str] = {}
-    # Both only for a KEM that pqbench does not know.
-    sizes: GivenSizes = None
-    level: Level = 0
+    # Both only for a KEM that pqbench does not know. NIST's security category is 0 if unknown.
+    sizes: Annotated[Sizes | None, BeforeValidator(_as_sizes)] = None
+    level: Annotated[int, Field(ge=0, le=5)] = 0
 
 
 class Manifest(_Code):
@@ -98,7 +123,7 @@ class Manifest(_Code):
     def _known_schemes(cls, given: object) -> object:
         if not isinstance(given, dict):
             raise InputError("Under `schemes`, write each scheme's name, a colon and its symbols.")
-        others = [str(_as_name(name)) for name, values in given.items() if has_sizes(values)]
+        others = [str(_as_name(name)) for name, values in given.items() if _has_sizes(values)]
         if CUSTOM in map(bare_name, others):
             raise InputError(f"{CUSTOM} is the scheme of `functions`. Give the KEM another name.")
         try:
@@ -155,6 +180,10 @@ def read_manifest(path: Path) -> Manifest:
         return validate(Manifest, values, "manifest key")
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def _has_sizes(part: object) -> bool:
+    return isinstance(part, dict) and any(key.strip().lower() == "sizes" for key in part)
 
 
 def _part(scheme: str, values: object) -> Part:
