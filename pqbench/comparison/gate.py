@@ -37,7 +37,7 @@ def require_percent(percent: float | None) -> None:
 
 
 def judge(comparisons: pd.DataFrame, percent: float, failures: Sequence[str] = ()) -> Gate:
-    """Any row can fail the gate, so Holm's correction runs over them all."""
+    """Finds the regressions. Any row can fail the gate, so Holm's correction runs over them all."""
     threshold = percent / 100
     tested = comparisons[comparisons["verdict"] != "untestable"]
     several = len(comparisons.drop_duplicates(["baseline", "candidate"])) > 1

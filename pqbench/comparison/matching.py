@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pqbench.comparison.readers import criterion
 from pqbench.comparison.readers.series import Name, Reading, Series
 from pqbench.comparison.result import Skip
+from pqbench.comparison.wording import first_few
 from pqbench.errors import InputError, unknown_name
 
 _MOST_NAMED = 8
@@ -25,7 +26,7 @@ class Side:
         return list(dict.fromkeys(getattr(series.name, part) for series in self.reading.series))
 
     def only(self, part: str, wanted: Iterable[str]) -> "Side":
-        """What does not name this part at all stays."""
+        """The side with only the `wanted` names in one part. What has no such part stays."""
         kept = {"", *(name.casefold() for name in wanted)}
         series = [s for s in self.reading.series if getattr(s.name, part).casefold() in kept]
         omitted = [o for o in self.reading.omitted if getattr(o.name, part).casefold() in kept]
@@ -141,7 +142,7 @@ def _variants(side: Side) -> set[str]:
 
 
 def _counterpart(series: Series, ours: list[Series], theirs: list[Series]) -> Series | None:
-    """Letter case counts only where two names differ by nothing else."""
+    """The same variant in `theirs`. Letter case counts only where nothing else tells two apart."""
     variant = series.name.variant.casefold()
     rivals, alike = ([s for s in c if s.name.variant.casefold() == variant] for c in (ours, theirs))
     if len(rivals) == len(alike) == 1:
@@ -150,7 +151,7 @@ def _counterpart(series: Series, ours: list[Series], theirs: list[Series]) -> Se
 
 
 def _lonely(side: Side, matched: set[Series]) -> list[Skip]:
-    """A whole variant that the other side lacks is one entry."""
+    """What only this side has. A whole variant that the other side lacks is one entry."""
     variants = {"", *(series.name.variant for series in matched)}
     left = (series.name for series in side.reading.series if series not in matched)
     names = (name if name.variant in variants else Name(variant=name.variant) for name in left)
@@ -161,16 +162,16 @@ def _nothing_in_common(baseline: Side, candidate: Side, same_operations: bool) -
     sides = (baseline, candidate)
     by_variant = "Choose with --baseline-variant and --candidate-variant"
     if same_operations:
-        part, cure = "variant", by_variant
+        part, hint = "variant", by_variant
     elif any(len(s.names("scheme")) > 1 for s in sides) and any(
         s.names("scheme") == [""] for s in sides
     ):
-        part, cure = "scheme", "Choose with --scheme"
+        part, hint = "scheme", "Choose with --scheme"
     else:
-        part, cure = "operation", f"Name them alike, or pair two of them. {by_variant}"
+        part, hint = "operation", f"Name them alike, or pair two of them. {by_variant}"
     holdings = " ".join(f"The {side.role} has {_holding(side, part)}." for side in sides)
     return InputError(
-        f"{baseline.label} and {candidate.label} have no {part} in common. {holdings} {cure}."
+        f"{baseline.label} and {candidate.label} have no {part} in common. {holdings} {hint}."
     )
 
 
@@ -179,5 +180,4 @@ def _holding(side: Side, part: str) -> str:
     if part == "operation":
         cells = (series.name._replace(variant="") for series in side.reading.series)
         names = list(dict.fromkeys(map(str, cells)))
-    more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
-    return ", ".join(names[:_MOST_NAMED]) + more or "none"
+    return first_few(names, _MOST_NAMED) or "none"

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from pqbench.analysis.ratios import columns_of
-from pqbench.comparison.conversion import in_one_unit
 from pqbench.comparison.matching import Pair
 from pqbench.comparison.readers.series import Series
+from pqbench.comparison.readers.units import COUNTERS, NANOSECONDS, SOME_COUNTER, factor, in_words
 from pqbench.comparison.result import SIDES
+from pqbench.errors import InputError
 from pqbench.schemes import describe
 from pqbench.stats.cautions import too_few_warning
 from pqbench.stats.centres import Centre, Replicates
@@ -27,13 +28,15 @@ _ZERO = (
 )
 _THOUSANDFOLD = "The ratio is near a power of 1,000: check each side's unit and decimal mark."
 _OTHER_WORK = "The work differs between variants, so this ratio of times is no speedup."
+# Two measurements of one counter's rate agree more closely than this.
+_SAME_RATE = 1e-3
 
 
 def compare_series(
     pair: Pair, labels: tuple[str, str], centre: Centre | None, *, paired: bool
 ) -> tuple[dict[str, object], tuple[Floats, Floats]]:
     """A row, with the verdict that it would have alone; and some of each side's centres."""
-    baseline, candidate, converted = in_one_unit(pair.baseline, pair.candidate)
+    baseline, candidate, converted = _in_one_unit(pair.baseline, pair.candidate)
     sides = [baseline, candidate]
     scheme = baseline.name.scheme or candidate.name.scheme
     operation = baseline.name.operation or candidate.name.operation
@@ -68,9 +71,43 @@ def compare_series(
 
 
 def does_other_work(pair: Pair) -> bool:
-    """As a batch of Keccak does, whose size is the variant's own."""
+    """Whether the work differs between the two variants, as in a batch of Keccak."""
     first, second = pair.baseline.name, pair.candidate.name
     return first.variant != second.variant and not describe(*first[:2]).comparable
+
+
+def _in_one_unit(baseline: Series, candidate: Series) -> tuple[Series, Series, list[str]]:
+    """Both sides in one unit, the baseline's if it can be; with a note unless both are times."""
+    sides, units = (baseline, candidate), {baseline.unit, candidate.unit}
+    rates = [side.rate_hz for side in sides if side.rate_hz]
+    rates_differ = len(rates) == 2 and not math.isclose(rates[0], rates[1], rel_tol=_SAME_RATE)
+    if rates_differ or (rates and units & NANOSECONDS.keys()):
+        first, second, _ = _in_one_unit(*map(_as_time, sides))
+        at = " and ".join(f"{rate / 1e6:,.1f} MHz" for rate in rates)
+        return first, second, [f"Ticks were converted to time, at the recorded {at}."]
+    if (scale := factor(candidate.unit, baseline.unit)) is not None:
+        return baseline, _scaled(candidate, scale, baseline.unit), []
+    if "" in units or (SOME_COUNTER in units and units & set(COUNTERS)):
+        vague = "" if "" in units else SOME_COUNTER
+        role = "baseline" if baseline.unit == vague else "candidate"
+        (unit,) = units - {vague}
+        note = f"The {role} does not say its unit, and was taken to be in {in_words(unit)} too."
+        return replace(baseline, unit=unit), replace(candidate, unit=unit), [note]
+    raise InputError(
+        f"For {baseline.name}, the baseline is in {in_words(baseline.unit)} and the candidate in "
+        f"{in_words(candidate.unit)}, and no rate that converts them is known. "
+        "Record both sides in one unit."
+    )
+
+
+def _as_time(series: Series) -> Series:
+    if not series.rate_hz:
+        return series
+    return replace(_scaled(series, 1e9 / series.rate_hz, "ns"), rate_hz=None)
+
+
+def _scaled(series: Series, scale: float, unit: str) -> Series:
+    return replace(series, unit=unit, values=series.values * scale if scale != 1 else series.values)
 
 
 def _like_summaries(sides: list[Series]) -> Centre | None:
@@ -82,7 +119,7 @@ def _like_summaries(sides: list[Series]) -> Centre | None:
 def _with_advice(found: Speedup, sides: list[Series]) -> Speedup:
     warnings = [note for note in found.warnings if note != too_few_warning(found.processes)]
     if short := [side for side in sides if side.sizes.size < MIN_PROCESSES]:
-        count = f"{found.processes} process{'es' * (found.processes > 1)}"
+        count = f"{found.processes} {'processes' if found.processes > 1 else 'process'}"
         advice = " ".join(dict.fromkeys(side.format.advice for side in short))
         warnings.append(f"Only {count}: a verdict needs at least {MIN_PROCESSES} a side. {advice}")
     faults = list(dict.fromkeys(side.fault for side in sides if side.fault))

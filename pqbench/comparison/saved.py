@@ -74,7 +74,8 @@ def compare_saved(request: Request) -> Report:
     labels = (baseline.label, candidate.label)
     found = [compare_series(pair, labels, request.centre, paired=paired) for pair in pairs]
     warnings = [] if paired else [_NOT_INTERLEAVED]
-    warnings += [_SAME] * all(np.array_equal(p.baseline.values, p.candidate.values) for p in pairs)
+    if all(np.array_equal(pair.baseline.values, pair.candidate.values) for pair in pairs):
+        warnings.append(_SAME)
     warnings += _machines([pair.baseline for pair in pairs], [pair.candidate for pair in pairs])
     rows = pd.DataFrame([row for row, _ in found]).assign(family=0)
     rows = with_holm(rows, ["family"])[list(_COLUMNS)]
@@ -95,7 +96,7 @@ def compare_saved(request: Request) -> Report:
 
 
 def as_path(given: str | os.PathLike[str], role: str) -> Path:
-    """An unset variable in a script must not stand for the current folder."""
+    """A side's path. An unset variable in a script must not stand for the current folder."""
     if not os.fspath(given):
         raise InputError(f"The {role} is empty. Give a file or a folder.")
     return Path(os.path.expanduser(given))  # noqa: PTH111
@@ -106,7 +107,7 @@ def _label(path: Path) -> str:
 
 
 def _machines(baseline: list[Series], candidate: list[Series]) -> list[str]:
-    """Each tool describes a machine in its own way, so only one tool's words can be compared."""
+    """A warning if the machines differ. Only one tool's words for them can be compared."""
     named = [series for series in (*baseline, *candidate) if series.machine]
     machines = list(dict.fromkeys(m for series in named for m in series.machine.split("\n")))
     if len(machines) < 2 or len({series.format for series in named}) > 1:

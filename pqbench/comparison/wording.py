@@ -138,6 +138,11 @@ def _prose(text: str) -> str:
     return literal(printable(text))
 
 
-def _listed(names: Sequence[str]) -> str:
-    listed, more = ", ".join(map(_name, names[:_MOST_LISTED])), len(names) - _MOST_LISTED
+def first_few(names: Sequence[str], most: int) -> str:
+    """The first `most` names, and how many more there are."""
+    listed, more = ", ".join(names[:most]), len(names) - most
     return f"{listed} and {more:,} more" if more > 0 else listed
+
+
+def _listed(names: Sequence[str]) -> str:
+    return first_few([_name(name) for name in names], _MOST_LISTED)

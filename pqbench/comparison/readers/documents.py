@@ -24,8 +24,8 @@ def parse(text: str) -> Any:
         ) from None
     except json.JSONDecodeError as error:
         several = " Keep each run in a file of its own, and give their folder."
-        cure = several if error.msg == "Extra data" else " If it was cut short, record it again."
-        raise InputError(f"line {error.lineno}: the JSON is broken ({error.msg}).{cure}") from None
+        hint = several if error.msg == "Extra data" else " If it was cut short, record it again."
+        raise InputError(f"line {error.lineno}: the JSON is broken ({error.msg}).{hint}") from None
     except ValueError:
         raise InputError("it holds a number of thousands of digits. Correct it.") from None
 
@@ -38,12 +38,12 @@ def expect(value: object, kind: type[Kind], place: str) -> Kind:
 
 
 def text(value: object, place: str) -> str:
-    """JSON can spell half of a character, which no output could hold."""
+    """A string that can be printed. JSON can spell half of a character, which no output holds."""
     return expect(value, str, place).encode(errors="replace").decode()
 
 
 def times(values: list[Any], place: Callable[[int], str]) -> Floats:
-    """`place` says where the value at an index stands in the file."""
+    """The values as times. For an error, `place` says where the one at an index is in the file."""
     try:
         if not set(map(type, values)) <= {int, float}:
             raise TypeError
@@ -52,7 +52,7 @@ def times(values: list[Any], place: Callable[[int], str]) -> Floats:
         array = np.array([_number(value) for value in values])
     if not (good := are_times(array)).all():
         first = int(good.argmin())
-        quotes = " In JSON, a number has no quotes." * isinstance(values[first], str)
+        quotes = " In JSON, a number has no quotes." if isinstance(values[first], str) else ""
         raise bad_time(place(first), "" if values[first] is None else values[first], quotes)
     return array
 

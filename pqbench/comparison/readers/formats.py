@@ -8,9 +8,8 @@ from pqbench.comparison.readers import (
     documents,
     google_benchmark,
     hyperfine,
-    liboqs,
-    pq_crystals,
     pyperf,
+    speed_programs,
     supercop,
     table,
 )
@@ -24,6 +23,12 @@ _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$|[-\d.eE+]+\s*[,\]]
 _JSON_FURTHER_DOWN = re.compile(
     r'^\{\s*"(?:context|benchmarks|results|metadata|sampling_mode|iters)"\s*:', re.M
 )
+# What marks each format of plain lines, and its reader. The first that fits decides.
+_READERS_OF_LINES = (
+    (speed_programs.LIBOQS_HEADER, speed_programs.read_liboqs),
+    (speed_programs.PQ_CRYSTALS_MEDIAN, speed_programs.read_pq_crystals),
+    (supercop.SIGN, supercop.read),
+)
 
 
 def read_file(path: Path, hints: Hints) -> Reading:
@@ -31,12 +36,9 @@ def read_file(path: Path, hints: Hints) -> Reading:
     head = text[:HEAD]
     if _JSON.match(head):
         return _read_json(text, path, hints)
-    if liboqs.recognises(head):
-        return liboqs.read(text.split("\n"))
-    if pq_crystals.recognises(head):
-        return pq_crystals.read(text.split("\n"))
-    if supercop.recognises(head):
-        return supercop.read(text.split("\n"))
+    for sign, read in _READERS_OF_LINES:
+        if sign.search(head):
+            return read(text.split("\n"))
     if start := _JSON_FURTHER_DOWN.search(head):
         line = head.count("\n", 0, start.start()) + 1
         raise InputError(

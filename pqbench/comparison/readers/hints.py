@@ -20,7 +20,7 @@ class Hints:
 
 
 def make_hints(value: str, operation: str, process: str, unit: str, decimal: str) -> Hints:
-    """From the words that the user typed."""
+    """The hints for the words that the user typed. Raises InputError for one of no use."""
     mark = {sign: word for word, sign in DECIMAL_MARKS.items()}.get(decimal, decimal.lower())
     if mark and mark not in DECIMAL_MARKS:
         raise unknown_name("decimal mark", decimal, DECIMAL_MARKS)

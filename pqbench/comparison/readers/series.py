@@ -79,6 +79,7 @@ class Reading:
 def one_process(
     name: Name, format_: Format, unit: str, values: ArrayLike, *, summary: Summary = ""
 ) -> Series:
+    """The series of a file, or of a part of one, that a single process wrote."""
     array = np.asarray(values, np.float64)
     return Series(name, format_, unit, array, np.array([array.size]), summary)
 

@@ -21,7 +21,7 @@ _TELLING_VALUES, _TELLING_DIGITS = 5, 12
 
 
 def read_side(path: Path, hints: Hints) -> Reading:
-    """It has at least one series."""
+    """Reads a file or a folder. Raises InputError unless it has at least one series."""
     if not path.exists():
         raise InputError(f"There is no file or folder {path}. Check the path.")
     is_collection = path.is_dir() and not stored_run.is_run(path)
@@ -87,7 +87,7 @@ def _read_all(paths: list[Path], folder: Path, hints: Hints) -> Reading:
 
 
 def _mark(reading: Reading) -> bytes | None:
-    """The same for a copy, which is no second process."""
+    """A hash that shows a copy, which is no second process; None if the values tell too little."""
     digest, distinct = hashlib.sha256(), set()
     for series in reading.series:
         digest.update(repr(series.name).encode())
@@ -113,7 +113,7 @@ def _nested(folder: Path, levels: int) -> Iterator[Path]:
 
 
 def _entries(folder: Path) -> list[Path]:
-    """With run-2 before run-10, which is likely the order of measuring."""
+    """What a folder shows, with run-2 before run-10, which is likely the order of measuring."""
 
     def order(path: Path) -> str:
         return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), path.name)

@@ -17,7 +17,7 @@ FORMAT = Format("pqbench", "Measure with 5 processes or more, as every profile d
 
 
 def is_run(folder: Path) -> bool:
-    """Or what is left of one. Its experiments must not pass for repeats of each other."""
+    """Whether it holds a run, or what is left of one, whose experiments are no repeats."""
     indexed = files.is_finished(folder) and (folder / files.SETUP).is_file()
     return indexed or bool(files.process_files(folder) or files.finished_experiments(folder))
 

@@ -28,7 +28,7 @@ FORMAT = Format(
 _PREFIX = r"\d{8} +\S+ +\S+ +\d{8} +\S+ +(\S+) +"
 _TIMING = re.compile(r"(?:\w+_)?cycles")
 _LINE = re.compile(rf"\s*(?:{_PREFIX})?(\S+)\s*(.*)")
-_SIGN = re.compile(rf"^\s*(?:{_PREFIX}|\w+_cycles (?:-|\d+) |cpucycles_implementation )", re.M)
+SIGN = re.compile(rf"^\s*(?:{_PREFIX}|\w+_cycles (?:-|\d+) |cpucycles_implementation )", re.M)
 _PLAIN = re.compile(r"[0-9]{1,19}(?:\s+[0-9]{1,19})*")
 _DELTAS = re.compile(r"([0-9]{1,19})\s+((?:[+-][0-9]{1,19})+)")
 _DELTA = re.compile(r"[+-][0-9]+")
@@ -43,10 +43,6 @@ class _Process:
     facts: dict[str, str] = field(default_factory=dict)
     samples: dict[str, "array[float]"] = field(default_factory=dict)
     summaries: set[str] = field(default_factory=set)
-
-
-def recognises(head: str) -> bool:
-    return bool(_SIGN.search(head))
 
 
 def read(lines: Iterable[str]) -> Reading:

@@ -70,7 +70,8 @@ def find_header(head: str, hints: Hints) -> Header:
             # Under a number, a lone heading is a stray word among the values.
             elif any(numeric) and not any(map(_NUMBER.fullmatch, earlier)):
                 (above_numbers if numeric[0] else others).append((number, delimiter, cells))
-    for number, delimiter, cells in above_numbers or others:
+    if possible := above_numbers or others:
+        number, delimiter, cells = possible[0]
         return _header(number, delimiter, cells, hints)
     return _without_header(lines, hints)
 
@@ -142,7 +143,7 @@ def _value_columns(cells: list[str], hints: Hints) -> list[int]:
 
 
 def _holds_times(heading: str) -> bool:
-    """As `cycles` and `Time (ms)` do, but not `calls/s` or `stddev (ns)`."""
+    """Whether it heads times, as `cycles` and `Time (ms)` do, but not `stddev (ns)`."""
     words, unit = words_of(heading), unit_in(heading)
     others = {word.removesuffix("s") for word in words if not (unit and unit_named(word))}
     return bool(unit or others & _TIME_WORDS) and others <= _TIME_WORDS | _FILLERS

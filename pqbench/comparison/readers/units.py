@@ -36,14 +36,14 @@ def words_of(heading: str) -> list[str]:
 
 
 def unit_in(heading: str) -> str:
-    """As in `Time (ms)` and `ns/op`, but not in `calls/s`."""
+    """The unit that a heading names, as in `Time (ms)` and `ns/op`, but not in `calls/s`."""
     words = words_of(heading)
     before_rate = words[: words.index("per")] if "per" in words else words
     return unit_named(heading) or next(filter(None, map(unit_named, before_rate)), UNNAMED)
 
 
 def is_rate(heading: str) -> bool:
-    """As `items_per_second` and `throughput` are, where more is faster."""
+    """Whether more is faster under this heading, as for `items_per_second` and `throughput`."""
     words = words_of(heading)
     return not unit_in(heading) and any(word in _RATES or unit_named(word) for word in words)
 
