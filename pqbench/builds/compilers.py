@@ -73,15 +73,9 @@ def find_compiler(name: str | None = None) -> Compiler:
 
 def compilers_on_path() -> list[str]:
     """The names of GCC and Clang, with and without a version."""
-    names = {
-        path.name
-        for folder in os.get_exec_path()
-        for family in ("gcc", "clang")
-        for path in Path(folder).glob(f"{family}*")
-    }
-    return sorted(
-        n for n in names if re.fullmatch(r"(gcc|clang)(-?[\d.]+)?", n) and shutil.which(n)
-    )
+    names = {path.name for folder in os.get_exec_path() for path in Path(folder).glob("*")}
+    likely = (name for name in names if re.fullmatch(r"(gcc|clang)(-?[\d.]+)?", name))
+    return sorted(filter(shutil.which, likely))
 
 
 def other_family(usual: Compiler) -> str | None:
@@ -90,11 +84,8 @@ def other_family(usual: Compiler) -> str | None:
     numbers = {}
     for name in compilers_on_path():
         with suppress(MachineError):
-            if (
-                name.startswith(family)
-                and (found := find_compiler(name)).is_clang != usual.is_clang
-            ):
-                numbers[name] = found.number
+            if name.startswith(family) and find_compiler(name).is_clang != usual.is_clang:
+                numbers[name] = find_compiler(name).number
     usable = (name for name in numbers if numbers[name] >= oldest)
     # Of two names for one compiler, the one that tells its version.
     return max(usable, key=lambda name: (numbers[name], len(name)), default=None)

@@ -8,13 +8,7 @@ from typing import Protocol, cast
 
 import yaml
 
-from pqbench.builds.cache import (
-    cache_folder,
-    entry_path,
-    find_files,
-    hash_files,
-    make_folder,
-)
+from pqbench.builds.cache import cache_folder, entry_path, find_files, hash_files, make_folder
 from pqbench.builds.peers.catalogue import KEM_PEER, PEERS, Peer, find_peer
 from pqbench.builds.peers.installation import Installation, ManifestKeys
 from pqbench.errors import MachineError, Unavailable

@@ -6,25 +6,23 @@ import re
 import shlex
 import shutil
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pqbench.builds.cache import find_files
-from pqbench.builds.compilers import Compiler, find_compiler
+from pqbench.builds.compilers import Compiler, compilers_on_path, find_compiler
 from pqbench.builds.peers.catalogue import Peer
 from pqbench.errors import MachineError
 from pqbench.processes import capture
 from pqbench.resources import PEER_SOURCES
-from pqbench.schemes import mldsa, mlkem
+from pqbench.schemes import FAMILIES
 
 ManifestKeys = dict[str, Any]
 CRATE_FILES = ("Cargo.toml", "Cargo.lock", "src/*.rs")
 RUST_TARGET = "x86_64-unknown-linux-gnu"
 NEEDS_NETWORK = "The first installation needs the network, or a mirror of the registry."
-KEM_CALLS = ("keygen", "encaps", "decaps")
-DSA_CALLS = ("keygen", "sign", "verify")
 _HINTS = {
     "cargo": "Install Rust with rustup.",
     "rustc": "Install Rust with rustup.",
@@ -77,36 +75,29 @@ class Installation:
         named = {"compiler": compiler_setting(self.peer)} if self.peer.native else {}
         return named | {"cflags": [*self.peer.flags, *flags]}
 
-    @property
-    def mlkem_sets(self) -> list[str]:
-        """Such as '768'."""
-        return _sizes(mlkem.PARAMETERS) if self.peer.all_sets else ["768"]
-
-    @property
-    def mldsa_sets(self) -> list[str]:
-        return _sizes(mldsa.PARAMETERS) if self.peer.all_sets else ["65"]
-
-
-def _sizes(schemes: Iterable[str]) -> list[str]:
-    return [name.rpartition("-")[2] for name in schemes]
+    def schemes(self, **families: Callable[[str], ManifestKeys]) -> ManifestKeys:
+        """The manifest's `schemes`. Each family's function gets a size, such as '768'."""
+        return {
+            scheme.name: part_for(scheme.name.rpartition("-")[2])
+            for family, part_for in families.items()
+            for scheme in FAMILIES[family].schemes
+            if self.peer.all_sets or scheme.name == FAMILIES[family].usual_scheme
+        }
 
 
-def mlkem_symbols(size: str, operations: Iterable[str] = KEM_CALLS) -> dict[str, str]:
-    """As the shims name them."""
-    return {operation: f"peer_mlkem{size}_{operation}" for operation in operations}
-
-
-def mldsa_symbols(size: str, operations: Iterable[str] = DSA_CALLS) -> dict[str, str]:
-    return {operation: f"peer_mldsa{size}_{operation}" for operation in operations}
+def shim_symbols(family: str, size: str, operations: Iterable[str] = ()) -> dict[str, str]:
+    """What our shims call the operations; by default, the family's whole calls."""
+    names = operations or FAMILIES[family].whole_calls
+    return {operation: f"peer_{family}{size}_{operation}" for operation in names}
 
 
 def prefixed(prefix: str, functions: Mapping[str, str]) -> dict[str, str]:
-    """For a peer's own functions, where they have the harness's signatures and need no shim."""
+    """The symbols of a peer's own functions, where their signatures need no shim."""
     return {operation: prefix + name for operation, name in functions.items()}
 
 
 def always_checked(symbols: Mapping[str, str]) -> dict[str, str]:
-    """For an API that cannot leave out the key checks: both forms are one function."""
+    """Adds the checked forms as the same functions, for an API that always checks keys."""
     return {**symbols, "encaps_checked": symbols["encaps"], "decaps_checked": symbols["decaps"]}
 
 
@@ -128,7 +119,7 @@ def find_tool(name: str) -> str:
 def run_tool(
     command: Sequence[str], folder: Path, *, hint: str = "", extra: Mapping[str, str] | None = None
 ) -> str:
-    """Its standard output. A failure shows the end of its messages, the command and `cure`."""
+    """Its standard output. A failure shows the end of its messages, the command and `hint`."""
     kept = {name: text for name, text in os.environ.items() if not _BUILD_SETTINGS.fullmatch(name)}
     program = find_tool(command[0])
     done = capture([program, *command[1:]], folder, environment=kept | dict(extra or {}))
@@ -150,21 +141,18 @@ def compiler_setting(peer: Peer) -> str:
 
 
 def fixed_toolchain(peer: Peer) -> str:
-    """For C that is compiled at installation."""
+    """Identifies the compiler of C that is compiled at installation."""
     return f"{compiler_setting(peer)} {compiler_for(peer).identity}"
 
 
 def source_toolchain(peer: Peer) -> str:
-    """For C that the manifest compiles: only a native build has a compiler of its own."""
+    """Identifies the compiler of C that the manifest compiles. Only a native build names one."""
     return fixed_toolchain(peer) if peer.native else ""
 
 
 def best_compiler_name() -> str:
     """The newest Clang on the PATH, else GCC."""
-    names = {path.name for folder in os.get_exec_path() for path in Path(folder).glob("clang*")}
-    clangs = [
-        name for name in sorted(names) if re.fullmatch(r"clang(-\d+)?", name) and shutil.which(name)
-    ]
+    clangs = [name for name in compilers_on_path() if re.fullmatch(r"clang(-\d+)?", name)]
     return max(clangs, key=_clang_version, default="gcc")
 
 

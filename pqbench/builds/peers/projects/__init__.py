@@ -1,1 +1,1 @@
-"""One module for each project that peers come from. store.Project says what each defines."""
+"""One module for each project that peers come from. peers.Project says what each defines."""

@@ -6,8 +6,7 @@ from pqbench.builds.peers.installation import (
     Installation,
     ManifestKeys,
     always_checked,
-    mldsa_symbols,
-    mlkem_symbols,
+    shim_symbols,
     source_toolchain,
 )
 
@@ -40,8 +39,7 @@ def install(installation: Installation) -> ManifestKeys:
         "sources": list(_COMMON_SOURCES),
         "include": [".", "include", f"{_S2N_BIGNUM}/include"],
         "defines": dict.fromkeys(_RELEASE_DEFINES, 1),
-        "schemes": {f"ML-KEM-{size}": _mlkem(size) for size in installation.mlkem_sets}
-        | {f"ML-DSA-{size}": _mldsa(size) for size in installation.mldsa_sets},
+        "schemes": installation.schemes(mlkem=_mlkem, mldsa=_mldsa),
     }
 
 
@@ -49,7 +47,7 @@ def _mlkem(size: str) -> ManifestKeys:
     return {
         "sources": [_MLKEM_ASSEMBLY, "shims/awslc_mlkem.c"],
         "defines": {"PEER_SET": size},
-        "symbols": always_checked(mlkem_symbols(size)),
+        "symbols": always_checked(shim_symbols("mlkem", size)),
     }
 
 
@@ -57,5 +55,5 @@ def _mldsa(size: str) -> ManifestKeys:
     return {
         "sources": [_MLDSA_ASSEMBLY, "shims/awslc_mldsa.c"],
         "defines": {"PEER_SET": size},
-        "symbols": mldsa_symbols(size),
+        "symbols": shim_symbols("mldsa", size),
     }

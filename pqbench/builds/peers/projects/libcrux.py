@@ -3,19 +3,17 @@
 from pqbench.builds.peers.catalogue import Peer
 from pqbench.builds.peers.installation import (
     CRATE_FILES,
-    KEM_CALLS,
     RUST_TARGET,
     Installation,
     ManifestKeys,
     crate_versions,
-    mldsa_symbols,
-    mlkem_symbols,
     run_tool,
+    shim_symbols,
 )
 from pqbench.resources import PEER_SOURCES
 
 OWN_FILES = CRATE_FILES
-_OPERATIONS = (*KEM_CALLS, "encaps_checked", "decaps_checked")
+_CALLS = ("keygen", "encaps", "decaps", "encaps_checked", "decaps_checked")
 
 
 def toolchain(peer: Peer) -> str:
@@ -29,14 +27,10 @@ def install(installation: Installation) -> ManifestKeys:
     return {
         "description": f"libcrux's AVX2 code: {rustc}, -O3, LTO, target-cpu={cpu}",
         "version": crate_versions("libcrux-ml-kem", "libcrux-ml-dsa"),
-        "schemes": {
-            f"ML-KEM-{size}": {"sources": [kem], "symbols": mlkem_symbols(size, _OPERATIONS)}
-            for size in installation.mlkem_sets
-        }
-        | {
-            f"ML-DSA-{size}": {"sources": [dsa], "symbols": mldsa_symbols(size)}
-            for size in installation.mldsa_sets
-        },
+        "schemes": installation.schemes(
+            mlkem=lambda size: {"sources": [kem], "symbols": shim_symbols("mlkem", size, _CALLS)},
+            mldsa=lambda size: {"sources": [dsa], "symbols": shim_symbols("mldsa", size)},
+        ),
     }
 
 

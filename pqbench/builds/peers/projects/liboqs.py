@@ -15,9 +15,9 @@ from pqbench.builds.peers.installation import (
     crate_version,
     find_tool,
     fixed_toolchain,
-    mldsa_symbols,
     prefixed,
     run_tool,
+    shim_symbols,
 )
 from pqbench.builds.recipe import LAYOUT_FLAGS
 from pqbench.schemes.other_kem import KemSizes
@@ -51,20 +51,18 @@ def install(installation: Installation) -> ManifestKeys:
         schemes = {name: _other_kem(source, theirs) for name, theirs in _OTHER_KEMS.items()}
     else:
         built = _build(installation, source, _ALGORITHMS)
-        schemes = {f"ML-KEM-{size}": _mlkem(size) for size in installation.mlkem_sets}
-        schemes |= {f"ML-DSA-{size}": _mldsa(size) for size in installation.mldsa_sets}
+        schemes = installation.schemes(mlkem=_mlkem, mldsa=_mldsa)
     return built | {"schemes": schemes}
 
 
 def _build(installation: Installation, source: Path, algorithms: Iterable[str]) -> ManifestKeys:
     """Keeps the archive, and returns what the manifest says of it."""
-    extensions = [
-        flag for flag in installation.peer.flags if not flag.startswith(("-O", "-march="))
-    ]
-    target = " ".join([f"-march={installation.peer.cpu}", *extensions])
+    peer, scratch = installation.peer, installation.scratch
+    extensions = [flag for flag in peer.flags if not flag.startswith(("-O", "-march="))]
+    target = " ".join([f"-march={peer.cpu}", *extensions])
     settings = {
         "CMAKE_BUILD_TYPE": "Release",
-        "CMAKE_C_COMPILER": compiler_for(installation.peer).path,
+        "CMAKE_C_COMPILER": compiler_for(peer).path,
         "CMAKE_C_FLAGS": " ".join([*LAYOUT_FLAGS, *extensions]),
         "OQS_BUILD_ONLY_LIB": "ON",
         "OQS_MINIMAL_BUILD": ";".join(algorithms),
@@ -72,20 +70,18 @@ def _build(installation: Installation, source: Path, algorithms: Iterable[str]) 
         "OQS_ENABLE_KEM_HQC": "ON",
         # For one CPU, with no dispatch at run time.
         "OQS_DIST_BUILD": "OFF",
-        "OQS_OPT_TARGET": installation.peer.cpu,
+        "OQS_OPT_TARGET": peer.cpu,
         "OQS_USE_OPENSSL": "OFF",
     }
     options = [f"-D{name}={value}" for name, value in settings.items()]
-    run_tool(["cmake", "-S", str(source), "-B", ".", *options], installation.scratch)
-    run_tool(
-        ["cmake", "--build", ".", "--target", "oqs", f"-j{os.cpu_count()}"], installation.scratch
-    )
-    installation.keep(installation.scratch / "lib/liboqs.a", "liboqs.a")
+    run_tool(["cmake", "-S", str(source), "-B", ".", *options], scratch)
+    run_tool(["cmake", "--build", ".", "--target", "oqs", f"-j{os.cpu_count()}"], scratch)
+    installation.keep(scratch / "lib/liboqs.a", "liboqs.a")
     return {
         "description": f"liboqs: CMake's Release build, {target}",
         "version": crate_version("oqs-sys").partition("+liboqs-")[2],
         # The record must name the compiler that made the archive, whatever the study's is.
-        "compiler": compiler_setting(installation.peer),
+        "compiler": compiler_setting(peer),
         **installation.c_settings(),
         "sources": ["liboqs.a"],
         "ldflags": ["-pthread"],
@@ -124,5 +120,5 @@ def _mldsa(size: str) -> ManifestKeys:
             "PEER_RANDOMBYTES": "OQS_randombytes",
             **prefixed(theirs, {"PEER_KEYGEN": "keypair", "PEER_SIGN": "signature"}),
         },
-        "symbols": mldsa_symbols(size, ["keygen", "sign"]) | {"verify": f"{theirs}verify"},
+        "symbols": shim_symbols("mldsa", size, ["keygen", "sign"]) | {"verify": f"{theirs}verify"},
     }

@@ -14,9 +14,8 @@ from pqbench.builds.peers.installation import (
     ManifestKeys,
     always_checked,
     compiler_for,
-    mldsa_symbols,
-    mlkem_symbols,
     run_tool,
+    shim_symbols,
 )
 from pqbench.errors import MachineError, Unavailable
 
@@ -84,22 +83,23 @@ def install(installation: Installation) -> ManifestKeys:
     link_flags = ["-shared", "-Wl,-z,now,--no-as-needed,-rpath,$ORIGIN"]
     flags = ["-O3", "-fPIC", f"-I{found.include}", *link_flags]
 
-    def shim(family: str, size: str, symbols: dict[str, str]) -> ManifestKeys:
+    def shim(family: str, size: str) -> str:
         library = f"{family}{size}.so"
         inputs = [f"-DPEER_SET={size}", f"shims/openssl_{family}.c", "scratch/stand-in.so"]
         compiler.run([*flags, *inputs, "-o", library], installation.folder)
-        notes = dict(_MLDSA_NOTES) if family == "mldsa" else dict.fromkeys(symbols, _EXPANDS)
-        return {"library": library, "symbols": symbols, "notes": notes}
+        return library
 
-    schemes = {
-        f"ML-KEM-{size}": shim("mlkem", size, always_checked(mlkem_symbols(size)))
-        for size in installation.mlkem_sets
-    } | {
-        f"ML-DSA-{size}": shim("mldsa", size, mldsa_symbols(size))
-        for size in installation.mldsa_sets
-    }
+    def mlkem(size: str) -> ManifestKeys:
+        symbols = always_checked(shim_symbols("mlkem", size))
+        notes = dict.fromkeys(symbols, _EXPANDS)
+        return {"library": shim("mlkem", size), "symbols": symbols, "notes": notes}
+
+    def mldsa(size: str) -> ManifestKeys:
+        symbols = shim_symbols("mldsa", size)
+        return {"library": shim("mldsa", size), "symbols": symbols, "notes": dict(_MLDSA_NOTES)}
+
     return {
         "description": "OpenSSL's default provider, as it was found built",
         "version": found.version,
-        "schemes": schemes,
+        "schemes": installation.schemes(mlkem=mlkem, mldsa=mldsa),
     }

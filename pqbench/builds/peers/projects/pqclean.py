@@ -4,13 +4,14 @@ from pqbench.builds.peers.installation import (
     Installation,
     ManifestKeys,
     crate_versions,
-    mldsa_symbols,
-    mlkem_symbols,
     prefixed,
+    shim_symbols,
     source_toolchain,
 )
+from pqbench.schemes import SCHEMES
 
 OWN_FILES = ("Cargo.lock", "shims/peer.h", "shims/pqclean_*", "shims/randomised_mldsa.c")
+_FOLDERS = {"mlkem": "pqclean/crypto_kem", "mldsa": "pqclean/crypto_sign"}
 _MLKEM_FUNCTIONS = {
     "ntt": "poly_ntt",
     "invntt": "poly_invntt_tomont",
@@ -62,12 +63,12 @@ def install(installation: Installation) -> ManifestKeys:
     installation.keep(crates["pqcrypto-mlkem"] / "pqclean/common/compat.h", "common/compat.h")
     if edition == "avx2":
         installation.keep(crates["pqcrypto-internals"] / "cfiles/keccak4x", "keccak4x")
-    for size in installation.mlkem_sets:
-        name = f"ml-kem-{size}"
-        installation.keep(crates["pqcrypto-mlkem"] / "pqclean/crypto_kem" / name / edition, name)
-    for size in installation.mldsa_sets:
-        name = f"ml-dsa-{size}"
-        installation.keep(crates["pqcrypto-mldsa"] / "pqclean/crypto_sign" / name / edition, name)
+    schemes = installation.schemes(
+        mlkem=lambda size: _mlkem(size, edition), mldsa=lambda size: _mldsa(size, edition)
+    )
+    for scheme in schemes:
+        family, name = SCHEMES[scheme].family, scheme.lower()
+        installation.keep(crates[f"pqcrypto-{family}"] / _FOLDERS[family] / name / edition, name)
     return {
         "description": f"PQClean's {'AVX2' if edition == 'avx2' else 'portable'} code",
         "version": crate_versions("pqcrypto-mlkem", "pqcrypto-mldsa"),
@@ -75,8 +76,7 @@ def install(installation: Installation) -> ManifestKeys:
         "sources": ["shims/pqclean_common.c"],
         "include": ["common"],
         "defines": {f"PEER_{edition.upper()}": 1},
-        "schemes": {f"ML-KEM-{size}": _mlkem(size, edition) for size in installation.mlkem_sets}
-        | {f"ML-DSA-{size}": _mldsa(size, edition) for size in installation.mldsa_sets},
+        "schemes": schemes,
     }
 
 
@@ -88,7 +88,7 @@ def _mlkem(size: str, edition: str) -> ManifestKeys:
         "defines": {"PEER_SET": size},
         "symbols": {
             **prefixed(f"PQCLEAN_MLKEM{size}_{edition.upper()}_", _MLKEM_FUNCTIONS),
-            **mlkem_symbols(size, ["noise_batch", "noise_keygen"]),
+            **shim_symbols("mlkem", size, ["noise_batch", "noise_keygen"]),
             "keccak": "peer_keccak",
         },
         "notes": dict(_MLKEM_NOTES[edition]),
@@ -107,7 +107,7 @@ def _mldsa(size: str, edition: str) -> ManifestKeys:
         },
         "symbols": {
             **prefixed(theirs, _MLDSA_FUNCTIONS),
-            **mldsa_symbols(size, ["expand_s", "expand_mask", "keygen", "sign"]),
+            **shim_symbols("mldsa", size, ["expand_s", "expand_mask", "keygen", "sign"]),
             "keccak": "peer_keccak",
         },
         "notes": dict.fromkeys(("power2round", "decompose", "use_hint"), _NOT_NEGATIVE),

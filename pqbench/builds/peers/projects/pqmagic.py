@@ -8,9 +8,9 @@ from pqbench.builds.peers.installation import (
     NEEDS_NETWORK,
     Installation,
     ManifestKeys,
-    mldsa_symbols,
     prefixed,
     run_tool,
+    shim_symbols,
     source_toolchain,
 )
 from pqbench.resources import PEER_SOURCES
@@ -46,8 +46,7 @@ def install(installation: Installation) -> ManifestKeys:
         "include": [".", "include", "utils"],
         # Without it, PQMagic hashes with SM3.
         "defines": {"USE_SHAKE": 1},
-        "schemes": {f"ML-KEM-{size}": _mlkem(size) for size in installation.mlkem_sets}
-        | {f"ML-DSA-{size}": _mldsa(size) for size in installation.mldsa_sets},
+        "schemes": installation.schemes(mlkem=_mlkem, mldsa=_mldsa),
     }
 
 
@@ -65,5 +64,6 @@ def _mldsa(size: str) -> ManifestKeys:
         "sources": [f"{_MLDSA}/*.c", "shims/pqmagic_mldsa.c"],
         "include": [_MLDSA],
         "defines": {"ML_DSA_MODE": size, "PEER_SET": size},
-        "symbols": mldsa_symbols(size) | {"keygen": f"pqmagic_ml_dsa_{size}_std_keypair_internal"},
+        "symbols": shim_symbols("mldsa", size)
+        | {"keygen": f"pqmagic_ml_dsa_{size}_std_keypair_internal"},
     }
