@@ -6,11 +6,7 @@ from pathlib import Path
 
 from pqbench.builds.binaries.elf import movable_sections, shared_dependencies
 from pqbench.builds.binaries.instruction_sets import instruction_sets
-from pqbench.builds.builder import (
-    LIBRARY,
-    RANDOMBYTES,
-    choose_builder,
-)
+from pqbench.builds.builder import LIBRARY, RANDOMBYTES, choose_builder
 from pqbench.builds.cache import (
     content_key,
     entry_path,

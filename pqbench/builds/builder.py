@@ -61,11 +61,12 @@ class Builder:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         self.recipe, self.folder = recipe, folder
         self.flags = [*recipe.common_flags, *recipe.flags]
+        self.symbols = list(recipe.symbols.values())
         self.commands: list[list[str]] = []
 
     def build(self) -> list[str]:
         """Makes LIBRARY, and returns its objects."""
-        objects = self._optimise_together(self._compile())
+        objects = self._optimise_together(self._compile(self.recipe.sources))
         inputs = [*objects, *self.recipe.link_flags]
         self._run([[*link_flags_of(self.recipe.compiler), *inputs, "-o", LIBRARY]], self.folder)
         return objects
@@ -73,12 +74,11 @@ class Builder:
     def _source_flags(self, source: str) -> list[str]:
         return self.flags
 
-    def _compile(self, sources: list[str] | None = None) -> list[str]:
-        chosen = self.recipe.sources if sources is None else sources
-        objects = [f"{index:03}.o" for index in range(len(chosen))]
+    def _compile(self, sources: Sequence[str]) -> list[str]:
+        objects = [f"{index:03}.o" for index in range(len(sources))]
         commands = [
             [*self._source_flags(source), "-c", source, "-o", str(self.folder / name)]
-            for name, source in zip(objects, chosen, strict=True)
+            for name, source in zip(objects, sources, strict=True)
         ]
         self._run(commands, self.recipe.root)
         return objects
@@ -144,27 +144,21 @@ class SourceBuilder(Builder):
             self._link(theirs)
         except VariantError as error:
             defined = defined_symbols(map(self._readable, theirs))
-            blamed = [
-                name for name in recipe.symbols.values() if diagnostics.mentions(str(error), name)
-            ]
-            diagnostics.require_functions(
-                blamed, defined, [recipe.root / name for name in compiled]
-            )
+            blamed = [name for name in self.symbols if diagnostics.mentions(str(error), name)]
+            files = [recipe.root / name for name in compiled]
+            diagnostics.require_functions(blamed, defined, files)
             raise
-        diagnostics.require_functions(
-            list(recipe.symbols.values()), defined_symbols([self.folder / _REDUCED])
-        )
+        diagnostics.require_functions(self.symbols, defined_symbols([self.folder / _REDUCED]))
         return [_REDUCED]
 
     def _source_flags(self, source: str) -> list[str]:
         return [*source_flags(source), *self.flags]
 
     def _without_programs(self, objects: list[str]) -> list[str]:
-        """A wildcard may take in test programs, and two mains do not link."""
-        wanted = set(self.recipe.symbols.values())
+        """Leaves out test programs that a wildcard took in, since two mains do not link."""
         symbols = {name: defined_symbols([self._readable(name)]) for name in objects}
         programs = [name for name in objects if symbols[name].get("main") == "T"]
-        spare = [name for name in programs if not wanted & symbols[name].keys()]
+        spare = [name for name in programs if symbols[name].keys().isdisjoint(self.symbols)]
         return [name for name in objects if len(programs) < 2 or name not in spare]
 
     def _readable(self, name: str) -> Path:
@@ -177,7 +171,7 @@ class SourceBuilder(Builder):
         return plain
 
     def _link(self, theirs: list[str]) -> None:
-        (self.folder / "table.s").write_text(_function_table(list(self.recipe.symbols.values())))
+        (self.folder / "table.s").write_text(_function_table(self.symbols))
         shutil.copyfile(RANDOMBYTES, self.folder / RANDOMBYTES.name)
         ours = ["-O2", "-fPIC", "-fvisibility=hidden", "-c", "table.s", RANDOMBYTES.name]
         self._run([ours], self.folder)
@@ -206,7 +200,7 @@ class LibraryBuilder(Builder):
         dependencies = shared_dependencies(library)
         hidden = {name: kind.lower() for name, kind in defined_symbols([library]).items()}
         exported = defined_symbols([library, *map(Path, dependencies.values())], dynamic=True)
-        diagnostics.require_functions(list(self.recipe.symbols.values()), hidden | exported)
+        diagnostics.require_functions(self.symbols, hidden | exported)
         shutil.copyfile(library, self.folder / self.code_file)
         shutil.copyfile(RANDOMBYTES, self.folder / RANDOMBYTES.name)
         # Stubs say what to load: the copy by its path, since two libraries may share a SONAME;
@@ -230,7 +224,7 @@ def choose_builder(recipe: Recipe) -> type[Builder]:
 
 
 def _function_table(symbols: Sequence[str]) -> str:
-    """Addresses reach hidden functions; and a hidden name is never taken from the C library."""
+    """Assembly for the functions' addresses, which reach hidden ones and never the C library's."""
     lines = ['.section .data.rel.ro, "aw"', ".balign 8", f".globl {FUNCTION_TABLE}"]
     lines += [f"{FUNCTION_TABLE}:", *(f".hidden {name}\n.quad {name}" for name in symbols)]
     return "\n".join([*lines, '.section .note.GNU-stack, "", @progbits', ""])

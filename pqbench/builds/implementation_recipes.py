@@ -27,15 +27,15 @@ _ADDED_FLAGS = (*LAYOUT_FLAGS, "-fvisibility=hidden")
 def manifest_recipe(
     implementation: Implementation, scheme: str, default: Compiler, host: Host
 ) -> Recipe:
-    """Raises VariantError if the sources cannot be read through."""
+    """The recipe of a manifest's scheme. Raises VariantError if its sources cannot be read."""
     manifest = implementation.manifest
     assert manifest and implementation.path
     root, part = implementation.path.parent, manifest.part(scheme)
     change = implementation.rebuild.change if implementation.rebuild else Change()
-    usual = (
-        _compiler(manifest.compiler, root) if manifest.compiler and not change.compiler else None
-    )
-    compiler = change.find_compiler(usual or default)
+    if manifest.compiler and not change.compiler:
+        compiler = _compiler(manifest.compiler, root)
+    else:
+        compiler = change.find_compiler(default)
     sources: tuple[str, ...] = ()
     flags = common_flags = link_flags = sources
     library = root / find_file(part.library, root) if part.library else None
@@ -57,9 +57,8 @@ def manifest_recipe(
     described = manifest.description or f"a manifest's {'library' if library else 'sources'}"
     if implementation.rebuild:
         native = native or "-march=native" in change.flags
-        described = describe_rebuild(implementation, compiler) + _not_rebuilt(
-            implementation, part, sources
-        )
+        described = describe_rebuild(implementation, compiler)
+        described += _not_rebuilt(implementation, part, sources)
     return Recipe(
         variant=implementation.name,
         scheme=scheme,
@@ -83,13 +82,10 @@ def manifest_recipe(
 
 
 def _not_rebuilt(implementation: Implementation, part: Part, sources: Sequence[str]) -> str:
-    """A name must not credit a compiler with code that came built."""
+    """A clause on the files that came built: a name must not credit a compiler with them."""
     finished = [Path(name).name for name in sources if not name.endswith(COMPILED)]
-    if (
-        part.library
-        or len(finished) == len(sources)
-        or (finished and implementation.origin == "peer")
-    ):
+    is_all_built = part.library or len(finished) == len(sources)
+    if is_all_built or (finished and implementation.origin == "peer"):
         raise VariantError(
             f"{implementation.base.name} came built, so no compiler or flag can change it. "
             "Give it a manifest that lists its C files under `sources`"
@@ -107,7 +103,7 @@ def _compiler(name: str, root: Path) -> Compiler:
 
 
 def _digest(inputs: Mapping[str, str]) -> str:
-    """The same wherever the files are."""
+    """One hash of the files' hashes, which is the same wherever the files are."""
     named = sorted((Path(name).name, sha256) for name, sha256 in inputs.items())
     return hashlib.sha256(repr(named).encode()).hexdigest()
 
@@ -136,9 +132,8 @@ def _link_inputs(
 
 def _linked_file(word: str, folders: Sequence[Path], root: Path) -> Path | None:
     if word.startswith("-l"):
-        names = (
-            [word[3:]] if word.startswith("-l:") else [f"lib{word[2:]}.{s}" for s in ("so", "a")]
-        )
+        name = word[2:]
+        names = [name[1:]] if name.startswith(":") else [f"lib{name}.so", f"lib{name}.a"]
         files = (folder / name for folder in folders for name in names)
         return next((file for file in files if file.is_file()), None)
     if word.startswith("-") or not re.search(r"\.(a|o|so[.\d]*)$", word):
@@ -149,7 +144,7 @@ def _linked_file(word: str, folders: Sequence[Path], root: Path) -> Path | None:
 
 
 def rebuilt_recipe(own: Recipe, implementation: Implementation, host: Host) -> Recipe:
-    """`own` is the recipe of the entrant's base."""
+    """The recipe of a rebuild of ours, from `own`, the recipe of its base."""
     if implementation.rebuild is None:
         return own
     change = implementation.rebuild.change
@@ -178,6 +173,6 @@ def describe_rebuild(implementation: Implementation, compiler: Compiler) -> str:
 
 
 def cpu_of_native_flags(flags: Iterable[str], host: Host) -> str:
-    """A build for this very CPU must not be found in a cache that another CPU shares."""
+    """The CPU, if the flags are for it alone: another CPU may share the cache."""
     for_this_cpu = any(flag.endswith("=native") for flag in flags)
     return host.model_dump_json(include={"cpu", "features"}) if for_this_cpu else ""

@@ -1,4 +1,4 @@
-"""From the words that name variants (ours, peers, manifests, rebuilds, twins) to entrants."""
+"""From the words that name variants (ours, peers, manifests, rebuilds, twins) to code."""
 
 import os
 import re
@@ -17,9 +17,13 @@ from pqbench.errors import InputError, unknown_name
 from pqbench.schemes import CUSTOM, SCHEMES, family_of
 from pqbench.variants import KNOWN, TWIN_SUFFIX, find_variant, twin_of
 
+_OUR_NAMES = (*KNOWN, *peers.PEER_NAMES)
+
 
 @dataclass(frozen=True)
 class Implementation:
+    """The code that a name stands for: a variant of ours, a peer or a manifest."""
+
     name: str
     origin: Origin = "own"
     # Absolute. Neither is set for a variant of our own.
@@ -29,7 +33,7 @@ class Implementation:
 
     @property
     def operations(self) -> dict[str, tuple[str, ...]]:
-        """By scheme."""
+        """The operations that it has, by scheme."""
         if self.rebuild and self.rebuild.schemes:
             return {s: had for s, had in self.base.operations.items() if s in self.rebuild.schemes}
         if self.manifest:
@@ -73,17 +77,14 @@ class Implementation:
 def resolve(
     words: Iterable[str], folder: Path = Path(), changes: Changes | None = None
 ) -> list[Implementation]:
-    """One entrant for each word. Different code never shares a name."""
+    """One implementation for each word. Different code never shares a name."""
     words = list(words)
     changes = changes or Changes(folder, lambda: read_config(folder, {}).flag_sets)
     originals = {word: _without_twin(word, folder) for word in words}
     parts = {word: _base_and_change(originals[word], folder) for word in words}
-    bases = {word: base for word, (base, _) in parts.items()}
-    found = {base: _find(base, folder) for base in bases.values()}
+    found = {base: _find(base, folder) for base, _ in parts.values()}
     manifests = {e.path: e for e in found.values() if e and e.path and e.origin == "manifest"}
-    names = _distinct_names(
-        {path: implementation.name for path, implementation in manifests.items()}
-    )
+    names = _distinct_names({path: each.name for path, each in manifests.items()})
     by_name = {name: replace(manifests[path], name=name) for path, name in names.items()}
     implementations = []
     for word in words:
@@ -92,8 +93,7 @@ def resolve(
             base, change = next((s for s in splits(base) if s[0] in by_name), (base, change))
         implementation = found.get(base) or by_name.get(base)
         if implementation is None:
-            valid = [*KNOWN, *peers.PEER_NAMES, *by_name]
-            error = unknown_name("variant", re.split("[@+]", base)[0], valid)
+            error = unknown_name("variant", re.split("[@+]", base)[0], [*_OUR_NAMES, *by_name])
             raise InputError(
                 f"{error} A manifest's path will do too, and any of them with @COMPILER, +FLAGS "
                 "or -twin."
@@ -103,15 +103,15 @@ def resolve(
         if change:
             implementation = implementation.rebuilt(changes.read(change))
         implementations.append(implementation if word == originals[word] else implementation.twin)
-    for name in by_name.keys() & {
-        implementation.name for implementation in implementations if implementation.rebuild
-    }:
-        raise InputError(f"A manifest and a rebuild are both named {name}. Rename the manifest.")
+    if clash := [each.name for each in implementations if each.rebuild and each.name in by_name]:
+        raise InputError(
+            f"A manifest and a rebuild are both named {clash[0]}. Rename the manifest."
+        )
     return implementations
 
 
 def open_implementation(name: str | None, origin: Origin, path: Path) -> Implementation:
-    """None: the manifest's own name."""
+    """Reads and checks a manifest. Without a `name`, it goes by the manifest's own."""
     manifest = read_manifest(path)
     # The folder is resolved, not the file: a linked manifest's paths start beside the link.
     absolute = path.parent.resolve() / path.name
@@ -128,9 +128,9 @@ def _without_twin(word: str, folder: Path) -> str:
 
 
 def _base_and_change(word: str, folder: Path) -> tuple[str, str]:
-    """The change is empty where there is none."""
+    """Parts o3@clang into o3 and @clang. The change is empty where there is none."""
     for base, change in [(word, ""), *splits(word)]:
-        if base in (*KNOWN, *peers.PEER_NAMES) or _manifest_at(base, folder):
+        if base in _OUR_NAMES or _manifest_at(base, folder):
             return base, change
     return word, ""
 
@@ -150,8 +150,8 @@ def _find(word: str, folder: Path) -> Implementation | None:
 
 
 def _manifest_at(word: str, folder: Path) -> Path | None:
-    """A folder stands for the pqbench.yaml in it. Our own names are never paths."""
-    if not word or (twin_of(word) or word) in (*KNOWN, *peers.PEER_NAMES):
+    """The manifest that a word names, as a file or by its folder. Our own names are never paths."""
+    if not word or (twin_of(word) or word) in _OUR_NAMES:
         return None
     path = folder / os.path.expanduser(word)  # noqa: PTH111
     return next((place for place in (path, path / MANIFEST_FILE) if os.path.isfile(place)), None)  # noqa: PTH113
@@ -165,7 +165,7 @@ def _distinct_names(names: Mapping[Path, str]) -> dict[Path, str]:
         label = ""
         if len(namesakes) > 1:
             label = _telling_part(path, namesakes)
-        elif name in (*KNOWN, *peers.PEER_NAMES) or twin_of(name) is not None:
+        elif name in _OUR_NAMES or twin_of(name) is not None:
             label = "manifest"
         chosen = f"{name} ({label})" if label else name
         while chosen in distinct.values() or (label and chosen in names.values()):

@@ -4,7 +4,7 @@ import glob
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
@@ -13,7 +13,7 @@ from pqbench.builds.cache import entry_path, make_folder
 from pqbench.builds.implementations import Implementation, open_implementation
 from pqbench.builds.manifests.features import needed_features
 from pqbench.builds.manifests.files import check_files, find_sources
-from pqbench.builds.manifests.schema import MANIFEST_FILE, Manifest, read_manifest
+from pqbench.builds.manifests.schema import MANIFEST_FILE, read_manifest
 from pqbench.errors import InputError, MachineError
 
 # A hook that runs pqbench sets these, and they would steer git to the user's own index.
@@ -29,7 +29,7 @@ WORK_TREE = "."
 
 
 class GitRefused(InputError):
-    """With git's own words."""
+    """A git command failed. The message is git's own."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Repository:
         return parts, missing
 
     def _check_out(self, commit: str, folder: Path) -> None:
-        """Through an index of its own. git archive would obey export-ignore."""
+        """Writes a commit's files, through its own index. git archive would obey export-ignore."""
         try:
             with tempfile.TemporaryDirectory(prefix="pqbench-") as scratch:
                 index = Path(scratch, "index")
@@ -135,7 +135,10 @@ def _git(folder: Path, *arguments: str, index: Path | None = None) -> str:
 def at_revisions(
     word: str, revisions: Sequence[str], *, same_manifest: bool = False
 ) -> tuple[list[Implementation], list[str]]:
-    """With remarks. `same_manifest`: the work tree's manifest describes the files of both."""
+    """The implementation at each revision, and warnings.
+
+    With `same_manifest`, the work tree's manifest describes the files of both.
+    """
     given = Path(os.path.expanduser(word))  # noqa: PTH111
     given = given / MANIFEST_FILE if given.is_dir() else given
     if not given.is_file():
@@ -177,9 +180,12 @@ def _open(path: Path, top: Path, export: Export, same_manifest: bool) -> Impleme
         manifest = manifest.model_copy(update={"name": top.name})
     # Paths start there, even at a revision that had no such folder.
     (root := exported.parent).mkdir(parents=True, exist_ok=True)
-    for place in _places(manifest):
-        _require_from_revision(place, root, top, export)
-    for flag in _flags(manifest):
+    parts = [manifest.part(scheme) for scheme in manifest.operations]
+    for part in parts:
+        for place in filter(None, [*part.sources, *part.include, part.library]):
+            _require_from_revision(place, root, top, export)
+    flags = [flag for part in parts for flag in (*part.cflags, *part.define_flags)]
+    for flag in (*manifest.ldflags, *flags):
         if f"{top}/" in f"{flag}/":
             raise _in_work_tree(flag)
     try:
@@ -189,29 +195,18 @@ def _open(path: Path, top: Path, export: Export, same_manifest: bool) -> Impleme
             f"{error} A revision holds only what was committed, and nothing that was built."
         ) from error
     needed_features(manifest)
-    for part in map(manifest.part, manifest.operations):
+    for part in parts:
         # A wildcard may take in a link to the work tree.
         for source in find_sources(part.sources, root) if part.sources else ():
             _require_from_revision(source, root, top, export)
     return Implementation(manifest.name, "manifest", exported, manifest)
 
 
-def _places(manifest: Manifest) -> Iterator[str]:
-    for part in map(manifest.part, manifest.operations):
-        yield from (*part.sources, *part.include, *filter(None, [part.library]))
-
-
-def _flags(manifest: Manifest) -> Iterator[str]:
-    yield from manifest.ldflags
-    for part in map(manifest.part, manifest.operations):
-        yield from (*part.cflags, *part.define_flags)
-
-
 def _require_from_revision(place: str, root: Path, top: Path, export: Export) -> None:
-    """Otherwise both sides would build the same file, or lack it, and hide a change."""
+    """Refuses a path that both sides would share or lack, since that would hide a change."""
     pattern = Path(os.path.expanduser(place))  # noqa: PTH111
     fixed = Path(*takewhile(lambda part: not glob.has_magic(part), pattern.parts))
-    target = (root / fixed).resolve()
+    as_written, target = Path(os.path.normpath(root / fixed)), (root / fixed).resolve()
     if target.is_relative_to(export.folder):
         for submodule in export.missing:
             inside = target.is_relative_to(export.folder / submodule)
@@ -222,9 +217,7 @@ def _require_from_revision(place: str, root: Path, top: Path, export: Export) ->
                 )
     elif target.is_relative_to(top):
         raise _in_work_tree(place)
-    elif not Path(os.path.normpath(root / fixed)).is_relative_to(export.folder) and (
-        not pattern.is_absolute()
-    ):
+    elif not (pattern.is_absolute() or as_written.is_relative_to(export.folder)):
         raise InputError(
             f"{place} lies outside the repository, so it has no revisions. Commit it, or give "
             "its absolute path to use it as it is on both sides."

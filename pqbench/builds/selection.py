@@ -1,4 +1,4 @@
-"""Which variants, schemes and operations a study or a race takes, when the user does not say."""
+"""Which variants, schemes and operations a study or a comparison takes, unless the user says."""
 
 from collections.abc import Iterable, Sequence
 
@@ -25,22 +25,17 @@ def choose_comparison(
     named = known_schemes(schemes, implementations)
     anyones = all_cells(implementations, named or _usual_order(implementations))
     wanted = known_operations(operations, anyones) if anyones else ()
-    asked = [
-        cell for cell in anyones if (cell[1] in wanted if wanted else describe(*cell).comparable)
-    ]
-    shared = [
-        c
-        for c in asked
-        if _has(implementations[0], c) and any(_has(e, c) for e in implementations[1:])
-    ]
+    baseline, *candidates = implementations
+    asked = [c for c in anyones if (c[1] in wanted if wanted else describe(*c).comparable)]
+    shared = [c for c in asked if _has(baseline, c) and any(_has(each, c) for each in candidates)]
     if not shared:
-        what = ", ".join([*named, *wanted])
+        where = f" in {', '.join([*named, *wanted])}" if named or wanted else ""
         raise InputError(
-            f"{implementations[0].name} has nothing in common with "
-            f"{' or '.join(e.name for e in implementations[1:])}{what and f' in {what}'}. "
+            f"{baseline.name} has nothing in common with "
+            f"{' or '.join(each.name for each in candidates)}{where}. "
             + describe_operations(implementations)
         )
-    # Each operation that was named brings the first scheme that can race it.
+    # Each operation that was named brings the first scheme that can compare it.
     firsts = {name: scheme for scheme, name in reversed(shared)}
     chosen = named or _once(firsts.values() if wanted else [shared[0][0]])
     asked = [c for c in asked if c[0] in chosen or (wanted and c[1] not in firsts)]
@@ -56,7 +51,7 @@ def choose_comparison(
 def choose_cells(
     implementations: Sequence[Implementation], schemes: Sequence[str], operations: Sequence[str]
 ) -> tuple[list[SchemeOperation], list[str]]:
-    """As `choose_race`, for entrants that need have nothing in common."""
+    """The cells to count, and warnings. The implementations need have nothing in common."""
     named = known_schemes(schemes, implementations)
     anyones = all_cells(implementations, named or _usual_order(implementations))
     if not anyones:
@@ -65,7 +60,7 @@ def choose_cells(
         )
     wanted = known_operations(operations, anyones)
     asked = [cell for cell in anyones if cell[1] in wanted or not wanted]
-    # Each entrant brings its first scheme, for each operation that was named.
+    # Each implementation brings its first scheme, for each operation that was named.
     firsts = (
         next((c[0] for c in asked if _has(implementation, c) and name in (c[1], None)), None)
         for implementation in implementations
@@ -73,14 +68,14 @@ def choose_cells(
     )
     chosen = named or set(firsts)
     left_out = CUSTOM not in chosen and asked[-1][0] == CUSTOM and not wanted
-    warnings = [f"To count the manifests' functions too, add --scheme {CUSTOM}."] * left_out
-    return [cell for cell in asked if cell[0] in chosen], warnings
+    hint = f"To count the manifests' functions too, add --scheme {CUSTOM}."
+    return [cell for cell in asked if cell[0] in chosen], [hint] if left_out else []
 
 
 def known_schemes(
     names: Iterable[str], implementations: Iterable[Implementation] = ()
 ) -> tuple[str, ...]:
-    """Ours and the entrants' own, named in any letter case."""
+    """The schemes of these names, in any letter case: ours, or the implementations' own."""
     valid = [*SCHEMES, *other_kems(implementations), CUSTOM]
     chosen = []
     for name in names:
@@ -91,9 +86,7 @@ def known_schemes(
 
 
 def other_kems(implementations: Iterable[Implementation]) -> tuple[str, ...]:
-    return _once(
-        scheme for implementation in implementations for scheme in implementation.other_kems
-    )
+    return _once(scheme for each in implementations for scheme in each.other_kems)
 
 
 def _usual_order(implementations: Sequence[Implementation]) -> tuple[str, ...]:
@@ -112,14 +105,10 @@ def _unequal_sizes(
 def all_cells(
     implementations: Sequence[Implementation], schemes: Iterable[str]
 ) -> list[SchemeOperation]:
-    """That any entrant has, in each scheme's order of operations."""
+    """The cells that any implementation has, in each scheme's order of operations."""
     cells = []
     for scheme in schemes:
-        had = _once(
-            name
-            for implementation in implementations
-            for name in implementation.operations.get(scheme, ())
-        )
+        had = _once(name for each in implementations for name in each.operations.get(scheme, ()))
         order = SCHEMES[scheme].operations if scheme in SCHEMES else had
         cells += [(scheme, name) for name in order if name in had]
     return cells
@@ -152,17 +141,15 @@ def _gaps(
 
 
 def describe_operations(implementations: Sequence[Implementation]) -> str:
-    def holding(implementation: Implementation) -> str:
-        if implementation.origin == "own":
-            return f"every operation of {', '.join(implementation.operations)}"
-        return " and ".join(
-            f"{s} ({', '.join(names)})" for s, names in implementation.operations.items()
-        )
-
-    return " ".join(
-        f"{implementation.name} has {holding(implementation)}."
-        for implementation in implementations
-    )
+    """A sentence for each implementation, on what it has."""
+    sentences = []
+    for each in implementations:
+        if each.origin == "own":
+            had = f"every operation of {', '.join(each.operations)}"
+        else:
+            had = " and ".join(f"{s} ({', '.join(names)})" for s, names in each.operations.items())
+        sentences.append(f"{each.name} has {had}.")
+    return " ".join(sentences)
 
 
 def _once(names: Iterable[str]) -> tuple[str, ...]:

@@ -1,1 +1,1 @@
-"""The commands, and the stages of the workflow."""
+"""The commands: their arguments, and what they print."""

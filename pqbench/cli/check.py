@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from pqbench.builds.build import build
 from pqbench.builds.implementations import Implementation, resolve
 from pqbench.builds.selection import known_schemes
+from pqbench.comparison.wording import first_few
 from pqbench.errors import InputError, VariantError
 from pqbench.inspection.constant_time import Report, examine_without_probe
 from pqbench.inspection.constant_time.outcome import Locator, Outcome
 from pqbench.inspection.constant_time.timing import THRESHOLD
-from pqbench.inspection.emulation.agreement import CASES
 from pqbench.inspection.emulation.emulator import (
     DIGEST_CASES,
+    KERNEL_CASES,
     REFERENCE,
     Emulator,
     arm_variants,
@@ -39,17 +40,18 @@ _MAY_CHECK_KEYS = {
 def check(
     variants: list[str], schemes: list[str], constant_time: bool = False, loops: bool = False
 ) -> int:
-    implementations = {
-        implementation.name: implementation for implementation in resolve(variants or VARIANTS)
-    }
+    implementations = {each.name: each for each in resolve(variants or VARIANTS)}
     chosen = known_schemes(schemes, implementations.values())
     toolchain = Toolchain(implementations=implementations.values())
     failed = False
     for name, implementation in implementations.items():
         verification = toolchain.verify(name, chosen or list(implementation.operations))
         details = (f"  {line}" for line in describe_builds(verification.builds))
-        print(describe_verification(verification), *details, sep="\n", flush=True)
-        failed |= bool(verification.skipped and verification.skipped.failed)
+        skip = with_emulation_hint(verification.skipped)
+        print(
+            Verification(builds=verification.builds, skipped=skip), *details, sep="\n", flush=True
+        )
+        failed |= bool(skip and skip.failed)
         if loops:
             print_loops(toolchain, verification.builds)
         if constant_time:
@@ -58,7 +60,7 @@ def check(
 
 
 def with_emulation_hint(skip: Skipped | None) -> Skipped | None:
-    """For a variant of ours that only Arm has."""
+    """Adds a hint at --emulate, if the skipped variant is one of ours that only Arm has."""
     name = skip and (twin_of(skip.variant) or skip.variant)
     if not skip or name in VARIANTS or name not in KNOWN or KNOWN[name].architecture != AARCH64:
         return skip
@@ -95,14 +97,8 @@ def _build_notes(build: Build) -> Iterator[str]:
     yield from (f"{operation}: {note}" for operation, note in build.notes.items())
 
 
-def describe_verification(verification: Verification) -> str:
-    return str(
-        Verification(builds=verification.builds, skipped=with_emulation_hint(verification.skipped))
-    )
-
-
 def check_constant_time(toolchain: Toolchain, builds: Sequence[Build]) -> bool:
-    """Prints the outcomes for builds that passed the gate. Returns whether any check failed."""
+    """Prints the outcomes for builds that passed the correctness check. True if any failed."""
     failed = False
     has_probe = toolchain.host.architecture == X86_64 and not is_macos()
     if builds and has_probe and not find_valgrind():
@@ -142,18 +138,19 @@ def _lines(outcomes: dict[str, Outcome], operations: list[str], locator: Locator
             for finding in _findings(outcome, locator) if outcome.status == status else ():
                 groups.setdefault(finding, []).append(operation)
         for finding, names in groups.items():
-            which = "" if len(names) == len(outcomes) > 1 else f" [{', '.join(names)}]"
+            is_of_all = len(outcomes) > 1 and len(names) == len(outcomes)
+            which = "" if is_of_all else f" [{', '.join(names)}]"
             yield f"{status}: {finding}{which}"
     passed = [outcome for outcome in outcomes.values() if outcome.status == "passed"]
     if passed:
         ts = [outcome.t for outcome in passed if outcome.t is not None]
         margin = f"; largest |t| {max(ts):.1f}, where {THRESHOLD} fails" if ts else ""
-        count = len(operations)
-        yield f"passed for {len(passed)} of {count} operation{'s' * (count > 1)}{margin}"
+        noun = "operations" if len(operations) > 1 else "operation"
+        yield f"passed for {len(passed)} of {len(operations)} {noun}{margin}"
 
 
 def _findings(outcome: Outcome, locator: Locator) -> list[str]:
-    """An unrolled loop leaks at many addresses, so each kind of leak shows only its first few."""
+    """An outcome in words. An unrolled loop leaks at many places, so only the first few show."""
     findings = [outcome.detail] if outcome.detail else []
     for what in dict.fromkeys(leak.what for leak in outcome.leaks):
         leaks = [leak for leak in outcome.leaks if leak.what == what]
@@ -178,20 +175,15 @@ def print_loops(toolchain: Toolchain, builds: Sequence[Build]) -> None:
         if not loops["same_code"].all():
             print("  Asking changed the machine code: the timed build may differ in these loops.")
         alike = loops.groupby(["file", "line", "function", "outcome", "detail"])["operation"]
-        rows = [
-            [f"{file}:{line}", str(function), _some(list(names)), str(outcome), str(detail)]
-            for (file, line, function, outcome, detail), names in alike
-        ]
+        rows = []
+        for (file, line, function, outcome, detail), names in alike:
+            operations = first_few(list(names), _MOST_OPERATIONS)
+            rows.append([f"{file}:{line}", str(function), operations, str(outcome), str(detail)])
         print_table(["place", "function", "operations", "outcome", "detail"], rows, left=4)
 
 
-def _some(operations: list[str]) -> str:
-    more = len(operations) - _MOST_OPERATIONS
-    return ", ".join(operations[:_MOST_OPERATIONS]) + (f" and {more} more" if more > 0 else "")
-
-
 def check_emulated(variants: list[str], schemes: list[str], inspects: bool) -> int:
-    """`inspects`: --constant-time or --loops was given too."""
+    """`pqbench check --emulate`. `inspects`: --constant-time or --loops was given too."""
     if inspects:
         raise InputError(
             "--constant-time and --loops examine this machine's builds. Run them without --emulate."
@@ -203,8 +195,8 @@ def check_emulated(variants: list[str], schemes: list[str], inspects: bool) -> i
     print(f"64-bit Arm, under emulation: {emulator.tools.qemu_version}")
     print(f"Built by {emulator.tools.compiler.version}")
     print(
-        f"Checks: the gate; {CASES} inputs of each kernel and a digest of {DIGEST_CASES} cases, "
-        f"against this machine's {REFERENCE}",
+        f"Checks: the gate; {KERNEL_CASES} inputs of each kernel and a digest of "
+        f"{DIGEST_CASES} cases, against this machine's {REFERENCE}",
         flush=True,
     )
     passed = [_check(emulator, name, cpu, chosen) for name in names for cpu in cpus_for(name)]

@@ -1,4 +1,4 @@
-"""`pqbench count`."""
+"""`pqbench count`: counting what calls execute, here or under qemu, and printing the counts."""
 
 import json
 import math
@@ -20,6 +20,7 @@ from pqbench.terminal import print_table, say
 from pqbench.timing.toolchain import Toolchain
 
 Row = Mapping[Any, Any]
+_Wanted = dict[str, list[str]]
 _Counted = tuple[Supplement, list[Skipped]]
 _EMULATED = (
     "64-bit Arm, under emulation: instructions are counted, and nothing is timed.\n"
@@ -44,9 +45,7 @@ def count_variants(
     variants: list[str], schemes: list[str], operations: list[str], as_json: bool, emulate: bool
 ) -> int:
     resolved = map(Implementation, arm_variants(variants)) if emulate else resolve(variants)
-    implementations = list(
-        {implementation.name: implementation for implementation in resolved}.values()
-    )
+    implementations = list({each.name: each for each in resolved}.values())
     cells, warnings = choose_cells(implementations, schemes, operations)
     found, skipped = (_count_emulated if emulate else _count_here)(implementations, cells)
     rows = sorted(
@@ -54,11 +53,7 @@ def count_variants(
     )
     gaps = [gap for gap in found.missing if not gap.what.startswith(SIMULATION)]
     settled = {row["variant"] for row in rows} | {skip.variant for skip in skipped}
-    for variant in (
-        implementation.name
-        for implementation in implementations
-        if implementation.name not in settled
-    ):
+    for variant in (each.name for each in implementations if each.name not in settled):
         own = (gap for gap in gaps if gap.what.endswith(f" in {variant}"))
         skipped.append(Skipped(variant=variant, reason=next(own, gaps[0]).reason))
     emulation = found.facts.get(EMULATION)
@@ -83,32 +78,35 @@ def count_variants(
 def _count_here(
     implementations: Sequence[Implementation], cells: Sequence[SchemeOperation]
 ) -> _Counted:
-    toolchain, variants = (
-        Toolchain(implementations=implementations),
-        [implementation.name for implementation in implementations],
-    )
-    say(f"Building, checking and counting {', '.join(variants)}")
-    requests, skipped = _verify(toolchain, variants, cells)
+    toolchain = Toolchain(implementations=implementations)
+    say(f"Building, checking and counting {', '.join(each.name for each in implementations)}")
+    requests, skipped = [], []
+    for implementation in implementations:
+        if not (wanted := _by_scheme(implementation, cells)):
+            skipped.append(Skipped(variant=implementation.name, reason=_HAS_NONE))
+            continue
+        verification = toolchain.verify(implementation.name, list(wanted))
+        if skip := with_emulation_hint(verification.skipped):
+            skipped.append(skip)
+        for record in verification.builds:
+            requests.append(CountRequest(record, wanted[record.scheme], wanted[record.scheme]))
     return count(toolchain, requests), skipped
 
 
 def _count_emulated(
     implementations: Sequence[Implementation], cells: Sequence[SchemeOperation]
 ) -> _Counted:
-    emulator, variants = Emulator(), [implementation.name for implementation in implementations]
+    emulator, variants = Emulator(), [each.name for each in implementations]
     say(f"Building, checking and counting {', '.join(variants)} for Arm")
-    asked = {scheme: [name for its, name in cells if its == scheme] for scheme, _ in cells}
     builds: list[Countable] = []
     skipped = []
     for variant in variants:
-        had = Implementation(variant).operations
-        wanted = {scheme: names for scheme, names in asked.items() if scheme in had}
-        if not wanted:
+        if not (wanted := _by_scheme(Implementation(variant), cells)):
             skipped.append(Skipped(variant=variant, reason=_HAS_NONE))
         try:
             for scheme in wanted:
                 with emulator.running(variant, scheme, COUNTING_CPU) as guest:
-                    emulator.gate(guest, scheme)
+                    emulator.verify(guest, scheme)
         except VariantError as error:
             skipped.append(Skipped(variant=variant, reason=str(error), failed=True))
         else:
@@ -116,29 +114,22 @@ def _count_emulated(
     return count_emulated(emulator.tools, builds), skipped
 
 
-def _verify(
-    toolchain: Toolchain, variants: Sequence[str], cells: Sequence[SchemeOperation]
-) -> tuple[list[CountRequest], list[Skipped]]:
-    requests, skipped = [], []
-    for variant in variants:
-        had = toolchain.implementation(variant).operations
-        own = [(scheme, name) for scheme, name in cells if name in had.get(scheme, ())]
-        if not own:
-            skipped.append(Skipped(variant=variant, reason=_HAS_NONE))
-            continue
-        verification = toolchain.verify(variant, list(dict.fromkeys(scheme for scheme, _ in own)))
-        skipped += filter(None, [with_emulation_hint(verification.skipped)])
-        for record in verification.builds:
-            names = [name for scheme, name in own if scheme == record.scheme]
-            requests.append(CountRequest(record, names, names))
-    return requests, skipped
+def _by_scheme(implementation: Implementation, cells: Sequence[SchemeOperation]) -> _Wanted:
+    """The operations among `cells` that the implementation has."""
+    had, wanted = implementation.operations, _Wanted()
+    for scheme, operation in cells:
+        if operation in had.get(scheme, ()):
+            wanted.setdefault(scheme, []).append(operation)
+    return wanted
 
 
 def _plain(value: object) -> object:
     """Null for what is unknown, and a whole number where the mean is one."""
     if not isinstance(value, float):
         return value
-    return None if math.isnan(value) else int(value) if value.is_integer() else value
+    if math.isnan(value):
+        return None
+    return int(value) if value.is_integer() else value
 
 
 def _figure(row: Row, column: str) -> str:

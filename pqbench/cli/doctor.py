@@ -58,7 +58,7 @@ def doctor() -> int:
 
 
 def noise_sources(host: Host, load: float) -> list[str]:
-    """pqbench changes none of these settings."""
+    """What may disturb a measurement here. pqbench changes none of these settings."""
     present = {
         f"other work is running (load {load:.1f}); stop it before you measure": load > _BUSY_LOAD,
         "a virtual machine: other guests may share its cores": host.virtual,

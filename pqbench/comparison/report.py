@@ -15,8 +15,7 @@ from pqbench.errors import InputError, unknown_name
 from pqbench.files import write_atomically
 from pqbench.report.index import Exhibit
 from pqbench.report.latex import table_float
-from pqbench.report.table import to_csv
-from pqbench.report.table import Cell, Section, Table, as_cell
+from pqbench.report.table import Cell, Section, Table, as_cell, to_csv
 from pqbench.report.text import to_latex, to_markdown, to_plain
 from pqbench.terminal import format_table
 

@@ -9,14 +9,14 @@ import pytest
 from commands import pqbench
 from manifests import SCHEME, write
 
-from pqbench.builds.binaries.instruction_sets import reachable_instructions
+from pqbench.builds.binaries.instruction_sets import walks
 from pqbench.builds.build import build
 from pqbench.cli.check import describe
 from pqbench.inspection.constant_time.memcheck import check_memcheck
 from pqbench.inspection.constant_time.outcome import Locator
 from pqbench.inspection.constant_time.probed import examine
 from pqbench.inspection.constant_time.timing import THRESHOLD, largest_t
-from pqbench.inspection.constant_time.traces import compare_traces, is_division, trace_calls
+from pqbench.inspection.constant_time.traces import compare_traces, trace_calls
 from pqbench.inspection.monitor import Monitor
 from pqbench.resources import CSRC
 from pqbench.schemes import secret_calls
@@ -221,9 +221,10 @@ def test_our_variants_pass_memcheck(toolchain, variant):
 
 def test_no_variant_of_ours_divides(toolchain, variant, scheme):
     built = build(toolchain.recipe(variant, scheme))
-    (code,) = reachable_instructions([built.library], built.recipe.symbols.values()).values()
+    ((_, walk),) = walks([built.library], built.recipe.symbols.values())
+    code = walk.instructions
     assert len(code) > 1000
-    assert not [str(found) for found in code.values() if is_division(found)]
+    assert not [str(code[at]) for at in walk.divisions]
 
 
 @pytest.mark.parametrize("operation", ["keygen", "decaps_checked"])

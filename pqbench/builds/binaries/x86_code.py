@@ -1,6 +1,6 @@
 """Walking x86-64 machine code."""
 
-from iced_x86 import CpuidFeature, Decoder, FlowControl, Instruction, Mnemonic
+from iced_x86 import CpuidFeature, Decoder, FlowControl, Instruction, Mnemonic, OpAccess
 
 from pqbench.builds.binaries.image import UNDECODED, Image, Use, Walk
 
@@ -12,8 +12,12 @@ _IN_EVERY_CPU = (
 _ENDS = (FlowControl.RETURN, FlowControl.EXCEPTION, FlowControl.INTERRUPT)
 _JUMPS = (FlowControl.UNCONDITIONAL_BRANCH, FlowControl.INDIRECT_BRANCH)
 _CALLS = (FlowControl.CALL, FlowControl.INDIRECT_CALL)
-_DIVISIONS = {number for name, number in vars(Mnemonic).items() if "DIV" in name}
 _INDIRECT = (FlowControl.INDIRECT_CALL, FlowControl.INDIRECT_BRANCH)
+MNEMONICS = {number: name for name, number in vars(Mnemonic).items() if name.isupper()}
+# Of integers and of floating-point numbers.
+DIVISIONS = {number for number, name in MNEMONICS.items() if "DIV" in name}
+READS = (OpAccess.READ, OpAccess.COND_READ, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
+WRITES = (OpAccess.WRITE, OpAccess.COND_WRITE, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
 
 
 class X86Walk(Walk):
@@ -47,7 +51,7 @@ class X86Walk(Walk):
 
     def _note(self, instruction: Instruction) -> None:
         self.instructions[instruction.ip] = instruction
-        if instruction.mnemonic in _DIVISIONS:
+        if instruction.mnemonic in DIVISIONS:
             self.divisions.add(instruction.ip)
         # Compilers use TZCNT's encoding for any CPU, since older ones run it as BSF.
         if instruction.mnemonic != Mnemonic.TZCNT:

@@ -60,12 +60,10 @@ def _from_sources(tree: Tree) -> tuple[dict[str, Any], list[str]]:
         # One family's sources may not compile with the other's defines.
         needed = everything.intersection(*(surveys[scheme].needed for scheme in schemes))
         for scheme, part in schemes.items():
-            part["sources"] = _relative(surveys[scheme].needed - needed, tree)
+            part["sources"] = tree.relative(sorted(surveys[scheme].needed - needed))
     content = {
-        "sources": _relative(needed, tree),
-        "include": [
-            os.path.relpath(folder, tree.root) for folder in tree.include_path(sorted(everything))
-        ],
+        "sources": tree.relative(sorted(needed)),
+        "include": tree.relative(tree.include_path(sorted(everything))),
         "cflags": ["-O3", *TARGETS[max(survey.level for survey in surveys.values())]],
         "ldflags": ["-lm"] if any("<math.h>" in tree.read(s) for s in everything) else [],
         "schemes": schemes,
@@ -100,10 +98,6 @@ def _survey_schemes(tree: Tree) -> tuple[dict[str, Survey], dict[str, dict[str, 
             schemes[scheme] = ({"defines": defines} if defines else {}) | {"symbols": symbols}
             survey.need(symbols.values())
     return surveys, schemes, sorted(warnings)
-
-
-def _relative(sources: set[Path], tree: Tree) -> list[str]:
-    return [os.path.relpath(source, tree.root) for source in sorted(sources)]
 
 
 def _from_binaries(tree: Tree) -> dict[str, Any]:

@@ -53,7 +53,7 @@ class Tree:
             )
 
     def read(self, path: Path) -> str:
-        """Without comments."""
+        """A file's text, without comments."""
         if path not in self._texts:
             text = path.read_text(encoding="utf-8-sig", errors="replace")
             self._texts[path] = re.sub(r"/\*.*?\*/|//[^\n]*", " ", text, flags=re.DOTALL)
@@ -61,8 +61,11 @@ class Tree:
 
     @cached_property
     def text(self) -> str:
-        """Of its own sources and all that they include."""
+        """The text of its own sources and all that they include."""
         return "\n".join(map(self.read, self._follow(self.sources)[0]))
+
+    def relative(self, paths: Iterable[Path]) -> list[str]:
+        return [os.path.relpath(path, self.root) for path in paths]
 
     def include_path(self, sources: Iterable[Path]) -> list[Path]:
         return self._follow(sources)[1]
@@ -110,7 +113,7 @@ class Tree:
 
 
 def _files(folder: Path) -> list[Path]:
-    """The nearest first."""
+    """The files that may be part of the code, the nearest first."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not _NOT_THE_CODE.fullmatch(name.lower())]
@@ -128,7 +131,7 @@ class _Unit:
 
 
 class Survey:
-    """Of one parameter set."""
+    """What compiling a tree for one parameter set shows: its functions, and what each needs."""
 
     def __init__(self, tree: Tree, compiler: Compiler, defines: Mapping[str, int]) -> None:
         self._tree, self._compiler = tree, compiler
@@ -166,7 +169,8 @@ class Survey:
         flags = [*source_flags(str(source)), *includes, *self._defines, "-w", "-c", str(source)]
         with tempfile.TemporaryDirectory(prefix="pqbench-") as folder:
             output = Path(folder, "unit.o")
-            for level in range(bool(_USES_AVX2.search(tree.read(source))), len(TARGETS)):
+            lowest = 1 if _USES_AVX2.search(tree.read(source)) else 0
+            for level in range(lowest, len(TARGETS)):
                 try:
                     self._compiler.run([*TARGETS[level], *flags, "-o", str(output)], tree.root)
                 except VariantError as error:
@@ -176,14 +180,13 @@ class Survey:
                         continue
                     break
                 self._errors.pop(source, None)
-                exports = {
-                    s: kind for s, kind in defined_symbols([output]).items() if kind.isupper()
-                }
+                defined = defined_symbols([output])
+                exports = {name: kind for name, kind in defined.items() if kind.isupper()}
                 return _Unit(source, level, exports, undefined_symbols(output))
         return None
 
 
 def _functions(units: Sequence[_Unit]) -> list[str]:
-    """Without the copies that assembly exports for macOS, with an underscore in front."""
+    """The exported functions, without the copies for macOS that have an underscore in front."""
     names = {name for unit in units for name, kind in unit.exports.items() if kind == "T"}
     return sorted(name for name in names if name[0] != "_" or name[1:] not in names)

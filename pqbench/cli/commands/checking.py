@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pqbench.cli.commands.options import AsJson, Operations, Schemes
+from pqbench.cli.commands import AsJson, Operations, Schemes
 
 app = typer.Typer()
 Emulate = Annotated[
@@ -50,12 +50,10 @@ def check(
     emulate: Emulate = False,
 ) -> None:
     """Build variants and check their answers. By default on every scheme."""
+    from pqbench.cli.check import check, check_emulated
+
     if emulate:
-        from pqbench.cli.check import check_emulated
-
         raise typer.Exit(check_emulated(variants or [], schemes or [], constant_time or loops))
-    from pqbench.cli.check import check
-
     raise typer.Exit(check(variants or [], schemes or [], constant_time, loops))
 
 

@@ -1,7 +1,4 @@
-"""`pqbench measure` and `pqbench compare`: their arguments, and printing what they found.
-
-Each imports what it needs when it is called, so that `--help` is quick.
-"""
+"""`pqbench measure` and `pqbench compare`: their arguments, and printing what they found."""
 
 import sys
 from collections.abc import Sequence
@@ -11,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 import pqbench
-from pqbench.cli.commands.options import AsJson, Operations, Schemes
+from pqbench.cli.commands import AsJson, Operations, Schemes
 from pqbench.terminal import say
 
 if TYPE_CHECKING:

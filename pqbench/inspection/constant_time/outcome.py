@@ -1,7 +1,6 @@
 """What a check says of one operation, and where in the source a leak is."""
 
 import re
-import subprocess
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +12,7 @@ from pqbench.builds.build import Built, build
 from pqbench.builds.builder import LINES_FLAG
 from pqbench.errors import VariantError
 from pqbench.inspection.monitor import Place
+from pqbench.processes import capture
 
 DIVISION = "a division"
 BRANCH = "a branch on a secret"
@@ -31,7 +31,7 @@ class Leak:
 @dataclass(frozen=True)
 class Outcome:
     status: Literal["passed", "FAILED", "skipped"]
-    # For a skip, the reason and the cure.
+    # For a skip, the reason and a hint.
     detail: str = ""
     leaks: tuple[Leak, ...] = ()
     # Of the timing test: the largest |t|.
@@ -46,13 +46,8 @@ def skipped(reason: str) -> Outcome:
     return Outcome("skipped", reason)
 
 
-def code_files(built: Built) -> list[Path]:
-    """The library with the measured code, then those that it loads, without the C runtime."""
-    return [built.folder / built.code_file, *map(Path, built.dependencies.values())]
-
-
 def is_in(place: Place, built: Built) -> bool:
-    return place.file.resolve() in {file.resolve() for file in code_files(built)}
+    return place.file.resolve() in {file.resolve() for file in built.code_files}
 
 
 class Locator:
@@ -68,7 +63,7 @@ class Locator:
         file = self._with_lines if own else place.file
         command = ["addr2line", "--functions", "--inlines", "-e", str(file), hex(place.address)]
         try:
-            said = subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
+            said = capture(command).stdout
         except OSError:
             said = ""
         lines = said.splitlines() or ["??", "??"]

@@ -1,23 +1,18 @@
 """All four checks, which watch calls through the probe and so need x86-64 Linux."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from iced_x86 import Instruction, Mnemonic, Register
 
-from pqbench.builds.binaries.instruction_sets import UNDECODED, reachable_instructions
+from pqbench.builds.binaries.image import UNDECODED
+from pqbench.builds.binaries.instruction_sets import walks
+from pqbench.builds.binaries.x86_code import X86Walk
 from pqbench.errors import Unavailable
 from pqbench.inspection.constant_time import CHECKS, Report
 from pqbench.inspection.constant_time.memcheck import check_memcheck
-from pqbench.inspection.constant_time.outcome import (
-    DIVISION,
-    Leak,
-    Outcome,
-    code_files,
-    judged,
-    skipped,
-)
+from pqbench.inspection.constant_time.outcome import DIVISION, Leak, Outcome, judged, skipped
 from pqbench.inspection.constant_time.timing import check_timing
-from pqbench.inspection.constant_time.traces import compare_traces, is_division
+from pqbench.inspection.constant_time.traces import compare_traces
 from pqbench.inspection.monitor import Monitor, Place
 from pqbench.locks import own_machine, share_machine
 from pqbench.schemes import secret_calls
@@ -28,19 +23,18 @@ _PARTED = "the path depends on a secret, so later divisions cannot be compared. 
 
 
 def examine(monitor: Monitor, notes: Mapping[str, str]) -> Report:
-    """`notes` are the gate's, by operation."""
+    """Runs every check on a build. `notes` are those of the correctness check, by operation."""
     built, recipe = monitor.built, monitor.built.recipe
     had = [e for e in secret_calls(recipe.scheme) if e.operation in recipe.symbols]
     report = Report([case.operation for case in had])
     if not had:
         return report
     with share_machine():
-        code = reachable_instructions(code_files(built), recipe.symbols.values())
         divisions, declares = set(), False
-        for file, instructions in code.items():
-            declares |= any(map(_is_client_request, instructions.values()))
-            places = (Place(file, at) for at, found in instructions.items() if is_division(found))
-            divisions |= {Leak(DIVISION, place) for place in places}
+        for file, walk in walks(built.code_files, recipe.symbols.values()):
+            assert isinstance(walk, X86Walk)
+            declares |= any(map(_is_client_request, walk.instructions.values()))
+            divisions |= {Leak(DIVISION, Place(file, at)) for at in walk.divisions}
         for case in had:
             if reason := _obstacle(case, notes.get(case.operation, ""), declares):
                 report.not_checkable[case.operation] = reason
@@ -59,7 +53,7 @@ def examine(monitor: Monitor, notes: Mapping[str, str]) -> Report:
                 if by_operands or operands.status == "FAILED":
                     division[name] = operands
     with own_machine():
-        timing = _time(monitor, checkable)
+        timing = {case.operation: _time(monitor, case) for case in checkable}
     report.outcomes = dict(zip(CHECKS, (memcheck, division, trace, timing), strict=True))
     return report
 
@@ -85,16 +79,14 @@ def _trace(monitor: Monitor, case: SecretCalls) -> tuple[Outcome, Outcome]:
     try:
         found = compare_traces(monitor, case)
     except Unavailable as error:
-        return (skipped(f"in the trace, {error}"),) * 2
+        outcome = skipped(f"in the trace, {error}")
+        return outcome, outcome
     unfinished = found.parted and not found.divisions
     return judged(found.leaks), skipped(_PARTED) if unfinished else judged(found.divisions)
 
 
-def _time(monitor: Monitor, checkable: Sequence[SecretCalls]) -> dict[str, Outcome]:
-    outcomes = {}
-    for case in checkable:
-        try:
-            outcomes[case.operation] = check_timing(monitor, case)
-        except Unavailable as error:
-            outcomes[case.operation] = skipped(f"while it was timed, {error}")
-    return outcomes
+def _time(monitor: Monitor, case: SecretCalls) -> Outcome:
+    try:
+        return check_timing(monitor, case)
+    except Unavailable as error:
+        return skipped(f"while it was timed, {error}")

@@ -29,7 +29,7 @@ def largest_t(ticks: NDArray[np.float64], is_random: NDArray[np.bool_]) -> tuple
 
 
 def check_timing(monitor: Monitor, case: SecretCalls) -> Outcome:
-    """The caller owns the machine."""
+    """Tests whether the fixed secret takes as long as random ones. The caller owns the machine."""
     tests = []
     for _ in range(_PROCESSES):
         with monitor.run("time", [(case.operation, case.calls)]) as answers:

@@ -9,8 +9,6 @@ from iced_x86 import (
     Instruction,
     InstructionInfo,
     InstructionInfoFactory,
-    Mnemonic,
-    OpAccess,
     OpKind,
     Register,
     Register_,
@@ -18,6 +16,7 @@ from iced_x86 import (
 )
 from numpy.typing import NDArray
 
+from pqbench.builds.binaries.x86_code import DIVISIONS, MNEMONICS, READS, WRITES
 from pqbench.errors import Unavailable
 from pqbench.inspection.constant_time.outcome import ADDRESS, BRANCH, Leak, is_in
 from pqbench.inspection.monitor import Code, Monitor
@@ -31,11 +30,8 @@ _CHANGE = np.dtype([("step", "<u4"), ("word", "<u4"), ("value", "<u8")])
 _RIP, _MASKS, _VECTORS = 16, 24, 32
 _HIGH_BYTES = (Register.AH, Register.CH, Register.DH, Register.BH)
 SECRET_DIVISION = "a division on a secret"
-_MNEMONICS = {number: name for name, number in vars(Mnemonic).items() if name.isupper()}
 _ROWS = (0, 1, 2, 3)
 _MASK = "a memory access with a secret mask"
-_READS = (OpAccess.READ, OpAccess.COND_READ, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
-_WRITES = (OpAccess.WRITE, OpAccess.COND_WRITE, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
 _BIT_TESTS = ("BT", "BTC", "BTR", "BTS")
 
 
@@ -79,7 +75,7 @@ class Trace:
         if RegisterExt.is_k(register):
             return self._word(_MASKS + number, steps)[:, np.newaxis]
         whole = self._word(RegisterExt.number(RegisterExt.full_register(register)), steps)
-        part = whole >> np.uint64(8 * (register in _HIGH_BYTES)) & np.uint64(256**size - 1)
+        part = whole >> np.uint64(8 if register in _HIGH_BYTES else 0) & np.uint64(256**size - 1)
         return part[:, np.newaxis]
 
     def _word(self, word: int, steps: Steps) -> Words:
@@ -110,15 +106,6 @@ def trace_calls(
         code, declared = answers.code(), answers.read(0, "declared")
         for index in range(len(rows)):
             yield Trace(answers.read(0, str(index)), code, declared)
-
-
-def mnemonic(instruction: Instruction) -> str:
-    return _MNEMONICS[instruction.mnemonic]
-
-
-def is_division(instruction: Instruction) -> bool:
-    """Of integers or of floating-point numbers."""
-    return "DIV" in mnemonic(instruction)
 
 
 @dataclass(frozen=True)
@@ -205,7 +192,7 @@ def _leak(what: str, trace: Trace, step: int, monitor: Monitor) -> Leak:
 
 
 def _watches(instruction: Instruction, info: InstructionInfo) -> Iterator[_Watch]:
-    name = mnemonic(instruction)
+    name = MNEMONICS[instruction.mnemonic]
     accesses = [(memory.base, memory.index, memory.scale) for memory in info.used_memory()]
     if name.startswith(("PREFETCH", "CLFLUSH")) and not instruction.is_ip_rel_memory_operand:
         accesses = [
@@ -226,11 +213,11 @@ def _watches(instruction: Instruction, info: InstructionInfo) -> Iterator[_Watch
         yield _Watch(_MASK, instruction.op2_register)
     elif accesses and name in _BIT_TESTS and instruction.op1_kind == OpKind.REGISTER:
         yield _Watch(ADDRESS, instruction.op1_register)
-    if is_division(instruction):
+    if instruction.mnemonic in DIVISIONS:
         # An operand in memory shows in the result.
         for used in info.used_registers():
             if RegisterExt.is_gpr(used.register) or RegisterExt.is_vector_register(used.register):
-                if used.access in _READS:
+                if used.access in READS:
                     yield _Watch(SECRET_DIVISION, used.register)
-                if used.access in _WRITES:
+                if used.access in WRITES:
                     yield _Watch(SECRET_DIVISION, used.register, after=True)

@@ -10,7 +10,14 @@ from capstone import CS_ARCH_ARM64, CS_MODE_ARM, Cs  # type: ignore[import-untyp
 from pqbench.builds.build import Built
 from pqbench.errors import Unavailable, VariantError
 from pqbench.inspection.counts.inputs import SEED, calls_to_count
-from pqbench.inspection.counts.rows import CachedCounts, Figures, counts_table, means, uncounted
+from pqbench.inspection.counts.rows import (
+    CachedCounts,
+    Counted,
+    Figures,
+    counts_table,
+    means,
+    rows_and_gaps,
+)
 from pqbench.inspection.emulation.guest import (
     INSTRUCTION_BYTES,
     WITH_SHA3,
@@ -19,7 +26,7 @@ from pqbench.inspection.emulation.guest import (
     start_guest,
 )
 from pqbench.locks import share_machine
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.supplements import Supplement
 from pqbench.system import allowed_cpus
 from pqbench.timing.library import Harness
 from pqbench.variants import AARCH64
@@ -28,7 +35,7 @@ from pqbench.variants import AARCH64
 EMULATION = "emulation"
 # One for all builds, since the C library chooses its routines by the CPU.
 COUNTING_CPU = WITH_SHA3
-# A build that passed the gate, the operations to count, and the gate's notes on them.
+# A build that passed the correctness check, the operations to count, and the check's notes.
 Countable = tuple[Built, Sequence[str], Mapping[str, str]]
 _CONDITIONAL = re.compile(r"b\.|[ct]bn?z")
 _ALWAYS = ("b", "bl", "br", "blr", "ret")
@@ -71,8 +78,7 @@ def _count(
     built: Built,
     operations: Sequence[str],
     notes: Mapping[str, str],
-) -> tuple[list[dict[str, object]], list[Missing]]:
-    scheme, variant = built.recipe.scheme, built.recipe.variant
+) -> Counted:
     target = built.target()
 
     def find(batch: Sequence[str]) -> list[Figures]:
@@ -85,12 +91,7 @@ def _count(
 
     cached = CachedCounts(built, tools.identity, COUNTING_CPU.option)
     found, failures = cached.recall("qemu", operations, find)
-    rows: list[dict[str, object]] = [
-        dict(found[name], scheme=scheme, operation=name, variant=variant, note=notes.get(name, ""))
-        for name in operations
-        if name in found
-    ]
-    return rows, uncounted(scheme, variant, failures)
+    return rows_and_gaps(target.scheme, target.variant, found, failures, notes)
 
 
 def tally(execution: ArmExecution) -> dict[str, float]:

@@ -16,11 +16,11 @@ from iced_x86 import (
     Instruction,
     InstructionInfoFactory,
     Mnemonic,
-    OpAccess,
     OpKind,
     RegisterExt,
 )
 
+from pqbench.builds.binaries.x86_code import MNEMONICS, READS, WRITES
 from pqbench.errors import Unavailable
 from pqbench.inspection.counts.rows import means
 from pqbench.inspection.counts.translation import CLONED, ends_block, translate
@@ -30,7 +30,6 @@ from pqbench.schemes.calls import Array, Calls
 _WORD = struct.Struct("<Q")
 # No call can jump to this address, so it may end the questions.
 _STOP = 1 << 63
-_MNEMONICS = {number: name.lower() for name, number in vars(Mnemonic).items() if name.isupper()}
 # The first pattern that matches the start of a mnemonic, with or without its v, decides.
 _PATTERNS = {
     "multiply": r"i?mul|pmul|pmadd|pdp|pclmul|fn?m(add|sub)|gf2p8mul",
@@ -44,8 +43,6 @@ _PATTERNS = {
     "arithmetic": r"[kp]?(h?add|h?sub|cmp|abs|min|max)|ad[co]|sbb|inc|dec|neg|lea|i?div|pavg|psign"
     r"|psad|p?popcnt|p?lzcnt|tzcnt|bs[fr]|set|xadd",
 }
-_READS = (OpAccess.READ, OpAccess.COND_READ, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
-_WRITES = (OpAccess.WRITE, OpAccess.COND_WRITE, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
 
 
 @dataclass(frozen=True)
@@ -159,9 +156,9 @@ def _kinds(instruction: Instruction, factory: InstructionInfoFactory) -> dict[st
         "retired_instructions": 1,
         "branches": is_branch,
         "conditional_branches": flow == FlowControl.CONDITIONAL_BRANCH,
-        "memory_operands": sum(access in _READS + _WRITES for access in accesses),
-        "loads": sum(access in _READS for access in accesses),
-        "stores": sum(access in _WRITES for access in accesses),
+        "memory_operands": sum(access in READS + WRITES for access in accesses),
+        "loads": sum(access in READS for access in accesses),
+        "stores": sum(access in WRITES for access in accesses),
         "stack_operands": instruction.is_stack_instruction,
         "class_branch" if is_branch else _class_of(instruction.mnemonic): 1,
         _width(instruction): 1,
@@ -170,7 +167,8 @@ def _kinds(instruction: Instruction, factory: InstructionInfoFactory) -> dict[st
 
 @cache
 def _class_of(mnemonic: int) -> str:
-    matching = (n for n, p in _PATTERNS.items() if re.match(f"v?({p})", _MNEMONICS[mnemonic]))
+    name = MNEMONICS[mnemonic].lower()
+    matching = (kind for kind, pattern in _PATTERNS.items() if re.match(f"v?({pattern})", name))
     return f"class_{next(matching, 'other')}"
 
 

@@ -13,7 +13,7 @@ from pqbench.builds.target import Target
 from pqbench.records.provenance import Build
 from pqbench.schemes import describe, make_workload
 from pqbench.schemes.calls import Calls, In
-from pqbench.schemes.workload import Pools, Workload
+from pqbench.schemes.workload import Pools
 from pqbench.timing.library import Harness, Library
 from pqbench.timing.placement import LibraryCaller
 
@@ -21,17 +21,17 @@ SIMULATION = "Callgrind's simulation"
 SEED = 0
 # An operation whose centre is the mean has a long tail, which few inputs would miss.
 _FEWEST_FOR_A_MEAN, _MOST = 256, 512
-_one_at_a_time = threading.Lock()
 # Key generation may run a billion instructions.
 _DRAWS = 4
 _one_at_a_time = threading.Lock()
 # A loaded library's stream goes on, so a second making would give other inputs.
 _made: dict[Path, dict[str, Calls]] = {}
+_workload = cache(make_workload)
 
 
 @dataclass(frozen=True)
 class CountRequest:
-    """What to count of a build that passed the gate."""
+    """What to count of a build that passed the correctness check."""
 
     record: Build
     operations: Sequence[str]
@@ -40,16 +40,20 @@ class CountRequest:
 
 
 def calls_to_count(target: Target, operation: str, harness: Harness | None) -> Calls:
-    """The harness is for a KEM that makes its own inputs."""
-    if target.sizes:
-        assert harness
-        return own_calls(target, harness)[operation]
-    return counted_calls(target.scheme, operation)
+    """The calls of one operation.
 
-
-@cache
-def _workload(scheme: str, seed: int) -> Workload:
-    return make_workload(scheme, seed)
+    A KEM that only its manifest describes makes its own inputs, in this process and through
+    `harness`, so it must have passed the correctness check.
+    """
+    if not target.sizes:
+        return counted_calls(target.scheme, operation)
+    assert harness
+    with _one_at_a_time:
+        if target.library not in _made:
+            call = LibraryCaller(harness, Library(target))
+            workload = make_workload(target.scheme, SEED, _DRAWS, sizes=target.sizes, call=call)
+            _made[target.library] = {name: _fed(workload.calls(name)) for name in target.symbols}
+    return _made[target.library][operation]
 
 
 def counted_calls(scheme: str, operation: str) -> Calls:
@@ -69,18 +73,7 @@ def counted_calls(scheme: str, operation: str) -> Calls:
     return replace(pools[0], arguments=tuple(arguments))
 
 
-def own_calls(target: Target, harness: Harness) -> dict[str, Calls]:
-    """By operation. The library runs in this process, so it must have passed the gate."""
-    assert target.sizes
-    with _one_at_a_time:
-        if target.library not in _made:
-            call = LibraryCaller(harness, Library(target))
-            workload = make_workload(target.scheme, SEED, _DRAWS, sizes=target.sizes, call=call)
-            _made[target.library] = {name: _fed(workload.calls(name)) for name in target.symbols}
-    return _made[target.library]
-
-
 def _fed(calls: Calls) -> Calls:
-    """The function ignores a further argument, whose bytes the probe gives to randombytes."""
+    """Adds an argument that the function ignores, whose bytes the probe gives to randombytes."""
     coins = In(Pools(SEED, _DRAWS).random("coins"))
     return replace(calls, arguments=(*calls.arguments, coins), may_draw=True)

@@ -9,13 +9,7 @@ from functools import cache
 import pandas as pd
 
 from pqbench.builds.build import Built
-from pqbench.builds.cache import (
-    entry_path,
-    file_sha256,
-    mask_text,
-    read_record,
-    write_record,
-)
+from pqbench.builds.cache import entry_path, file_sha256, mask_text, read_record, write_record
 from pqbench.errors import Unavailable
 from pqbench.files import code_sha256
 from pqbench.records.counts import CLASSES, COLUMNS, EXACT, SIMULATED, WIDTHS
@@ -23,6 +17,8 @@ from pqbench.records.supplements import Missing
 from pqbench.schemes.calls import Array
 
 Figures = dict[str, float]
+# One build's rows of the table, and what could not be counted.
+Counted = tuple[list[dict[str, object]], list[Missing]]
 # The code that chooses the inputs and counts.
 _METHOD = (
     *("pqbench.inspection.counts", "pqbench.inspection.monitor"),
@@ -70,10 +66,10 @@ class CachedCounts:
                     found[operation] = figures
             except Unavailable as error:
                 if len(batch) == 1:
-                    failures[batch[0]] = str(error)
+                    failures[batch[0]] = mask_text(str(error), None)
                 else:
                     batches += ([operation] for operation in batch)
-        return found, failures
+        return {name: found[name] for name in operations if name in found}, failures
 
 
 def means(executed: Iterable[tuple[Mapping[str, int], int]], each: Array) -> dict[str, float]:
@@ -92,14 +88,24 @@ def means(executed: Iterable[tuple[Mapping[str, int], int]], each: Array) -> dic
     }
 
 
+def rows_and_gaps(
+    scheme: str,
+    variant: str,
+    found: Mapping[str, Figures],
+    failures: Mapping[str, str],
+    notes: Mapping[str, str],
+) -> Counted:
+    """What was counted of one build, and what was not. Each mapping is by operation."""
+    rows: list[dict[str, object]] = [
+        dict(figures, scheme=scheme, operation=name, variant=variant, note=notes.get(name, ""))
+        for name, figures in found.items()
+    ]
+    return rows, [
+        Missing(what=f"Counts of {name} of {scheme} in {variant}", reason=reason)
+        for name, reason in failures.items()
+    ]
+
+
 def counts_table(rows: Iterable[Mapping[str, object]]) -> pd.DataFrame:
     table = pd.DataFrame(list(rows), columns=list(COLUMNS))
     return table.astype(dict.fromkeys((*EXACT, *SIMULATED), float))
-
-
-def uncounted(scheme: str, variant: str, reasons: Mapping[str, str]) -> list[Missing]:
-    """`reasons` is by operation."""
-    return [
-        Missing(what=f"Counts of {name} of {scheme} in {variant}", reason=mask_text(reason, None))
-        for name, reason in reasons.items()
-    ]

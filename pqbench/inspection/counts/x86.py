@@ -7,11 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from pqbench.builds.build import build
-from pqbench.builds.cache import mask_text
 from pqbench.inspection.counts import callgrind
 from pqbench.inspection.counts.blocks import X86Execution, run_counted, tally
 from pqbench.inspection.counts.inputs import SEED, SIMULATION, CountRequest, calls_to_count
-from pqbench.inspection.counts.rows import CachedCounts, Figures, counts_table, uncounted
+from pqbench.inspection.counts.rows import (
+    CachedCounts,
+    Counted,
+    Figures,
+    counts_table,
+    rows_and_gaps,
+)
 from pqbench.inspection.monitor import Monitor
 from pqbench.inspection.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
 from pqbench.locks import share_machine
@@ -21,8 +26,6 @@ from pqbench.schemes.calls import Calls
 from pqbench.system import allowed_cpus
 from pqbench.timing.toolchain import Toolchain
 
-_Outcome = tuple[list[dict[str, object]], list[Missing]]
-
 
 def count_on_x86(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Supplement:
     wants_valgrind = any(request.simulated for request in requests)
@@ -31,7 +34,8 @@ def count_on_x86(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Supp
     counter = _Counter(toolchain, valgrind if version else None, version or "")
     with share_machine():
         # Built here: a thread would wait for the machine's lock, which this one may hold.
-        monitors = [counter.monitor(request.record) for request in requests]
+        recipes = (toolchain.recipe(each.record.variant, each.record.scheme) for each in requests)
+        monitors = [Monitor(toolchain.compiler, build(recipe)) for recipe in recipes]
         with ThreadPoolExecutor(len(allowed_cpus())) as pool:
             outcomes = list(pool.map(counter.count, requests, monitors))
     table = counts_table(row for rows, _ in outcomes for row in rows)
@@ -48,12 +52,7 @@ class _Counter:
     valgrind: str | None
     valgrind_version: str
 
-    def monitor(self, record: Build) -> Monitor:
-        return Monitor(
-            self.toolchain.compiler, build(self.toolchain.recipe(record.variant, record.scheme))
-        )
-
-    def count(self, request: CountRequest, monitor: Monitor) -> _Outcome:
+    def count(self, request: CountRequest, monitor: Monitor) -> Counted:
         record, host = request.record, self.toolchain.host
         cached = CachedCounts(
             monitor.built, monitor.program.name, host.cpu, host.features, platform.libc_ver()
@@ -63,16 +62,10 @@ class _Counter:
             return list(map(_figures, run_counted(monitor, self._subjects(monitor, operations))))
 
         exact, failures = cached.recall("blocks", request.operations, find)
-        missing = uncounted(record.scheme, record.variant, failures)
         wanted = [operation for operation in request.simulated if operation in exact]
         simulated, gaps = self._simulate(record, wanted, monitor, cached)
-        rows: list[dict[str, object]] = [
-            {"scheme": record.scheme, "operation": name, "variant": record.variant}
-            | _joined(exact[name], simulated.get(name))
-            | {"note": record.notes.get(name, "")}
-            for name in request.operations
-            if name in exact
-        ]
+        found = {name: _joined(figures, simulated.get(name)) for name, figures in exact.items()}
+        rows, missing = rows_and_gaps(record.scheme, record.variant, found, failures, record.notes)
         return rows, missing + gaps
 
     def _simulate(
@@ -91,7 +84,7 @@ class _Counter:
         found, failures = cached.recall(self.valgrind_version, operations, find)
         return found, [
             Missing(what=what, reason=f"in {name}, {reason}", cure="Try a newer Valgrind.")
-            for name, reason in _masked(failures).items()
+            for name, reason in failures.items()
         ]
 
     def _subjects(self, monitor: Monitor, operations: Iterable[str]) -> list[tuple[str, Calls]]:
@@ -104,15 +97,11 @@ def _figures(execution: X86Execution) -> Figures:
     return tally(execution) | {"on_simulated_inputs": float(execution.instructions[first].mean())}
 
 
-def _joined(exact: Figures, simulated: Figures | None) -> dict[str, object]:
+def _joined(exact: Figures, simulated: Figures | None) -> Figures:
     if simulated is None:
-        return dict(exact)
+        return exact
     difference = exact["on_simulated_inputs"] / simulated["callgrind_instructions"] - 1
     return {**exact, **simulated, "callgrind_difference": difference}
-
-
-def _masked(reasons: Mapping[str, str]) -> dict[str, str]:
-    return {operation: mask_text(reason, None) for operation, reason in reasons.items()}
 
 
 def _merged(missing: Iterable[Missing]) -> tuple[Missing, ...]:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, cached_property
+
+import numpy as np
 
 from pqbench.builds.build import Built, build
 from pqbench.builds.cache import mask_text
@@ -10,7 +13,6 @@ from pqbench.builds.peers import PEER_NAMES
 from pqbench.builds.recipe import Recipe, own_recipe
 from pqbench.errors import InputError, MachineError, Unavailable, VariantError, unknown_name
 from pqbench.inspection.digest import digest_calls
-from pqbench.inspection.emulation.agreement import PortableKernels
 from pqbench.inspection.emulation.guest import (
     WITH_SHA3,
     WITHOUT_SHA3,
@@ -20,7 +22,10 @@ from pqbench.inspection.emulation.guest import (
     start_guest,
 )
 from pqbench.locks import share_machine
-from pqbench.schemes import SCHEMES, make_workload
+from pqbench.schemes import SCHEMES, family_of, make_workload
+from pqbench.schemes.answers import WrongAnswer, congruent, find_order
+from pqbench.schemes.calls import Array, Caller
+from pqbench.schemes.family import NttDomain
 from pqbench.timing.library import Library
 from pqbench.timing.placement import LibraryCaller
 from pqbench.timing.toolchain import CHECK_SEED, Toolchain
@@ -30,10 +35,13 @@ ARM_VARIANTS = tuple(platform_of(AARCH64, WITH_SHA3.features).variants)
 # This machine's build, which the emulated ones must agree with.
 REFERENCE = "o3"
 DIGEST_CASES = 16
+KERNEL_CASES = 128
+_SEED = 204
+_KERNELS = ("arithmetic", "coding", "sampling", "hashing")
 
 
 def arm_variants(words: Iterable[str]) -> list[str]:
-    """Each of them once; for none, all."""
+    """The variants for Arm that the words name, each once; for no word, all."""
     words = list(dict.fromkeys(words))
     for word in words:
         name = twin_of(word) or word
@@ -56,7 +64,53 @@ def cpus_for(variant: str) -> list[Cpu]:
     return cpus[-len(flags) :]
 
 
+class PortableKernels:
+    """The portable C's answers for one scheme's kernels, on far more inputs than the model's."""
+
+    def __init__(self, scheme: str, portable: Caller) -> None:
+        workload, family = make_workload(scheme, _SEED, KERNEL_CASES), family_of(scheme)
+        self._domain = family.ntt_domain
+        # A kernel whose work differs between variants is left to the correctness check.
+        self.calls = {
+            operation.name: workload.calls(operation.name)
+            for operation in family.operations
+            if operation.group in _KERNELS and operation.comparable
+        }
+        self._answers = {name: portable(name, calls) for name, calls in self.calls.items()}
+
+    def compare(self, call: Caller) -> None:
+        """Raises VariantError for a difference."""
+        if self._domain:
+            self._compare_in_its_order(call, self._domain)
+            return
+        for name, calls in self.calls.items():
+            if not all(map(np.array_equal, call(name, calls), self._answers[name])):
+                raise WrongAnswer(name, "the portable C")
+
+    def _compare_in_its_order(self, call: Caller, domain: NttDomain) -> None:
+        """Coefficients need only be equal modulo q, in the back end's order of the NTT domain."""
+        ntt = domain.transform
+        portable = self._answers[ntt][0].astype(np.int64)
+        order = find_order(call(ntt, self.calls[ntt])[0], portable, domain.q)
+        if order is None:
+            raise WrongAnswer(ntt, "the portable C")
+
+        def ordered(polys: Array) -> Array:
+            return polys.reshape(-1, len(order)).take(order, axis=1).reshape(polys.shape)
+
+        for name, calls in self.calls.items():
+            given = calls
+            if name in domain.readers:
+                given = calls.map_inputs(lambda a: replace(a, rows=ordered(a.rows)))
+            for ours, theirs in zip(call(name, given), self._answers[name], strict=True):
+                expected = ordered(theirs) if name in domain.writers else theirs
+                if not congruent(ours, expected, domain.q):
+                    raise WrongAnswer(name, "the portable C")
+
+
 class Emulator:
+    """Builds our variants for Arm, and checks them under qemu."""
+
     def __init__(self) -> None:
         try:
             self.tools = find_tools()
@@ -87,20 +141,20 @@ class Emulator:
         except VariantError as error:
             raise VariantError(f"{mask_text(str(error), None)} ({scheme})") from error
 
-    def gate(self, guest: Guest, scheme: str) -> None:
-        """The same that a native build passes."""
+    def verify(self, guest: Guest, scheme: str) -> None:
+        """The correctness check, as a native build passes it."""
         workload = self._workload(scheme, CHECK_SEED)
         for operation in SCHEMES[scheme].operations:
             finding = workload.verify(operation, guest)
-            # The gate lets in others' conventions with a remark; ours has none.
+            # The check lets in others' conventions with a remark; ours has none.
             if finding.note or not finding.checked:
                 why = finding.note or "does not follow the standard's layout"
                 raise VariantError(f"{operation} gives a wrong answer: it {why}")
 
     def check(self, variant: str, scheme: str, cpu: Cpu) -> None:
-        """The gate, the kernels against the portable C, and the digest against this machine's."""
+        """The correctness check; then the kernels and the digest, against this machine's."""
         with self.running(variant, scheme, cpu) as guest:
-            self.gate(guest, scheme)
+            self.verify(guest, scheme)
             kernels, digest = self._reference(scheme)
             kernels.compare(guest)
             if digest_calls(guest, scheme, DIGEST_CASES) != digest:

@@ -2,7 +2,6 @@
 
 import bisect
 import re
-import subprocess
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -13,11 +12,12 @@ from elftools.elf.elffile import ELFFile
 
 from pqbench.builds.binaries.instruction_sets import walks
 from pqbench.errors import VariantError
+from pqbench.processes import capture
 
 
 @dataclass(eq=False)
 class Function:
-    """Of machine code. It has several names where the compiler merged identical ones."""
+    """A function of machine code. It has several names, if the compiler merged identical ones."""
 
     names: set[str] = field(default_factory=set)
     # Those that it calls, or whose address it takes.
@@ -85,9 +85,7 @@ def _frames(library: Path, addresses: Collection[int]) -> Iterator[tuple[int, st
     command = ["addr2line", "--addresses", "--functions", "--inlines", "-e", str(library)]
     asked = "\n".join(map(hex, addresses))
     try:
-        done = subprocess.run(
-            command, input=asked, capture_output=True, text=True, errors="replace"
-        )
+        done = capture(command, given=asked)
     except OSError as error:
         raise VariantError("addr2line does not start. Install binutils") from error
     files: dict[str, Path] = {}
