@@ -44,7 +44,7 @@ class Compiler:
 
     @property
     def number(self) -> tuple[int, ...]:
-        """Such as (12, 2, 0). What is in parentheses is the packager's."""
+        """The version, such as (12, 2, 0). What is in parentheses is the packager's."""
         found = re.search(r"\s(\d+(\.\d+)+)", re.sub(r"\(.*?\)", "", self.version))
         return tuple(map(int, found[1].split("."))) if found else ()
 

@@ -58,7 +58,7 @@ class Implementation:
 
     @property
     def base(self) -> "Implementation":
-        """As it is built without a change."""
+        """The same code, as it is built without a change."""
         return replace(self, name=self.rebuild.base, rebuild=None) if self.rebuild else self
 
     def rebuilt(self, change: Change, schemes: tuple[str, ...] = ()) -> "Implementation":

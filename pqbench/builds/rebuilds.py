@@ -30,7 +30,7 @@ class Change:
         return Change(self.suffix + other.suffix, compiler, self.flags + other.flags)
 
     def find_compiler(self, usual: Compiler) -> Compiler:
-        """A fault here is the variant's: the others go on."""
+        """The compiler to rebuild with. A fault here is the variant's: the others go on."""
         if not self.compiler:
             return usual
         try:

@@ -46,7 +46,7 @@ def judge(comparisons: pd.DataFrame, percent: float, failures: Sequence[str] = (
         if verdict(row["low"], row["high"], p, threshold) == "slower":
             parts = (row["scheme"], row["operation"], row["candidate"] if several else "")
             regressions.append(" ".join(filter(None, parts)) or row["candidate"])
-        else:
-            undecided += row["low"] < 1 / (1 + threshold)
+        elif row["low"] < 1 / (1 + threshold):
+            undecided += 1
     untestable = len(comparisons) - len(tested)
     return Gate(percent, len(tested), untestable, undecided, tuple(regressions), tuple(failures))

@@ -88,14 +88,16 @@ def _spelt(kind: str, name: str, valid: list[str]) -> str:
 
 def match(baseline: Side, candidate: Side) -> tuple[list[Pair], list[Skip]]:
     """The pairs, at least one, and what is on one side only."""
-    loose = [part for part in Name._fields[:2] if _stands_for_other(part, baseline, candidate)]
+    loose = [
+        part for part in ("scheme", "operation") if _stands_for_other(part, baseline, candidate)
+    ]
     notes = tuple(note for part in loose for note in _renamed(part, baseline, candidate))
     first, second = (_cells(side, loose) for side in (baseline, candidate))
     shared = _variants(baseline) & _variants(candidate)
     pairs = {}
     for key in filter(second.__contains__, first):
         ours, theirs = first[key], second[key]
-        if len(ours) == len(theirs) == 1 and not shared:
+        if len(ours) == 1 and len(theirs) == 1 and not shared:
             pairs[ours[0]] = Pair(ours[0], theirs[0], notes)
             continue
         for series in ours:
@@ -103,12 +105,8 @@ def match(baseline: Side, candidate: Side) -> tuple[list[Pair], list[Skip]]:
                 pairs[series] = Pair(series, other, notes)
     if not pairs:
         raise _nothing_in_common(baseline, candidate, bool(first.keys() & second.keys()))
-    used = ({pair.baseline for pair in pairs.values()}, {pair.candidate for pair in pairs.values()})
-    lonely = [
-        skip
-        for side, matched in zip((baseline, candidate), used, strict=True)
-        for skip in _lonely(side, matched)
-    ]
+    lonely = _lonely(baseline, {pair.baseline for pair in pairs.values()})
+    lonely += _lonely(candidate, {pair.candidate for pair in pairs.values()})
     return [pairs[series] for series in baseline.reading.series if series in pairs], lonely
 
 
@@ -132,7 +130,7 @@ def _renamed(part: str, baseline: Side, candidate: Side) -> list[str]:
 def _cells(side: Side, loose: list[str]) -> dict[Name, list[Series]]:
     cells = defaultdict(list)
     for series in side.reading.series:
-        folded = Name(*(part.casefold() for part in series.name[:2]))
+        folded = Name(series.name.scheme.casefold(), series.name.operation.casefold())
         cells[folded._replace(**dict.fromkeys(loose, ""))].append(series)
     return cells
 
@@ -145,7 +143,7 @@ def _counterpart(series: Series, ours: list[Series], theirs: list[Series]) -> Se
     """The same variant in `theirs`. Letter case counts only where nothing else tells two apart."""
     variant = series.name.variant.casefold()
     rivals, alike = ([s for s in c if s.name.variant.casefold() == variant] for c in (ours, theirs))
-    if len(rivals) == len(alike) == 1:
+    if len(rivals) == 1 and len(alike) == 1:
         return alike[0]
     return next((other for other in alike if other.name == series.name), None)
 
@@ -161,11 +159,10 @@ def _lonely(side: Side, matched: set[Series]) -> list[Skip]:
 def _nothing_in_common(baseline: Side, candidate: Side, same_operations: bool) -> InputError:
     sides = (baseline, candidate)
     by_variant = "Choose with --baseline-variant and --candidate-variant"
+    schemes = [side.names("scheme") for side in sides]
     if same_operations:
         part, hint = "variant", by_variant
-    elif any(len(s.names("scheme")) > 1 for s in sides) and any(
-        s.names("scheme") == [""] for s in sides
-    ):
+    elif [""] in schemes and any(len(names) > 1 for names in schemes):
         part, hint = "scheme", "Choose with --scheme"
     else:
         part, hint = "operation", f"Name them alike, or pair two of them. {by_variant}"

@@ -73,7 +73,8 @@ def compare_series(
 def does_other_work(pair: Pair) -> bool:
     """Whether the work differs between the two variants, as in a batch of Keccak."""
     first, second = pair.baseline.name, pair.candidate.name
-    return first.variant != second.variant and not describe(*first[:2]).comparable
+    is_comparable = describe(first.scheme, first.operation).comparable
+    return first.variant != second.variant and not is_comparable
 
 
 def _in_one_unit(baseline: Series, candidate: Series) -> tuple[Series, Series, list[str]]:

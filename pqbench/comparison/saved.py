@@ -92,7 +92,8 @@ def compare_saved(request: Request) -> Report:
         gate = judge(rows, request.fail_if_slower, _failures(baseline, candidate, pairs))
         gate = replace(gate, missing=sum(skip.side == baseline.role for skip in lonely))
     centres = tuple(each for _, each in found)
-    return Report(*labels, rows, (*lonely, *skipped), tuple(warnings), gate, centres)
+    skips = (*lonely, *skipped)
+    return Report(baseline.label, candidate.label, rows, skips, tuple(warnings), gate, centres)
 
 
 def as_path(given: str | os.PathLike[str], role: str) -> Path:

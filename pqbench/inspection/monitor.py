@@ -46,7 +46,7 @@ class PackedCalls:
 
 
 def pack_calls(target: Target, operation: str, calls: Calls, rows: Array) -> PackedCalls:
-    """`rows` chooses among the calls."""
+    """Lays out the calls at `rows` as csrc/probe/subject.c reads them."""
     buffers = {i: _buffer(a, rows) for i, a in enumerate(calls.arguments) if isinstance(a, In)}
     sizes = {index: buffer.shape[1] for index, buffer in buffers.items()}
     input_bytes = sum(sizes.values())

@@ -22,7 +22,7 @@ def find_valgrind() -> str | None:
 
 
 def valgrind_version(valgrind: str) -> str | None:
-    """Such as valgrind-3.19.0. None if it does not start."""
+    """Its version, such as valgrind-3.19.0. None if it does not start."""
     return answer_of(valgrind, "--version") or None
 
 

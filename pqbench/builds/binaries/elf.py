@@ -54,7 +54,7 @@ def is_machine_code(path: Path) -> bool:
 
 
 def defined_symbols(paths: Iterable[Path], *, dynamic: bool = False) -> dict[str, str]:
-    """Each with nm's letter for it: T is a function, and lower case is mostly static."""
+    """The symbols, each with nm's letter: T is a function, and lower case is mostly static."""
     found = _list_symbols("--defined-only", *(["--dynamic"] if dynamic else []), *paths)
     return dict(sorted(found, key=lambda symbol: symbol[1].isupper()))
 

@@ -24,7 +24,7 @@ def check_files(manifest: Manifest, root: Path) -> None:
 
 
 def find_sources(patterns: tuple[str, ...], root: Path) -> tuple[str, ...]:
-    """A wildcard may match nothing, as long as there is some source."""
+    """The files that the patterns name. A wildcard may match nothing, if there is some source."""
     found: dict[Path, str] = {}
     for pattern in patterns:
         for name in _matches(pattern, root):

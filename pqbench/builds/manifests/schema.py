@@ -146,7 +146,7 @@ class Manifest(_Code):
 
     @property
     def operations(self) -> dict[str, tuple[str, ...]]:
-        """By scheme; the functions are those of the scheme `custom`."""
+        """The operations that it names, by scheme. The functions are those of `custom`."""
         named = {scheme: tuple(part.symbols) for scheme, part in self.schemes.items()}
         return named | ({CUSTOM: tuple(self.functions)} if self.functions else {})
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pqbench.comparison.readers.documents import Object, expect, text, times
+from pqbench.comparison.readers.documents import Object, expect, text, times_at
 from pqbench.comparison.readers.series import Format, Name, Omission, Reading, Series, numbered
 from pqbench.errors import InputError
 
@@ -21,34 +21,29 @@ def _benchmark(entry: object, shared: Object, place: str) -> Series | Omission:
     benchmark = expect(entry, dict, place)
     metadata = shared | _metadata(benchmark, place)
     runs = expect(benchmark.get("runs"), list, f"{place}.runs")
-    values, sizes, units, first = [], [], set(), None
+    by_place, units, first = {}, set(), None
     for index, item in enumerate(runs):
         where = f"{place}.runs[{index}]"
         run = expect(item, dict, where)
         own = expect(run.get("values", run.get("samples", [])), list, f"{where}.values")
-        sizes.append(len(own))
         # A run without values calibrates the loop.
         if own:
-            values += own
+            by_place[f"{where}.values"] = own
             extra = _metadata(run, where)
             units.add(text(extra.get("unit", metadata.get("unit", "second")), f"{where}'s unit"))
             first = extra if first is None else first
     metadata |= first or {}
     name = Name(operation=text(metadata.get("name", ""), f"{place}'s name"))
-    if not values:
+    if not by_place:
         return Omission(name, "has calibration runs only")
     if len(units) > 1:
         raise InputError(f"{place} mixes the units {' and '.join(sorted(units))}. Record it again.")
     if units != {"second"}:
         return Omission(name, f"is not a timing: its unit is {units.pop()}")
-    counts = np.array(sizes)
-
-    def place_of(at: int) -> str:
-        run = int(np.searchsorted(counts.cumsum(), at, side="right"))
-        return f"{place}.runs[{run}].values[{at - counts[:run].sum()}]"
-
     machine = text(metadata.get("cpu_model_name", ""), "cpu_model_name")
-    return Series(name, FORMAT, "s", times(values, place_of), counts[counts > 0], machine=machine)
+    processes = [times_at(values, where) for where, values in by_place.items()]
+    sizes = np.array([values.size for values in processes])
+    return Series(name, FORMAT, "s", np.concatenate(processes), sizes, machine=machine)
 
 
 def _metadata(holder: Object, place: str) -> Object:

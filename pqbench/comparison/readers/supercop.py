@@ -62,7 +62,8 @@ def read(lines: Iterable[str]) -> Reading:
         else:
             _add(current[primitive], key, rest, number)
     timed = [process for process in processes if process.samples]
-    return Reading(merged(s for pair in zip(timed, _names(timed), strict=True) for s in _of(*pair)))
+    named = zip(timed, _names(timed), strict=True)
+    return Reading(merged(each for process, name in named for each in _series(process, name)))
 
 
 def _add(process: _Process, key: str, rest: str, line: int) -> None:
@@ -102,7 +103,7 @@ def _names(processes: list[_Process]) -> list[Name]:
     return names
 
 
-def _of(process: _Process, name: Name) -> Iterable[Series]:
+def _series(process: _Process, name: Name) -> Iterable[Series]:
     counter = process.facts.get("cpucycles_implementation")
     unit = SOME_COUNTER if not counter else "cycles" if _CORE_COUNTER.search(counter) else "ticks"
     for operation, values in process.samples.items():

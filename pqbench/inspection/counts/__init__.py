@@ -39,5 +39,5 @@ def _count_on_arm(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Sup
     return count_emulated(tools, builds, toolchain.harness)
 
 
-def _not_counted(reason: str, cure: str) -> Supplement:
-    return Supplement(missing=(Missing(what="Counts", reason=reason, cure=cure),))
+def _not_counted(reason: str, hint: str) -> Supplement:
+    return Supplement(missing=(Missing(what="Counts", reason=reason, cure=hint),))

@@ -59,7 +59,7 @@ class X86Execution:
 
     @property
     def instructions(self) -> Array:
-        """As Callgrind counts them."""
+        """The instructions of each call, as Callgrind counts them."""
         return np.asarray(self.retired + self.string_rounds)
 
 
@@ -116,7 +116,7 @@ class _Translator:
 
 
 def _execution(answer: bytes, rows: int, blocks: dict[int, list[Instruction]]) -> X86Execution:
-    """As csrc/probe/blocks.c lays the answer out."""
+    """Reads the probe's answer, as csrc/probe/blocks.c lays it out."""
     words = np.frombuffer(answer, "<i8")
     rounds, runs_so_far = [], []
     for _ in range(rows):

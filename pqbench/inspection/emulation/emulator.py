@@ -58,10 +58,10 @@ def arm_variants(words: Iterable[str]) -> list[str]:
 
 
 def cpus_for(variant: str) -> list[Cpu]:
-    """One for each build that the name stands for: the least that should run it."""
+    """A CPU for each build that the name stands for: the least that should run it."""
     cpus = [WITH_SHA3, WITHOUT_SHA3]
     flags = {find_variant(variant, AARCH64, cpu.features).flags for cpu in cpus}
-    return cpus[-len(flags) :]
+    return cpus if len(flags) > 1 else [WITHOUT_SHA3]
 
 
 class PortableKernels:
@@ -79,7 +79,7 @@ class PortableKernels:
         self._answers = {name: portable(name, calls) for name, calls in self.calls.items()}
 
     def compare(self, call: Caller) -> None:
-        """Raises VariantError for a difference."""
+        """Asks a build for the same answers. Raises VariantError for a difference."""
         if self._domain:
             self._compare_in_its_order(call, self._domain)
             return
@@ -133,7 +133,7 @@ class Emulator:
 
     @contextmanager
     def running(self, variant: str, scheme: str, cpu: Cpu) -> Iterator[Guest]:
-        """Any fault of the variant leaves it as a VariantError that names the scheme."""
+        """Starts a build under qemu. Any fault of it is a VariantError that names the scheme."""
         try:
             target = self.build(variant, scheme, cpu).target()
             with share_machine(), start_guest(self.tools, cpu, target) as guest:

@@ -130,7 +130,7 @@ class ArmExecution:
 
 @contextmanager
 def start_guest(tools: Tools, cpu: Cpu, target: Target) -> Iterator["Guest"]:
-    """A crash or a hang leaves it as a VariantError."""
+    """Loads the target under qemu. A crash or a hang leaves the block as a VariantError."""
     with tempfile.TemporaryDirectory(prefix="pqbench-") as name:
         folder = Path(name)
         with (folder / _OUTPUT).open("wb") as output:

@@ -94,7 +94,7 @@ def _is_about(remark: Remark, file: Path, function: Function) -> bool:
 
 
 def _outcome(remarks: Sequence[Remark]) -> tuple[str, str]:
-    """Of one loop in the source, of which the compiler may have made many copies."""
+    """The outcome and detail of one loop, of which the compiler may have made many copies."""
     left: list[Remark] = []
     for remark in remarks:
         if remark.outcome in (MISSED, OUTER):
@@ -121,7 +121,7 @@ def _outcome(remarks: Sequence[Remark]) -> tuple[str, str]:
 
 
 def _machine_code(library: Path) -> list[tuple[int, bytes]]:
-    """With the constants that it reads."""
+    """The library's code and the constants that it reads, each section with its address."""
     with library.open("rb") as stream:
         return [
             (section["sh_addr"], section.data())

@@ -54,7 +54,7 @@ def reporting_flags(compiler: Compiler) -> tuple[str, ...]:
 
 
 def read_remarks(compiler: Compiler, folder: Path) -> list[Remark]:
-    """Those about one loop are in the order in which they were made."""
+    """The remarks that a build left. Those about one loop are in the order of their making."""
     return list(_clang_remarks(folder) if compiler.is_clang else _gcc_remarks(folder))
 
 

@@ -105,7 +105,7 @@ _OPERATIONS = (
 
 
 def _parts(p: Parameters) -> dict[str, dict[str, int]]:
-    """Signing has none: how often it does each part depends on the message."""
+    """How often each whole call does each part. For signing, that depends on the message."""
     rows = {"expand_a": 1, "pointwise": p.k, "invntt": p.k}
     return {
         "keygen": rows
@@ -117,7 +117,7 @@ def _parts(p: Parameters) -> dict[str, dict[str, int]]:
 
 
 def _hashing(p: Parameters) -> dict[str, Hashing]:
-    """With five blocks for an entry of the matrix, two for a secret, and a short message."""
+    """The permutations, with five blocks a matrix entry, two a secret, and a short message."""
     entry = 5
     matrix, verify = entry * p.k * p.ell, p.tr_blocks + 1 + p.commitment_blocks
     return {

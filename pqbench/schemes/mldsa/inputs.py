@@ -26,7 +26,7 @@ class Inputs:
         self.messages = self.pools.stream("message", most or _MESSAGE_POOL, MESSAGE_BYTES)
 
     def calls(self, operation: str) -> Calls:
-        """Signing is timed in its deterministic form. The hedged one does the same work."""
+        """An operation's pool. Signing is deterministic: the hedged form does the same work."""
         match operation:
             case "keygen":
                 seeds = In(self.pools.random("xi"))
@@ -104,7 +104,7 @@ class Inputs:
 
     @cached_property
     def signatures(self) -> Array:
-        """By each key, of the message with its index."""
+        """A signature by each key, of the message with its index."""
         pairs = zip(self.secret_keys, self.messages, strict=False)
         return rows_of(self.model.sign(bytes(sk), bytes(message)) for sk, message in pairs)
 

@@ -91,7 +91,7 @@ _OPERATIONS = (
 
 
 def _parts(p: Parameters) -> dict[str, dict[str, int]]:
-    """`keccak` counts the permutations of G, H and J; the samplers include their own."""
+    """How often each whole call does each part. `keccak` counts G, H and J, not the samplers."""
     encrypt = {
         "gen_a": 1,
         "noise_batch": 1,
