@@ -2,8 +2,12 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .tools/bin/uv)
 BIN := .venv/bin
 C_FILES = $(shell find csrc peers tests examples -name '*.[ch]' 2>/dev/null)
+QUICK_TESTS = tests/analysis tests/comparison tests/stats tests/timing/test_harness.py \
+	tests/report/test_exhibits_content.py tests/report/test_families.py tests/report/test_text.py \
+	tests/builds/test_cache.py tests/builds/test_manifest.py tests/test_config.py \
+	tests/test_records.py tests/test_variants.py
 
-.PHONY: paper test setup lint
+.PHONY: paper test test-quick setup lint
 
 paper: setup
 	@$(BIN)/python -m pqbench.report.tex
@@ -11,6 +15,10 @@ paper: setup
 
 test: lint
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+# All but the tests that build many variants or run a whole study.
+test-quick: lint
+	$(BIN)/pytest -n 2 --dist loadgroup $(QUICK_TESTS)
 
 lint: setup
 	$(BIN)/ruff check .

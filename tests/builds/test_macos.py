@@ -113,7 +113,7 @@ def test_a_mac_is_described_by_sysctl(toolchain, tmp_path, monkeypatch):
 
 def test_instruments_that_need_linux_say_so(toolchain, tmp_path, monkeypatch):
     monkeypatch.setattr(counters, "MAPS", tmp_path / "absent")
-    groups, (missing,) = counters.survey_counters(toolchain)
+    groups, (missing,) = counters.find_counters(toolchain)
     assert not groups
     assert "Linux" in missing.reason
 
@@ -129,8 +129,8 @@ def test_measuring_needs_no_call_that_only_linux_has(tmp_path):
     names = ("sched_setaffinity", "sched_getaffinity", "RTLD_DEEPBIND")
     (tmp_path / "sitecustomize.py").write_text(f"import os\nfor n in {names}: vars(os).pop(n, 0)\n")
     code = (
-        "from pqbench.workflow.comparison import plan_variants, measure_in_memory;"
-        "run = measure_in_memory(plan_variants(['o3', 'o3-twin'], [], ['ntt'], 1));"
+        "from pqbench.workflow.comparison import plan_variants, run_comparison;"
+        "run = run_comparison(plan_variants(['o3', 'o3-twin'], [], ['ntt'], 1));"
         "print(run.processes[0].cpu, len(run.samples) > 0, len(run.skipped))"
     )
     path = os.pathsep.join([str(tmp_path), *filter(None, [os.environ.get("PYTHONPATH")])])

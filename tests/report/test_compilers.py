@@ -1,6 +1,6 @@
 """Rebuilds have their own tables and section, and leave all else as it was."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -21,8 +21,7 @@ PLAIN = make_run(
 
 def test_rebuilds_change_no_other_table():
     alone, both = analyse(PLAIN), analyse(with_rebuilds(PLAIN, 10))
-    tables = [f.name for f in fields(both) if isinstance(getattr(both, f.name), pd.DataFrame)]
-    changed = [name for name in tables if not getattr(both, name).equals(getattr(alone, name))]
+    changed = [name for name in both if not both[name].equals(alone[name])]
     assert [name for name in changed if "loop" not in name] == ["rebuilds", "rebuild_means"]
     means = both.rebuild_means.query("group == 'whole'").set_index(["baseline", "candidate"])
     means = means["geomean"]
