@@ -103,7 +103,7 @@ def test_an_archive_is_cut_to_what_is_reached_and_shuffled(tmp_path):
         library = link_layout(result, SHUFFLED_FUNCTIONS, seed, tmp_path / f"{seed}.so")
         shell(tmp_path, f"nm -n {seed}.so | grep -o ' g[0-9]$' > order")
         orders.add((tmp_path / "order").read_text())
-        assert Library(built.target(library)).functions["f"]
+        assert Library(result.target(library)).functions["f"]
     assert len(orders) > 1
     assert stored(caller(manifest)) == 10
 
