@@ -195,7 +195,7 @@ def check_emulated(variants: list[str], schemes: list[str], inspects: bool) -> i
     print(f"64-bit Arm, under emulation: {emulator.tools.qemu_version}")
     print(f"Built by {emulator.tools.compiler.version}")
     print(
-        f"Checks: the gate; {KERNEL_CASES} inputs of each kernel and a digest of "
+        f"Checks: correctness; {KERNEL_CASES} inputs of each kernel and a digest of "
         f"{DIGEST_CASES} cases, against this machine's {REFERENCE}",
         flush=True,
     )

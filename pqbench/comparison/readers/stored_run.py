@@ -67,7 +67,7 @@ def _notes(build: Build | None, operation: str) -> tuple[str, ...]:
         return ()
     notes = []
     if operation in build.unchecked:
-        notes.append(f"Unchecked: the gate could not judge the answers of {build.variant}.")
+        notes.append(f"Unchecked: the answers of {build.variant} could not be judged.")
     if note := build.notes.get(operation, "").strip().rstrip("."):
         notes.append(f"In {build.variant}: {note}.")
     if operation in build.key_checks and not describe(build.scheme, operation).checked_form_of:
