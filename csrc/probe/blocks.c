@@ -1,5 +1,5 @@
 /* Counting how often each basic block runs. The call runs from copies of its blocks, which
- * measure/counts/translation.py makes on demand, and each copy ends in the dispatcher below. The
+ * inspection/counts/translation.py makes on demand, and each copy ends in the dispatcher below. The
  * CPU runs the copies itself, so any instruction set will do, at nearly its usual speed. */
 #define _GNU_SOURCE
 #include <asm/prctl.h>

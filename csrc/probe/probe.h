@@ -8,8 +8,8 @@
 
 #define MOST_ARGUMENTS 8
 
-/* The start of a subject's file, as measure/probe.py writes it. The mask of the secret bits, the
- * rows of inputs and the symbol follow. The arena holds every buffer, the inputs first. */
+/* The start of a subject's file, as inspection/monitor.py writes it. The mask of the secret bits,
+ * the rows of inputs and the symbol follow. The arena holds every buffer, the inputs first. */
 typedef struct {
     int64_t table_index; /* or -1, if the library exports the symbol */
     uint64_t arguments[MOST_ARGUMENTS];

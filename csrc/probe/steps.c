@@ -10,8 +10,8 @@
 
 #define TRAP_FLAG 0x100
 #define MOST_CHANGES (1 << 26)
-/* Each word of state has a number, as in measure/trace.py. The first 16 are the general registers,
- * in the order of their encoding. A vector register has 8 words. */
+/* Each word of state has a number, as in constant_time/traces.py. The first 16 are the general
+ * registers, in the order of their encoding. A vector register has 8 words. */
 enum { RIP = 16, MASKS = 24, VECTORS = 32, WORDS = VECTORS + 32 * 8 };
 static const int GENERAL[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
                               REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,

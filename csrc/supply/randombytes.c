@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* measure/library.py fills this in, while no other thread draws. */
+/* timing/library.py fills this in, while no other thread draws. */
 __attribute__((visibility("default"))) struct {
     const uint8_t *next; /* null unless it is being fed */
     size_t left;

@@ -36,7 +36,8 @@ def compare_measured(
         found = _build_warnings(builds, row["operation"], instruction_sets)
         row_warnings.append([*row["warnings"], *found])
     rows["warnings"] = pd.Series(row_warnings, dtype=object)
-    report = report_rows(baseline, ", ".join(candidates), rows, warnings)
+    compared = [name for name in candidates if name in set(rows["candidate"])] or candidates
+    report = report_rows(baseline, ", ".join(compared), rows, warnings)
     left_out = list(dict.fromkeys(skip.variant for skip in run.skipped))
     return replace(
         report,
@@ -56,7 +57,9 @@ def report_rows(
     )
     if means:
         warnings = [*warnings, f"For {' and '.join(means)}, a process's centre is its mean."]
-    return Report(baseline, candidate, rows, skipped=(), warnings=tuple(warnings))
+    return Report(
+        baseline, candidate, rows, skipped=(), warnings=tuple(warnings), shows_means=False
+    )
 
 
 def _build_warnings(

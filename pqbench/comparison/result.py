@@ -62,6 +62,8 @@ class Comparison:
     gate: Gate | None = None
     # For each row, to be drawn.
     centres: tuple[Centres, ...] = ()
+    # False where the rows are of several candidates, or of a call and its own parts.
+    shows_means: bool = True
 
     @property
     def geomean(self) -> float:

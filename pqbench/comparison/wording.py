@@ -34,9 +34,9 @@ def comparison_table(comparison: Comparison) -> Table:
         if title := group_title(group, comparison):
             rows.append(Section(title))
         rows += [_row(row, shared) for row in group.rows.to_dict("records")]
-        if len(groups) > 1 and len(group.rows) > 1:
+        if comparison.shows_means and len(groups) > 1 and len(group.rows) > 1:
             rows.append(_mean_row("geometric mean", group.geomean))
-    if groups:
+    if comparison.shows_means and groups:
         label = "geometric mean of all" if len(groups) > 1 else "geometric mean"
         rows.append(_mean_row(label, comparison.geomean))
     caption = (

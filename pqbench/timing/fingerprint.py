@@ -19,7 +19,10 @@ from pqbench.resources import CSRC, PACKAGE
 from pqbench.timing.toolchain import Toolchain
 
 # Imports are followed into these. What the rest decides shows in the plan, or in a build's key.
-_MEASURING = ("timing", "schemes", "inspection", "experiments", "system", "builds/layout")
+_MEASURING = (
+    *("timing", "schemes", "inspection", "experiments"),
+    *("system", "builds/layout", "records/migration"),
+)
 
 
 def fingerprint(toolchain: Toolchain, plan: Plan, depends_on: str = "") -> str:
@@ -102,12 +105,20 @@ def _measuring_code() -> str:
         file = next(filter(Path.is_file, files), None)
         if file and module.startswith(_MEASURING) and module not in code:
             tree = read_code(file)
-            code[module] = ast.unparse(tree)
+            code[module] = ast.unparse(_without_prose(tree) if file == files[1] else tree)
             pending += [module.rpartition("/")[0], *_imports(tree)]
     folders = {module.split("/")[1] for module in code if module.startswith("experiments/")}
     sources = (path for name in folders for path in (CSRC / name).rglob("*.[chS]"))
     own_c = hash_files(CSRC, (path.relative_to(CSRC).as_posix() for path in sources))
     return hashlib.sha256(repr((sorted(code.items()), own_c)).encode()).hexdigest()
+
+
+def _without_prose(package: ast.Module) -> ast.Module:
+    """Blanks the titles, descriptions and hints with which a family or experiment is declared."""
+    for node in ast.walk(package):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and " " in node.value:
+            node.value = ""
+    return package
 
 
 def _imports(tree: ast.Module) -> Iterator[str]:

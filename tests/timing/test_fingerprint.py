@@ -49,11 +49,19 @@ def test_code_that_cannot_affect_a_sample_starts_no_new_run(name_after):
     assert name_after(edits | {"pqbench/timing/sampler.py": "# A comment.\n"}) == name_after({})
 
 
+def test_a_title_starts_no_new_run(name_after):
+    one, other = (
+        {"pqbench/experiments/threads/__init__.py": f'TITLE = "{t}"'} for t in ("a b", "c d")
+    )
+    assert name_after(one) == name_after(other)
+
+
 @pytest.mark.parametrize(
     "edit",
     [
         {"pqbench/timing/sampler.py": STATEMENT},
         {"pqbench/experiments/conditions/task.py": STATEMENT},
+        {"pqbench/records/migration.py": STATEMENT},
         {"csrc/harness/loop.c": "int edited;\n"},
     ],
 )

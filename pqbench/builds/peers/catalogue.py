@@ -51,7 +51,7 @@ _ALL = (
     *(
         Peer(f"pqclean-clean-{rung.name}", "pqclean", rung.flags, rung.features, "clean", False)
         for rung in _X86.ladder
-        if rung.backend == "portable" and rung.name != "o3"
+        if not rung.hand_written and rung.name != "o3"
     ),
     *_both_builds("pqclean-avx2", "pqclean", "avx2"),
     *_both_builds("liboqs", "liboqs"),

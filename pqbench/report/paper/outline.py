@@ -13,7 +13,7 @@ class Entry(BaseModel):
 
 
 class Section(Entry):
-    """Its text is sections/NAME.md, or else pqbench/experiments/NAME.md."""
+    """Its text is sections/NAME.md. An experiment's is section.md in the experiment's folder."""
 
     name: str
     title: str = ""

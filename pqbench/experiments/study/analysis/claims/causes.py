@@ -3,6 +3,7 @@
 import pandas as pd
 
 from pqbench.analysis import published
+from pqbench.analysis.families import PUBLISHED
 from pqbench.analysis.results import Results
 from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis.claims.claim import (
@@ -35,7 +36,7 @@ def _across_parameter_sets(results: Results, operations: list[str]) -> pd.DataFr
     """Rows of `consistency`, with `widest`: the largest spread that the intervals allow."""
     cells = tested(results, results.roster.hand_simd, operations).groupby("operation")
     widest = cells["high"].max() / cells["low"].min() - 1
-    rows = results.consistency[results.consistency["family"] == "mlkem"]
+    rows = results.consistency[results.consistency["family"] == PUBLISHED.name]
     rows = rows.merge(widest.rename("widest").reset_index(), on="operation")
     if rows.empty:
         raise Unavailable("This run measured it in only one parameter set.")
