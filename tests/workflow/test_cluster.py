@@ -79,7 +79,7 @@ def test_those_that_finish_reach_a_paper_that_names_the_rest(fake, project, caps
     assert command.run_cluster(project, "cluster", "quick") == 1
     finished, _, _, absent = published.pop()
     assert finished == [project / "data/cluster-good"]
-    causes = {each.name: each.cause for each in absent}
+    causes = {each.what: each.reason for each in absent}
     assert "can never start (BadConstraints). 3 of 8 processes are kept" in causes["stuck"]
     assert "failed: The C compiler '/no such cc' was not found" in causes["bare"]
     assert (fake / "cancelled").read_text().split()[0] in causes["stuck"]
@@ -93,7 +93,7 @@ def test_those_that_finish_reach_a_paper_that_names_the_rest(fake, project, caps
     (project / "cluster.yaml").write_text("kinds: {good: , other: {partition: typo}}")
     assert command.run_cluster(project, "cluster", "quick") == 1
     assert len((fake / "submitted").read_text().splitlines()) == 4
-    assert "submitted: invalid partition specified: typo" in published[0][3][0].cause
+    assert "submitted: invalid partition specified: typo" in published[0][3][0].reason
 
 
 def test_a_job_left_by_an_earlier_command_is_not_doubled(fake, project):
