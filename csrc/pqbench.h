@@ -86,6 +86,8 @@ int pqb_mldsa_verify_internal(const uint8_t *signature, size_t signature_length,
  * space-separated. */
 void pqb_cpu_name(char *name, size_t size);
 void pqb_cpu_features(char *features, size_t size);
+/* On x86 only: its maker, family, model and stepping, space-separated. */
+void pqb_cpu_identity(char *identity, size_t size);
 
 /* Switches the timer to the core's cycle counter. Returns 0, or an errno if it cannot be read. */
 int pqb_timer_use_cycles(void);
@@ -95,6 +97,18 @@ int pqb_timer_lost_cycles(void);
 uint64_t pqb_timer_read(void);
 /* Times `count` spins; spin i has i % period iterations. A period of 1 gives the overhead. */
 void pqb_timer_probe(uint64_t *elapsed, size_t count, size_t period);
+
+/* The state of the core on one side of a visit's samples. */
+typedef struct {
+    uint64_t clock;     /* the time of a chain of 12,000 cycles; 0 where there is no such probe */
+    uint64_t front_end; /* the time of 38,000 no-ops, which another thread on the core slows */
+    int64_t wall_ns, thread_ns;
+} pqb_probe;
+
+void pqb_probe_before(pqb_probe *probe);
+void pqb_probe_after(pqb_probe *probe);
+/* The time of another chain of 12,000 cycles, to check the first. */
+uint64_t pqb_probe_additions(void);
 
 typedef struct {
     uintptr_t start;
@@ -119,12 +133,15 @@ typedef struct pqb_cell {
     const struct pqb_cell *preceding;
     const pqb_span *spans;
     size_t span_count;
+    /* For the planted control: rounds of a busy loop that each sample adds to its calls. */
+    size_t delay;
 } pqb_cell;
 
 /* Warms up for `warm_up` timer units, then takes `count` samples of `batch` calls each, from
- * `first_slot` on. Returns the OR of the calls' results, which means nothing for void functions. */
+ * `first_slot` on. Returns the OR of the calls' results, which means nothing for void functions.
+ * It probes the core into `before` and `after`, unless they are NULL. */
 int pqb_sample(const pqb_cell *cell, size_t first_slot, size_t batch, uint64_t warm_up,
-               uint64_t *elapsed, size_t count);
+               uint64_t *elapsed, size_t count, pqb_probe *before, pqb_probe *after);
 /* One untimed call. */
 int pqb_call(void (*function)(void), const uintptr_t *arguments, size_t arity);
 

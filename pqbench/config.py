@@ -22,6 +22,8 @@ class Profile:
     """How much a study measures, where the config does not say."""
 
     processes: int
+    # The study takes no process beyond its tenth after so many seconds. None: there is no limit.
+    seconds: float | None
     rounds: int
     samples_per_round: int
     schemes: tuple[str, ...]
@@ -41,7 +43,8 @@ class Profile:
 
 _PAPER = Profile(
     processes=24,
-    rounds=28,
+    seconds=150,
+    rounds=12,
     samples_per_round=3,
     schemes=tuple(SCHEMES),
     peers=True,
@@ -56,7 +59,7 @@ PROFILES = {
     "quick": replace(
         _PAPER,
         processes=8,
-        rounds=10,
+        seconds=None,
         schemes=(DEFAULT_SCHEME,),
         peers=False,
         other_compiler=False,
@@ -67,13 +70,32 @@ PROFILES = {
     "full": replace(
         _PAPER,
         processes=100,
-        rounds=50,
+        seconds=None,
+        rounds=48,
         samples_per_round=2,
         experiment_processes=24,
         exhaustive=True,
         energy_window_seconds=0.25,
     ),
 }
+
+
+# In per cent: what a run aims at when neither a precision nor a number of processes is given.
+USUAL_PRECISION = 0.5
+# What limits a run that was asked for a precision: its time, unless it is told another.
+USUAL_MAX_TIME, _MOST_PROCESSES = 300.0, 100_000
+_FEWEST_PROCESSES = 10
+
+
+def _without_unit(unit: str) -> BeforeValidator:
+    """Lets a user write 0.5% or 60s."""
+
+    def strip(value: object) -> object:
+        if isinstance(value, bool):
+            return str(value)  # YAML reads `yes` as true, which would count as 1.
+        return value.strip().removesuffix(unit).strip() if isinstance(value, str) else value
+
+    return BeforeValidator(strip)
 
 
 def _as_names(value: object) -> object:
@@ -88,7 +110,9 @@ def _as_names_or_none(value: object) -> object:
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_names), Field(min_length=1)]
-Count = Annotated[int, Field(ge=1, le=100_000)]
+Count = Annotated[int, Field(ge=1, le=_MOST_PROCESSES)]
+Percent = Annotated[float, _without_unit("%"), Field(gt=0, le=100)]
+Seconds = Annotated[float, _without_unit("s"), Field(gt=0, allow_inf_nan=False)]
 
 
 class Config(BaseModel):
@@ -104,6 +128,8 @@ class Config(BaseModel):
     processes: Count | None = None
     rounds: Count | None = None
     samples_per_round: Count | None = None
+    precision: Percent | None = None
+    max_time: Seconds | None = None
     seed: int = 0
     compiler: str | None = None
     compilers: Annotated[tuple[str, ...], BeforeValidator(_as_names_or_none)] | None = None
@@ -130,6 +156,23 @@ class Config(BaseModel):
     @property
     def defaults(self) -> Profile:
         return PROFILES[self.profile]
+
+    def stopping(self, usual_processes: int, usual_seconds: float | None = None) -> dict[str, Any]:
+        """Returns the fields of a Plan that say when it stops.
+
+        A number of processes is exact. A precision is limited only by time. With neither, a run
+        aims at the usual precision, and takes at most `usual_processes`; once it has ten, it also
+        stops after `usual_seconds`.
+        """
+        if self.processes:
+            return {"processes": self.processes, "max_time": self.max_time}
+        if self.precision:
+            limit = self.max_time or USUAL_MAX_TIME
+            return {"processes": _MOST_PROCESSES, "precision": self.precision, "max_time": limit}
+        usual = {"processes": usual_processes, "precision": USUAL_PRECISION}
+        if self.max_time or not usual_seconds:
+            return usual | {"max_time": self.max_time}
+        return usual | {"max_time": usual_seconds, "fewest_processes": _FEWEST_PROCESSES}
 
     @property
     def included_experiments(self) -> tuple[str, ...]:

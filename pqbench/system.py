@@ -140,5 +140,11 @@ def arm_cpu_name(cpu_folder: Path) -> str:
     midr = int(text, 16)
     code, part = midr >> 24 & 0xFF, midr >> 4 & 0xFFF
     maker = _MAKERS.get(code, f"Implementer {code:#04x}")
-    core = _ARM_CORES.get(part) if maker == "Arm" else None
+    core = arm_core_name(cpu_folder)
     return f"{maker} {core or f'part {part:#05x}'} r{midr >> 20 & 0xF}p{midr & 0xF}"
+
+
+def arm_core_name(cpu_folder: Path) -> str:
+    """The design of that core, such as Neoverse-V1, if it is one of Arm's own that we know."""
+    midr = int(text_of(cpu_folder / "regs/identification/midr_el1") or "0", 16)
+    return _ARM_CORES.get(midr >> 4 & 0xFFF, "") if _MAKERS.get(midr >> 24 & 0xFF) == "Arm" else ""

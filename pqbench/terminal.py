@@ -2,11 +2,12 @@
 
 import errno
 import io
+import math
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Self
 
 from rich import box
 from rich.console import Console
@@ -15,7 +16,6 @@ from rich.text import Text
 
 from pqbench.errors import MachineError, PqbenchError
 
-Item = TypeVar("Item")
 _INTERRUPTED = 130
 _SECONDS_BETWEEN_LOG_LINES = 10
 
@@ -86,17 +86,28 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[str]], left: int) -> 
     return table
 
 
-def with_progress(items: Iterable[Item], done: int, total: int) -> Iterator[Item]:
-    """Passes on the remaining processes. It draws only between them, never while one is timed."""
-    at_terminal, began, shown = sys.stderr.isatty(), time.monotonic(), -float("inf")
-    for new, item in enumerate(items, 1):
-        yield item
+class Progress:
+    """A line on how many processes are done. It is drawn between them, never while one is timed."""
+
+    def __init__(self, done: int) -> None:
+        self._done_before, self._began, self._shown = done, time.monotonic(), -math.inf
+        self._unfinished_line = False
+
+    def show(self, done: int, total: int, most_seconds: float = math.inf) -> None:
         now = time.monotonic()
-        minutes, seconds = divmod(round((now - began) / new * (total - done - new)), 60)
-        line = f"Measuring: {done + new} of {total} processes, {minutes}:{seconds:02} remaining"
-        last = done + new == total
-        if at_terminal:
-            print(f"\r{line}\033[K", end="\n" if last else "", file=sys.stderr, flush=True)
-        elif last or now - shown > _SECONDS_BETWEEN_LOG_LINES:
+        remaining = (now - self._began) / (done - self._done_before) * (total - done)
+        minutes, seconds = divmod(round(max(0, min(remaining, most_seconds))), 60)
+        line = f"Measuring: {done} of {total} processes, {minutes}:{seconds:02} remaining"
+        if sys.stderr.isatty():
+            print(f"\r{line}\033[K", end="", file=sys.stderr, flush=True)
+            self._unfinished_line = True
+        elif done == total or now - self._shown > _SECONDS_BETWEEN_LOG_LINES:
             say(line)
-            shown = now
+            self._shown = now
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._unfinished_line:
+            print(file=sys.stderr)

@@ -38,9 +38,9 @@ static void read_group(int leader, uint64_t *reading, size_t words) {
 
 int pqb_count(const pqb_cell *cell, size_t first_slot, size_t batch, uint64_t warm_up,
               uint64_t *elapsed, size_t count, int leader, uint64_t *readings, size_t words) {
-    int status = pqb_sample(cell, first_slot + count * batch, batch, warm_up, elapsed, 0);
+    int status = pqb_sample(cell, first_slot + count * batch, batch, warm_up, elapsed, 0, 0, 0);
     read_group(leader, readings, words);
-    status |= pqb_sample(cell, first_slot, batch, 0, elapsed, count);
+    status |= pqb_sample(cell, first_slot, batch, 0, elapsed, count, 0, 0);
     read_group(leader, readings + words, words);
     return status;
 }

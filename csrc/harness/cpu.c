@@ -58,6 +58,16 @@ void pqb_cpu_features(char *features, size_t size) {
     }
 }
 
+void pqb_cpu_identity(char *identity, size_t size) {
+    unsigned maker[4] = {0}, r[4] = {0};
+    __get_cpuid(0, &r[EAX], &maker[0], &maker[2], &maker[1]);
+    __get_cpuid(1, &r[EAX], &r[EBX], &r[ECX], &r[EDX]);
+    unsigned family = r[EAX] >> 8 & 0xf, model = r[EAX] >> 4 & 0xf;
+    model += family >= 6 ? r[EAX] >> 12 & 0xf0 : 0;
+    family += family == 0xf ? r[EAX] >> 20 & 0xff : 0;
+    snprintf(identity, size, "%s %u %u %u", (const char *)maker, family, model, r[EAX] & 0xf);
+}
+
 void pqb_cpu_name(char *name, size_t size) {
     unsigned brand[13] = {0};
     for (unsigned i = 0; i < 3; i++) {

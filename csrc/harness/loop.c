@@ -28,11 +28,21 @@ int pqb_call(void (*function)(void), const uintptr_t *arguments, size_t arity) {
     return call(function, arguments, arity);
 }
 
+/* A chain of multiplications, which starts only when the calls have ended. */
+INLINE void delay(size_t rounds) {
+    uint64_t x = timer_ticks();
+    do {
+        x *= x;
+        __asm__ volatile("" : "+r"(x));
+    } while (--rounds);
+}
+
 INLINE uint64_t time_batch_of(const pqb_cell *cell, size_t arity, size_t slot, size_t batch,
                               int *status) {
     void (*function)(void) = cell->function;
     const word *first = cell->arguments, *end = first + cell->slots * arity;
     const word *row = first + slot * arity;
+    size_t rounds = cell->delay;
     int results = 0;
     timer_drain_stores();
     uint64_t start = timer_now();
@@ -40,6 +50,9 @@ INLINE uint64_t time_batch_of(const pqb_cell *cell, size_t arity, size_t slot, s
         results |= call(function, row, arity);
         row = row + arity == end ? first : row + arity;
     } while (--batch);
+    if (__builtin_expect(rounds != 0, 0)) {
+        delay(rounds);
+    }
     uint64_t elapsed = timer_now() - start;
     *status |= results;
     return elapsed;
@@ -88,7 +101,7 @@ __attribute__((noinline)) static uint64_t time_batch(const pqb_cell *cell, size_
 }
 
 int pqb_sample(const pqb_cell *cell, size_t first_slot, size_t batch, uint64_t warm_up,
-               uint64_t *elapsed, size_t count) {
+               uint64_t *elapsed, size_t count, pqb_probe *before, pqb_probe *after) {
     int status = 0;
     void *shift = __builtin_alloca(cell->stack_offset + 1);
     __asm__ volatile("" ::"r"(shift) : "memory");
@@ -98,9 +111,20 @@ int pqb_sample(const pqb_cell *cell, size_t first_slot, size_t batch, uint64_t w
     size_t slot = first_slot + count * batch;
     for (uint64_t spent = 0; spent < warm_up; slot += batch) {
         spent += time_batch(cell, slot, batch, 0, &status) + TIMER_SHORTEST_SAMPLE;
+        /* Halfway: wide vectors have lowered the clock by now, and the rest undoes the probe. */
+        if (before && spent >= warm_up / 2) {
+            pqb_probe_before(before);
+            before = NULL;
+        }
+    }
+    if (before) {
+        pqb_probe_before(before);
     }
     for (size_t i = 0; i < count; i++) {
         elapsed[i] = time_batch(cell, first_slot + i * batch, batch, 1, &status);
+    }
+    if (after) {
+        pqb_probe_after(after);
     }
     return status;
 }

@@ -5,10 +5,11 @@ import math
 import numpy as np
 import pandas as pd
 
-from pqbench.analysis.cells import Cell, Cells, mean_rate, rows_by_cell
+from pqbench.analysis.cells import Cell, Cells, Key, has_mean, mean_rate, rows_by_cell
+from pqbench.analysis.quiet import choose
 from pqbench.analysis.results import Row, table
 from pqbench.analysis.variants import RunVariants
-from pqbench.records.run import Run
+from pqbench.records.run import Rows, Run
 from pqbench.stats.inputs import Floats
 from pqbench.stats.ratios import location
 
@@ -37,20 +38,24 @@ def _centre(cell: Cell, roster: RunVariants, run: Run) -> Row:
         "batch": cell.batch,
         "seconds": found.estimate / rate,
         "per_second": rate / found.estimate,
-        "warnings": [*roster.cautions(*cell.key), *found.warnings],
+        "warnings": [*roster.cautions(*cell.key), *filter(None, [cell.warning]), *found.warnings],
         "unchecked": cell.key.operation in build.unchecked,
+        "cycles": cell.cycles,
+        "cycles_source": run.setup.cycles_source,
+        "quiet": cell.quiet,
     }
 
 
 def distributions(run: Run) -> pd.DataFrame:
     """Histograms of single calls, on one logarithmic grid for all cells."""
-    calls = run.single_calls
-    if calls.empty:
+    calls = single_calls(run)
+    if not calls:
         return table("distributions")
-    values, step = calls["value"].to_numpy(), max(run.setup.timer.step, 1.0)
-    edges = _edges(values.max(), step)
+    # As the timer read them, so that each bin holds whole steps.
+    values, step = run.raw["elapsed"].to_numpy(), max(run.setup.timer.step, 1.0)
+    edges = _edges(max(values[at].max() for at in calls.values()), step)
     rows = []
-    for key, at in rows_by_cell(calls, run.setup.plan):
+    for key, at in calls.items():
         # A reading of zero has no place on a log axis: it joins the first bin.
         bins = np.searchsorted(edges, np.maximum(values[at], step), side="right") - 1
         shares = np.bincount(bins) / at.size
@@ -60,6 +65,12 @@ def distributions(run: Run) -> pd.DataFrame:
             for i in np.flatnonzero(shares)
         ]
     return table("distributions", rows)
+
+
+def single_calls(run: Run) -> dict[Key, Rows]:
+    """Returns each cell's rows of `raw` that time one call: the quiet ones, if there are enough."""
+    every = rows_by_cell(run, run.planned & (run.raw["batch"].to_numpy() == 1))
+    return {key: choice.rows for key, choice in choose(run, every, has_mean).items()}
 
 
 def _edges(largest: float, step: float) -> Floats:

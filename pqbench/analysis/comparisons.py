@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from pqbench.analysis.cells import Cell, Cells, Key, in_common, split_cells
-from pqbench.analysis.ratios import columns_of, with_holm
+from pqbench.analysis.ratios import columns_of, speedup_of, with_holm
 from pqbench.analysis.results import Row, table
 from pqbench.analysis.variants import Pair, RunVariants
+from pqbench.records.provenance import Setup
 from pqbench.records.run import Run
 from pqbench.schemes import describe
 from pqbench.stats.ranks import dominance, mann_whitney
-from pqbench.stats.ratios import ratio
 
 _OTHER_WORK = "The work differs between variants, so this ratio of times is no speedup."
 
@@ -21,7 +21,7 @@ def compare(run: Run, pairs: Sequence[Pair]) -> pd.DataFrame:
 
     An operation whose work differs between variants is left out, unless the plan names it.
     """
-    return compare_cells(comparable(split_cells(run), run.setup.plan.operations), pairs, run.unit)
+    return compare_cells(comparable(split_cells(run), run.setup.plan.operations), pairs, run.setup)
 
 
 def comparable(cells: Cells, also: Sequence[str] = ()) -> Cells:
@@ -37,14 +37,14 @@ def between(comparisons: pd.DataFrame, pair: Pair) -> pd.DataFrame:
     return comparisons[(comparisons["baseline"] == pair[0]) & (comparisons["candidate"] == pair[1])]
 
 
-def compare_cells(cells: Cells, pairs: Sequence[Pair], unit: str) -> pd.DataFrame:
+def compare_cells(cells: Cells, pairs: Sequence[Pair], setup: Setup) -> pd.DataFrame:
     rows = []
     for scheme, operation in dict.fromkeys(key[:2] for key in cells):
         for pair in dict.fromkeys(pairs):
             keys = [Key(scheme, operation, variant) for variant in pair]
             measured = [cells[key] for key in keys if key in cells]
             if len(measured) == 2 and (both := in_common(*measured)):
-                rows.append(_row(both[0], both[1], unit))
+                rows.append(_row(both[0], both[1], setup))
     return table("comparisons", with_holm(table("comparisons", rows), ["baseline", "candidate"]))
 
 
@@ -61,9 +61,9 @@ def with_cautions(comparisons: pd.DataFrame, roster: RunVariants) -> pd.DataFram
     return table("comparisons", pd.DataFrame(rows))
 
 
-def _row(baseline: Cell, candidate: Cell, unit: str) -> Row:
+def _row(baseline: Cell, candidate: Cell, setup: Setup) -> Row:
     """With the verdict that it would have alone."""
-    found = ratio(baseline.replicates, candidate.replicates)
+    found = speedup_of(baseline, candidate)
     first, second = baseline.pooled, candidate.pooled
     pooled_test = mann_whitney(first, second)
     effect = dominance(list(baseline.processes.values()), list(candidate.processes.values()))
@@ -74,11 +74,15 @@ def _row(baseline: Cell, candidate: Cell, unit: str) -> Row:
         "operation": operation,
         "baseline": baseline.key.variant,
         "candidate": candidate.key.variant,
-        "unit": unit,
+        "unit": setup.timer.unit,
         "baseline_median": baseline.median,
         "candidate_median": candidate.median,
         "baseline_centre": baseline.centre,
         "candidate_centre": candidate.centre,
+        "baseline_cycles": baseline.cycles,
+        "candidate_cycles": candidate.cycles,
+        "cycles_source": setup.cycles_source,
+        "quiet": baseline.quiet,
         "cliffs_delta": effect.delta,
         "delta_low": effect.low,
         "delta_high": effect.high,

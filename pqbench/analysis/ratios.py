@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from statistics import geometric_mean
 from typing import get_args
 
 import numpy as np
 import pandas as pd
 
-from pqbench.analysis.cells import Cell, in_common
+from pqbench.analysis.cells import Cell, in_common, same_processes
 from pqbench.stats.centres import Replicates
 from pqbench.stats.ratios import Speedup, ratio
 from pqbench.stats.verdicts import Verdict, holm, verdict
 
+# Some CPUs lower their clock for wide vectors.
+_OTHER_CLOCK = 0.02
 _LOST_TO_HOLM = (
     "Significant alone, but not after Holm's correction for the other operations: "
     "measure with more processes."
@@ -22,7 +25,20 @@ _LOST_TO_HOLM = (
 def paired(baseline: Cell, candidate: Cell) -> Speedup | None:
     """The baseline's time over the candidate's, in the processes that measured both."""
     both = in_common(baseline, candidate)
-    return ratio(both[0].replicates, both[1].replicates) if both else None
+    return speedup_of(*both) if both else None
+
+
+def speedup_of(baseline: Cell, candidate: Cell) -> Speedup:
+    """The same for cells that are `in_common`, with the warnings that their samples need."""
+    found = ratio(baseline.replicates, candidate.replicates)
+    warnings = [*dict.fromkeys(cell.warning for cell in (baseline, candidate) if cell.warning)]
+    slow, fast = sorted((baseline, candidate), key=lambda cell: -cell.clock)
+    if baseline.quiet and (lower := 1 - fast.clock / slow.clock) > _OTHER_CLOCK:
+        warnings.append(
+            f"The core ran {slow.key.variant} at a {lower:.0%} lower clock than "
+            f"{fast.key.variant}. The speedup is in cycles, and leaves that out."
+        )
+    return replace(found, warnings=(*warnings, *found.warnings))
 
 
 def columns_of(found: Speedup, cautions: Sequence[str] = ()) -> dict[str, object]:
@@ -55,7 +71,7 @@ def summary(rows: pd.DataFrame, sides: Sequence[tuple[Cell, Cell]]) -> dict[str,
     The mean's interval resamples whole processes, so it allows for cells that move together.
     """
     counts = Counter(rows["verdict"])
-    shared = in_common(*(cell for side in sides for cell in side))
+    shared = same_processes(*(cell for side in sides for cell in in_common(*side) or side))
     mean = ratio(_mean_of(shared[::2]), _mean_of(shared[1::2])) if shared else None
     return {
         "cells": len(rows),

@@ -31,15 +31,16 @@ def without_rebuilds(run: Run) -> Run:
 def compare_rebuilds(run: Run) -> dict[str, pd.DataFrame]:
     """A row without a `finding` sets a rebuild against its base."""
     base_of = bases(run)
-    involved = run.raw["variant"].isin([*base_of, *base_of.values()])
-    cells = comparable(split_cells(replace(run, raw=run.raw[involved]))) if base_of else {}
+    involved = run.raw["variant"].isin([*base_of, *base_of.values()]).to_numpy()
+    involved = involved & run.planned & ~run.marked("single")
+    cells = comparable(split_cells(run, involved)) if base_of else {}
     roster, columns = RunVariants(run.setup, ()), ["baseline", "candidate", "change", "finding"]
     pairs = pd.DataFrame(_pairs(base_of, roster.platform), columns=columns).drop_duplicates()
     wanted = list(zip(pairs["baseline"], pairs["candidate"], strict=True))
     compared, means = [], []
     for scheme in distinct(key.scheme for key in cells if key.variant in base_of):
         within = {key: cell for key, cell in cells.items() if key.scheme == scheme}
-        rows = with_cautions(compare_cells(within, wanted, run.unit), roster)
+        rows = with_cautions(compare_cells(within, wanted, run.setup), roster)
         compared.append(rows.merge(pairs))
         means.append(pairs.merge(overview(rows, within)).assign(scheme=scheme))
     parts = {"rebuilds": compared, "rebuild_means": means}

@@ -1,5 +1,6 @@
 """The tables that an analysis gives, and their files."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -16,7 +17,7 @@ from pqbench.records.counts import EXACT, SIMULATED
 from pqbench.records.loops import COLUMNS as LOOP_COLUMNS
 from pqbench.records.migration import SURVEY
 from pqbench.records.provenance import Process, Record, Setup, Skipped
-from pqbench.records.run import Run
+from pqbench.records.run import Run, usual_clock
 from pqbench.records.supplements import Missing
 
 Row = Mapping[str, object]
@@ -33,11 +34,12 @@ _LOOPS = """vectorised:int unrolled:int missed:int blocks:int reason:str reason_
     same_code:bool"""
 _COLUMNS = {
     "centres": """scheme:str operation:str variant:str unit:str centre low high median p05 p95
-        samples:int processes:int batch:int seconds per_second warnings:object unchecked:bool""",
+        samples:int processes:int batch:int seconds per_second warnings:object unchecked:bool
+        cycles cycles_source:str quiet:bool""",
     "comparisons": """scheme:str operation:str baseline:str candidate:str unit:str baseline_median
         candidate_median speedup low high verdict:str p p_holm cliffs_delta delta_low delta_high
         magnitude:str u log10_p processes:int warnings:object unchecked:bool baseline_centre
-        candidate_centre""",
+        candidate_centre baseline_cycles candidate_cycles cycles_source:str quiet:bool""",
     "distributions": "scheme:str operation:str variant:str left right share median",
     "strata": "scheme:str operation:str variant:str stratum:int samples:int share p05 median p95",
     "tails": """scheme:str operation:str variant:str samples:int mean median p99 longest
@@ -45,6 +47,8 @@ _COLUMNS = {
     "breakdown": "scheme:str variant:str call:str part:str count:int time share",
     "twins": """twin:str cells:int false_alarms:int false_alarm_rate pooled_false_alarms:int
         median_half_width noise_floor""",
+    "planted": f"scheme:str operation:str variant:str {_RATIO} slowdown half_width found:bool",
+    "sharing": "scheme:str operation:str variant:str slowdown low high samples:int processes:int",
     "consistency": """operation:str baseline:str candidate:str lowest highest spread differs:bool
         family:str""",
     "overview": f"baseline:str candidate:str group:str {_SUMMARY} family:str",
@@ -181,6 +185,21 @@ class Results:
     @property
     def unit(self) -> str:
         return self.setup.timer.unit
+
+    @property
+    def shown_unit(self) -> str:
+        """The unit in which tables and figures give times: cycles, if the run has any."""
+        return {"calibrated": "calibrated cycles"}.get(self.setup.cycles_source, self.unit)
+
+    @cached_property
+    def scale(self) -> float:
+        """The factor that takes a time from `unit` to `shown_unit`."""
+        clock = usual_clock(self.setup, self.processes)
+        return 1 / clock if math.isfinite(clock) else 1.0
+
+    def shown(self, rows: pd.DataFrame, *times: str) -> pd.DataFrame:
+        """Returns some rows with these columns in `shown_unit`. Their CSV file keeps `unit`."""
+        return rows.assign(**{column: rows[column] * self.scale for column in times})
 
     @cached_property
     def roster(self) -> RunVariants:

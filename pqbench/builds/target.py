@@ -25,3 +25,5 @@ class Target:
     dependencies: Mapping[str, str] = field(default_factory=dict)
     # Only for a scheme that its manifest alone describes.
     sizes: KemSizes | None = None
+    # The same build in further layouts, which the process times in turn with `library`.
+    further_layouts: tuple[Path, ...] = ()

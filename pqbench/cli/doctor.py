@@ -2,9 +2,13 @@
 
 import os
 
+from pqbench.analysis.cells import clock_hz
 from pqbench.analysis.comparisons import compare
+from pqbench.analysis.precision import half_widths
+from pqbench.analysis.quiet import quiet_share
 from pqbench.builds.cache import cache_folder
 from pqbench.builds.peers import default_peers
+from pqbench.config import Config
 from pqbench.errors import MachineError
 from pqbench.experiments.counters.measuring import find_counters
 from pqbench.experiments.energy.measuring import find_zones
@@ -19,7 +23,7 @@ from pqbench.workflow.comparison import plan_variants, run_comparison
 
 _TRIAL_TWINS = (BASELINE, BASELINE + TWIN_SUFFIX)
 _TRIAL_OPERATIONS = ("ntt", "keccak", "encaps")
-_TRIAL_PROCESSES = 8
+_TRIAL_LIMITS = Config(processes=8)
 _BUSY_LOAD = 0.5
 
 
@@ -37,6 +41,7 @@ def doctor() -> int:
     host = toolchain.host
     _show("Compiler", toolchain.compiler.version)
     _show("CPU", f"{host.cpu}, {host.logical_cpus} logical CPUs")
+    _show("Core", host.core or "unknown")
     _show("Features", " ".join(host.features))
     reasons = {name: toolchain.cannot_run(name) for name in VARIANTS}
     _show("Variants", " ".join(name for name, reason in reasons.items() if not reason))
@@ -53,7 +58,7 @@ def doctor() -> int:
     for source in noise_sources(host, load):
         _show("Noise source", source)
     return _show_trial(
-        run_comparison(plan_variants(_TRIAL_TWINS, [], _TRIAL_OPERATIONS, _TRIAL_PROCESSES))
+        run_comparison(plan_variants(_TRIAL_TWINS, [], _TRIAL_OPERATIONS, _TRIAL_LIMITS))
     )
 
 
@@ -96,8 +101,9 @@ def _show_trial(run: Run) -> int:
         _show("Failed", f"{skip.variant}: {skip.reason}")
     if run.skipped:
         return 1
+    _show_probes(run)
     twins = compare(run, [_TRIAL_TWINS])
-    half_width = ((twins["high"] - twins["low"]) / 2 / twins["speedup"]).median()
+    half_width = half_widths(twins).median()
     by_process = run.samples.groupby(["operation", "process"], observed=True)["value"].median()
     swing = by_process.groupby("operation", observed=True).agg(lambda t: t.max() / t.min() - 1)
     _show(
@@ -106,6 +112,20 @@ def _show_trial(run: Run) -> int:
         f"{percent(swing.max())}; identical code was compared to within ±{percent(half_width)}",
     )
     return 0
+
+
+def _show_probes(run: Run) -> None:
+    setup = run.setup
+    if setup.probes and setup.probes.note:
+        _show("Quiet", f"unknown: {setup.probes.note}. Results come from all samples.")
+    else:
+        _show(
+            "Quiet",
+            f"the core was ours alone for {percent(quiet_share(run.processes), 0)} of the time",
+        )
+    if setup.cycles_source == "calibrated":
+        gigahertz = clock_hz(setup, run.processes) / 1e9
+        _show("Cycles", f"calibrated by a probe; the clock is usually {significant(gigahertz)} GHz")
 
 
 def _show(topic: str, finding: str) -> None:

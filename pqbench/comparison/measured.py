@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pandas as pd
 
+from pqbench.analysis.cells import clock_hz
 from pqbench.analysis.comparisons import compare, with_cautions
+from pqbench.analysis.precision import shortfall
 from pqbench.analysis.variants import RunVariants
 from pqbench.comparison.gate import judge
 from pqbench.comparison.report import Report
@@ -37,7 +39,11 @@ def compare_measured(
         row_warnings.append([*row["warnings"], *found])
     rows["warnings"] = pd.Series(row_warnings, dtype=object)
     compared = [name for name in candidates if name in set(rows["candidate"])] or candidates
-    report = report_rows(baseline, ", ".join(compared), rows, warnings)
+    if len(rows) and (reached := shortfall(rows, run.setup.plan, len(run.processes))):
+        warnings = [*warnings, reached]
+    report = report_rows(
+        baseline, ", ".join(compared), rows, clock_hz(run.setup, run.processes), warnings
+    )
     left_out = list(dict.fromkeys(skip.variant for skip in run.skipped))
     return replace(
         report,
@@ -47,7 +53,7 @@ def compare_measured(
 
 
 def report_rows(
-    baseline: str, candidate: str, rows: pd.DataFrame, warnings: Sequence[str] = ()
+    baseline: str, candidate: str, rows: pd.DataFrame, clock_hz: float, warnings: Sequence[str] = ()
 ) -> Report:
     """A report of some rows of a run's `comparisons`, which says whose times are means."""
     means = dict.fromkeys(
@@ -58,7 +64,13 @@ def report_rows(
     if means:
         warnings = [*warnings, f"For {' and '.join(means)}, a process's centre is its mean."]
     return Report(
-        baseline, candidate, rows, skipped=(), warnings=tuple(warnings), shows_means=False
+        baseline,
+        candidate,
+        rows,
+        skipped=(),
+        warnings=tuple(warnings),
+        shows_means=False,
+        clock_hz=clock_hz,
     )
 
 

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from pqbench.comparison.result import COMMON_COLUMNS, Comparison, Skip
+from pqbench.comparison.result import COMMON_COLUMNS, MEASURED_COLUMNS, Comparison, Skip
 from pqbench.comparison.wording import comparison_table, gate_sentence, notes, printable
 from pqbench.errors import InputError, unknown_name
 from pqbench.files import write_atomically
@@ -87,7 +87,7 @@ def to_json(comparison: Comparison, *, brief: bool = False) -> str:
     """Strict JSON, with null for what is unknown. `brief` keeps the keys of `measure --json`."""
     rows, gate = comparison.comparisons, comparison.gate
     if brief:
-        rows = rows[list(COMMON_COLUMNS)]
+        rows = rows.filter([*COMMON_COLUMNS, *MEASURED_COLUMNS])
     content: dict[str, object] = {
         "comparisons": [_with_nulls(row) for row in rows.to_dict("records")],
         "skipped": [_skip_fields(skip, comparison, brief) for skip in comparison.skipped],

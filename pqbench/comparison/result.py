@@ -18,6 +18,8 @@ COMMON_COLUMNS = (
     *("speedup", "low", "high", "verdict", "cliffs_delta", "log10_p", "processes", "warnings"),
     *("baseline_centre", "candidate_centre"),
 )
+# And those of a measured one have these.
+MEASURED_COLUMNS = ("baseline_cycles", "candidate_cycles", "cycles_source", "quiet")
 # The centres of the baseline's processes, and of the candidate's.
 Centres = tuple[Floats, Floats]
 
@@ -64,6 +66,8 @@ class Comparison:
     centres: tuple[Centres, ...] = ()
     # False where the rows are of several candidates, or of a call and its own parts.
     shows_means: bool = True
+    # Of a measured one: the core's cycles in a second, at its usual clock.
+    clock_hz: float = math.nan
 
     @property
     def geomean(self) -> float:

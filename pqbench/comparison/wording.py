@@ -29,11 +29,12 @@ _COLUMNS = (
 def comparison_table(comparison: Comparison) -> Table:
     """The table of speedups, with a section for each group and a row's warnings as footnotes."""
     groups, shared = comparison.groups, set(comparison.warnings)
+    clock_hz, columns = comparison.clock_hz, list(_COLUMNS)
     rows: list[Row] = []
     for group in groups:
         if title := group_title(group, comparison):
             rows.append(Section(title))
-        rows += [_row(row, shared) for row in group.rows.to_dict("records")]
+        rows += [_row(row, shared, clock_hz) for row in group.rows.to_dict("records")]
         if comparison.shows_means and len(groups) > 1 and len(group.rows) > 1:
             rows.append(_mean_row("geometric mean", group.geomean))
     if comparison.shows_means and groups:
@@ -44,7 +45,14 @@ def comparison_table(comparison: Comparison) -> Table:
         "A time is the geometric mean of the processes' centres, and a speedup above 1 means "
         "that the candidate is faster."
     )
-    return Table(caption, _COLUMNS, rows, comparison.comparisons)
+    if clock_hz > 0 and groups:
+        columns.insert(3, Column("both in µs"))
+        is_counted = comparison.comparisons["cycles_source"].iloc[0] == "counter"
+        source = "from the core's counter" if is_counted else "calibrated by a probe of the clock"
+        caption += (
+            f" Times are in cycles, {source}, and in µs at {significant(clock_hz / 1e9)} GHz."
+        )
+    return Table(caption, columns, rows, comparison.comparisons)
 
 
 def group_title(group: Group, comparison: Comparison) -> str:
@@ -55,13 +63,18 @@ def group_title(group: Group, comparison: Comparison) -> str:
     return ", ".join(filter(None, [_prose(group.scheme), variants]))
 
 
-def _row(row: dict[Any, Any], shared: set[str]) -> Row:
+def _row(row: dict[Any, Any], shared: set[str], clock_hz: float) -> Row:
     # Only saved sides can differ in their number of processes.
     counts = (row.get(f"{side}_processes", row["processes"]) for side in SIDES)
     warnings = tuple(_prose(warning) for warning in row["warnings"] if warning not in shared)
+    amounts = _amounts(row["baseline_centre"], row["candidate_centre"], row["unit"])
+    if clock_hz > 0:
+        cycles = [row[f"{side}_cycles"] for side in SIDES]
+        microseconds = " and ".join(significant(1e6 * each / clock_hz) for each in cycles)
+        amounts = [*map(significant, cycles), microseconds]
     return [
         _name(row["operation"]) if row["operation"] else UNNAMED,
-        *_amounts(row["baseline_centre"], row["candidate_centre"], row["unit"]),
+        *amounts,
         times(row["speedup"]),
         interval(row["low"], row["high"]),
         " and ".join(f"{count:,}" for count in dict.fromkeys(counts)),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -16,6 +17,8 @@ from pqbench.timing.sampler import Sampling
 from pqbench.variants import BASELINE, VARIANTS, twin_of
 
 _SAMPLES_PER_ROUND = 3
+# How long each process of a supplement whose times matter may wait for a quiet core.
+_PATIENCE_SECONDS = 2.0
 
 # The operations to measure, for each build.
 Operations = list[tuple[Build, tuple[str, ...]]]
@@ -68,6 +71,8 @@ def tabulate(
         return Supplement()
     unit = runner.setup.timer.unit if timed else "ticks"
     sampling = Sampling(rounds, _SAMPLES_PER_ROUND, unit, choose_cpu(plan.cpu))
+    if timed:
+        sampling = replace(sampling, watching=runner.watching(_PATIENCE_SECONDS))
     processes = min(plan.processes, runner.config.defaults.experiment_processes)
     rows, failed = runner.collect(task, wanted, sampling, processes)
     return Supplement(pd.DataFrame(rows), tuple(failed))

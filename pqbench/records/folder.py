@@ -12,7 +12,7 @@ from pqbench.files import write_atomically
 from pqbench.records.provenance import Setup
 from pqbench.registry import STANDALONE
 
-FORMAT = 1
+FORMAT = 2
 SETUP = "setup.json"
 # Written last: a run is finished when it has this file.
 INDEX = "run.json"

@@ -23,7 +23,7 @@ def read_parquet(
         file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
         metadata = json.loads(file.metadata.metadata[METADATA_KEY])
         format_ = metadata["format"]
-        if format_ == files.FORMAT:
+        if format_ in range(1, files.FORMAT + 1):
             return decode(metadata, file.read())
     except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
         raise files.damaged(path, f"it is not a whole Parquet file of {what}") from error

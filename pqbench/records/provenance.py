@@ -20,6 +20,7 @@ class Plan(Record):
     variants: tuple[str, ...]
     # Empty: every operation of each scheme.
     operations: tuple[str, ...] = ()
+    # With a `precision`, this is the most.
     processes: int
     rounds: int
     samples_per_round: int
@@ -28,6 +29,17 @@ class Plan(Record):
     cpu: int | None = None
     # For each variant that is another one with a change of compiler or flags: that other one.
     rebuilds: dict[str, str] = {}
+    # The half-width of the 95% intervals to aim at, in per cent. None: take all the processes.
+    precision: float | None = None
+    # The seconds after which no further process starts. None: there is no limit.
+    max_time: float | None = None
+    # The processes that are taken even after `max_time`.
+    fewest_processes: int = 1
+
+    def progress(self, done: int) -> str:
+        """Such as "3 of 24 processes", for a run that is unfinished."""
+        is_open = self.precision and self.max_time and self.fewest_processes == 1
+        return f"{done} processes" if is_open else f"{done} of {self.processes} processes"
 
 
 class Host(Record):
@@ -43,6 +55,21 @@ class Host(Record):
     governor: str | None = None
     boost: bool | None = None
     caches: dict[str, str] = {}
+    # Of an x86 CPU, from CPUID.
+    maker: str = ""
+    family: int | None = None
+    model: int | None = None
+    stepping: int | None = None
+    # Of the core that was measured, such as Zen 3. Empty: unknown.
+    microarchitecture: str = ""
+
+    @property
+    def core(self) -> str:
+        """Such as "Zen 3 (family 25, model 1, stepping 1)". Empty if nothing is known."""
+        if self.family is None:
+            return self.microarchitecture
+        numbers = f"family {self.family}, model {self.model}, stepping {self.stepping}"
+        return f"{self.microarchitecture} ({numbers})" if self.microarchitecture else numbers
 
 
 class Timer(Record):
@@ -54,6 +81,16 @@ class Timer(Record):
     step: float
     overhead: float
     # Why the unit is not core cycles.
+    note: str = ""
+
+
+class Probes(Record):
+    """What the probes of the core can tell on this machine: see records/probes.py."""
+
+    # The most cycles that the front-end probe can take on a quiet core. None: they are not used.
+    slowest_quiet: float | None
+    notices_preemption: bool
+    # Why they are not used, as a clause.
     note: str = ""
 
 
@@ -108,6 +145,20 @@ class Setup(Record):
     timer: Timer
     builds: tuple[Build, ...]
     skipped: tuple[Skipped, ...] = ()
+    # None in format 1.
+    probes: Probes | None = None
+
+    @property
+    def has_probes(self) -> bool:
+        """Whether the samples come with readings of the clock and of the front end."""
+        return bool(self.probes and self.probes.slowest_quiet)
+
+    @property
+    def cycles_source(self) -> Literal["counter", "calibrated", ""]:
+        """Where cycles come from. Empty: the run has none."""
+        if self.timer.unit == "cycles":
+            return "counter"
+        return "calibrated" if self.has_probes else ""
 
 
 class Layout(Record):
@@ -116,7 +167,9 @@ class Layout(Record):
     variant: str
     scheme: str
     seed: int
+    # Of the first of its `links`, each of which is another layout from that seed.
     sha256: str
+    links: int = 1
 
 
 class Process(Record):
@@ -136,3 +189,9 @@ class Process(Record):
     layouts: tuple[Layout, ...]
     # Variants that passed the correctness check, yet failed in this process.
     failed: tuple[Skipped, ...] = ()
+    # The front-end probe's cycles on a quiet core. None: this process never saw one.
+    quiet_reading: float | None = None
+    # The share of its time of sampling that went into quiet visits.
+    quiet_share: float | None = None
+    # The timer's counts in one cycle, as they usually were.
+    clock: float | None = None

@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import pyarrow.parquet as pq
 from pqbench.files import write_atomically
 from pqbench.records import folder as files
 from pqbench.records.parquet import METADATA_KEY, read_parquet
-from pqbench.records.provenance import Process
+from pqbench.records.provenance import Process, Setup
 from pqbench.records.run import Run
 from pqbench.records.supplements import read_supplements
 from pqbench.records.table import SCHEMA, conform, to_frame
@@ -40,10 +41,8 @@ def read_processes(folder: Path) -> Iterator[tuple[Process, pa.Table]]:
     return (read_parquet(path, "samples", _decode) for path in files.process_files(folder))
 
 
-def load(path: str | Path) -> Run:
-    """Opens a stored run, such as data/reference."""
-    folder = Path(path)
-    setup = files.read_setup(folder)
+def read_samples(folder: Path, setup: Setup) -> Run:
+    """Returns the processes that a folder has so far, as a run with no supplements."""
     processes: list[Process] = []
 
     def tables() -> Iterator[pa.Table]:
@@ -53,14 +52,21 @@ def load(path: str | Path) -> Run:
 
     raw = to_frame(tables())
     pa.default_memory_pool().release_unused()
-    if files.is_finished(folder):
+    return Run(folder.absolute().name, setup, tuple(processes), raw)
+
+
+def load(path: str | Path) -> Run:
+    """Opens a stored run, such as data/reference."""
+    folder = Path(path)
+    run = read_samples(folder, files.read_setup(folder))
+    if finished := files.is_finished(folder):
         files.check_whole(folder)
     else:
-        done = f"{len(processes)} of {setup.plan.processes} processes"
+        done = run.setup.plan.progress(len(run.processes))
         warnings.warn(f"{folder} is unfinished: it has {done}.", stacklevel=3)
     experiments = {name: load(folder / name) for name in files.finished_experiments(folder)}
     supplements = read_supplements(folder)
-    return Run(folder.absolute().name, setup, tuple(processes), raw, supplements, experiments)
+    return replace(run, supplements=supplements, experiments=experiments, finished=finished)
 
 
 def _decode(metadata: dict[str, Any], table: pa.Table) -> tuple[Process, pa.Table]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
+from pqbench.analysis.quiet import NOT_QUIET
 from pqbench.report.selection import DIFFERENT, Record, keyed, names, shorten
 from pqbench.report.table import Cell, Column
 from pqbench.report.text import code, interval, literal, percent, times
@@ -23,6 +24,11 @@ def scheme_cell(scheme: str) -> str:
 
 def warnings(*rows: Record) -> tuple[str, ...]:
     return tuple(literal(warning) for row in rows for warning in row["warnings"])
+
+
+def sample_warnings(row: Record) -> tuple[str, ...]:
+    """Those of a row's warnings that say why it is not from quiet samples."""
+    return tuple(each for each in warnings(row) if each.startswith(NOT_QUIET))
 
 
 def ratio(row: Record) -> str:

@@ -58,8 +58,12 @@ class Calls:
     returns_status: bool = False
     # The last argument is randomness, which the function may draw from randombytes instead.
     may_draw: bool = False
-    # The function may write to its inputs, so each variant needs a copy.
+    # Each variant needs inputs of its own.
     private: bool = False
+    # The function may write to its inputs.
+    scratch: bool = False
+    # For a whole call: makes a few calls with the pool's keys, and inputs that are in no pool.
+    unseen: "Callable[[], Calls] | None" = None
     # Where the input decides how much work a call is: from a call's index, a count of that work.
     stratum: Callable[[int], int] | None = None
 

@@ -17,6 +17,7 @@ SEED_POOL = 64
 # Likewise for the secrets of the constant-time checks.
 SECRET_POOL = 256
 SCRATCH_BYTES = 1 << 20
+UNSEEN_CALLS = 4
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class CustomWorkload:
 
     def __init__(self, seed: int) -> None:
         scratch = np.frombuffer(np.random.default_rng(seed).bytes(SCRATCH_BYTES), np.uint8)
-        self._calls = Calls((In(scratch[np.newaxis]),), private=True)
+        self._calls = Calls((In(scratch[np.newaxis]),), private=True, scratch=True)
 
     def calls(self, operation: str) -> Calls:
         return self._calls
@@ -82,6 +83,10 @@ class Pools:
     def random(self, label: str, length: int = 32) -> Array:
         """A large pool of seeds, for an operation whose branches depend on them."""
         return self.stream(label, self.seeds, length)
+
+    def unseen(self, length: int = 32) -> Array:
+        """A few rows that are in no pool."""
+        return self.stream("unseen", UNSEEN_CALLS, length)
 
     def packed(self, length: int) -> Array:
         """A kernel's small pool of byte strings."""

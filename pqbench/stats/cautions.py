@@ -12,6 +12,7 @@ from pqbench.stats.verdicts import MIN_PROCESSES, THRESHOLD
 # Bonferroni's share of 5% for two tests in each of 500 cells. It is fixed, so that a cell's
 # warnings do not depend on what else was measured.
 DRIFT_ALPHA = 5e-5
+_MOST_ADVISED = 200
 
 
 def drift_warnings(values: Replicates, subject: str) -> list[str]:
@@ -55,6 +56,11 @@ def precision_warning(low: float, high: float, processes: int, threshold: float)
     if wanted <= ROUNDING or half_width <= wanted:
         return []
     needed = 10 * math.ceil(processes * (half_width / wanted) ** 2 / 10)
+    if needed > _MOST_ADVISED:
+        return [
+            "Too noisy for a verdict: no practical number of processes would narrow the interval "
+            "enough. Measure on a quieter machine."
+        ]
     return [
         f"Too few processes for a verdict: about {needed:,} would narrow the interval "
         f"to ±{100 * threshold / 2:g}%."

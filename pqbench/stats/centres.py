@@ -40,6 +40,12 @@ class Replicates:
     def __len__(self) -> int:
         return self.logs.size
 
+    def averaged(self, sizes: Sequence[int]) -> "Replicates":
+        """One entry for each run of so many neighbours: their geometric mean."""
+        starts = np.cumsum([0, *sizes[:-1]])
+        logs, shifts = (np.add.reduceat(each, starts) / sizes for each in (self.logs, self.shifts))
+        return Replicates(logs, shifts)
+
     def over(self, other: "Replicates") -> "Replicates":
         """The ratios, process by process."""
         return Replicates(self.logs - other.logs, self.shifts - other.shifts)

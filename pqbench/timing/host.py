@@ -13,6 +13,7 @@ from pqbench.errors import InputError, MachineError
 from pqbench.records.provenance import Host
 from pqbench.system import (
     allowed_cpus,
+    arm_core_name,
     arm_cpu_name,
     arm_features,
     can_pin,
@@ -22,6 +23,7 @@ from pqbench.system import (
     visible_features,
 )
 from pqbench.timing.library import Harness
+from pqbench.timing.microarchitectures import microarchitecture_of
 from pqbench.variants import AARCH64, ARCHITECTURE_NAMES, THIS_ARCHITECTURE
 
 SYSFS_CPU = Path("/sys/devices/system/cpu")
@@ -44,17 +46,16 @@ def load_harness(compiler: Compiler) -> Harness:
 
 
 def describe_host(harness: Harness, sysfs: Path = SYSFS_CPU) -> Host:
+    """Describes the machine by the core that is measured by default: it may have several kinds."""
     if THIS_ARCHITECTURE == AARCH64:
-        # Its cores may be of several kinds, so describe the one that is measured by default.
-        core = sysfs / f"cpu{choose_cpu(None, sysfs)}"
-        name, features = arm_cpu_name(core), arm_features()
+        name, features = arm_cpu_name(sysfs / f"cpu{choose_cpu(None, sysfs)}"), arm_features()
         guest = sysctl_number("kern.hv_vmm_present")
         virtual = None if guest is None else bool(guest)
     else:
-        core, name, features = sysfs / "cpu0", harness.cpu_name(), harness.cpu_features()
+        name, features = harness.cpu_name(), harness.cpu_features()
         virtual = "hypervisor" in features
     boost, no_turbo = _flag(sysfs / "cpufreq/boost"), _flag(sysfs / "intel_pstate/no_turbo")
-    return Host(
+    host = Host(
         cpu=name or platform.machine(),
         architecture=THIS_ARCHITECTURE,
         features=visible_features(features),
@@ -62,10 +63,28 @@ def describe_host(harness: Harness, sysfs: Path = SYSFS_CPU) -> Host:
         system=f"{platform.system()} {platform.release().partition('-')[0]}",
         virtual=virtual,
         smt=_flag(sysfs / "smt/active"),
-        governor=text_of(core / "cpufreq/scaling_governor"),
         boost=boost if no_turbo is None else not no_turbo,
-        caches=_caches(core) or _caches_by_sysctl(),
     )
+    return with_core(host, harness, choose_cpu(None, sysfs), sysfs)
+
+
+def with_core(host: Host, harness: Harness, cpu: int, sysfs: Path = SYSFS_CPU) -> Host:
+    """Returns `host` with all that differs between cores taken from the core `cpu`."""
+    core = sysfs / f"cpu{cpu}"
+    found: dict[str, object] = {
+        "governor": text_of(core / "cpufreq/scaling_governor"),
+        "caches": _caches(core) or _caches_by_sysctl(),
+    }
+    if THIS_ARCHITECTURE == AARCH64:
+        found |= {"microarchitecture": arm_core_name(core)}
+        if name := arm_cpu_name(core):
+            found |= {"cpu": name}
+    else:
+        maker, family, model, stepping = harness.cpu_identity()
+        found |= {"maker": maker, "family": family, "model": model, "stepping": stepping}
+        is_known = cpu not in _efficiency_cores(sysfs)
+        found["microarchitecture"] = microarchitecture_of(maker, family, model) if is_known else ""
+    return host.model_copy(update=found)
 
 
 def choose_cpu(wanted: int | None = None, sysfs: Path = SYSFS_CPU) -> int:
@@ -75,8 +94,8 @@ def choose_cpu(wanted: int | None = None, sysfs: Path = SYSFS_CPU) -> int:
     """
     allowed = allowed_cpus()
     if wanted is None:
-        efficient = cpu_list(text_of(sysfs.parents[1] / "cpu_atom/cpus") or "")
-        return max(allowed, key=lambda cpu: (cpu not in efficient, _capacity(sysfs, cpu), cpu))
+        efficient = _efficiency_cores(sysfs)
+        return max(allowed, key=lambda cpu: (cpu not in efficient, _speed(sysfs, cpu), cpu))
     if not can_pin():
         raise InputError(f"This system cannot pin a process to CPU {wanted}. Name no CPU.")
     if wanted not in allowed:
@@ -96,9 +115,15 @@ def pinned(cpu: int) -> Iterator[None]:
             os.sched_setaffinity(0, allowed)
 
 
-def _capacity(sysfs: Path, cpu: int) -> int:
-    """How Linux ranks the big and the little cores of an Arm CPU."""
-    return int(text_of(sysfs / f"cpu{cpu}/cpu_capacity") or 0)
+def _efficiency_cores(sysfs: Path) -> set[int]:
+    """Those of a hybrid Intel CPU."""
+    return cpu_list(text_of(sysfs.parents[1] / "cpu_atom/cpus") or "")
+
+
+def _speed(sysfs: Path, cpu: int) -> list[int]:
+    """Ranks a core: Arm's big ones have more capacity, and AMD's compact ones a lower top clock."""
+    files = ("cpu_capacity", "cpufreq/cpuinfo_max_freq")
+    return [int(text_of(sysfs / f"cpu{cpu}" / name) or 0) for name in files]
 
 
 def cpu_list(text: str) -> set[int]:

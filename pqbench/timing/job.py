@@ -4,14 +4,16 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pqbench.builds.target import Target
+from pqbench.schemes import describe
 from pqbench.schemes.workload import Finding
 from pqbench.timing.conditions import USUAL, Condition, under
+from pqbench.timing.integrity import check_known_input, refuse_remembered_answers
 from pqbench.timing.library import Harness, Words
 from pqbench.timing.sampler import Announce, Benchmark, Sampler, Sampling, Series
 from pqbench.timing.timer import TimerFacts
@@ -63,11 +65,27 @@ class TimeOperations:
     """The usual task: it times every operation of the plan in every variant."""
 
     condition: Condition = USUAL
+    # Whether to take samples of one call too, for their distribution.
+    single_calls: bool = True
+    # The twins that are also timed with a planted slowdown.
+    planted: tuple[str, ...] = ()
 
     def run(self, context: WorkerContext) -> Output:
-        benchmarks = under(self.condition, context.benchmarks(), context.targets, context.rng)
+        usual = context.benchmarks()
+        benchmarks = under(self.condition, usual, context.targets, context.rng)
         sampler = context.sampler
-        return Output(sampler.take(sampler.prepare(benchmarks, single_calls=True)))
+        visits = sampler.prepare(benchmarks, single_calls=self.single_calls)
+        twins = [v for v in visits if v.benchmark.variant in self.planted and not v.by_mean]
+        calls = [v for v in twins if _is_whole_call(v.benchmark)]
+        series = sampler.take([*visits, *map(sampler.plant, calls or twins)])
+        check_known_input(sampler, series)
+        if sampler.sampling.is_first:
+            refuse_remembered_answers(sampler, usual)
+        return Output(series)
+
+
+def _is_whole_call(benchmark: Benchmark) -> bool:
+    return describe(benchmark.scheme, benchmark.operation).group == "whole"
 
 
 @dataclass(frozen=True)
@@ -93,10 +111,37 @@ class Samples:
     operation: str
     variant: str
     single: bool
+    planted: bool
+    layout: int
     batch: int
+    extra: NDArray[np.bool_]
+    # A column for each of the probes' Readings.
+    readings: NDArray[np.uint16]
     round: NDArray[np.int64]
     elapsed: Words
     stratum: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, series: Series, stratum: Callable[[int], int] | None = None) -> Self:
+        """`stratum` tells the work of each call of the pool, where that varies."""
+        benchmark, visits = series.benchmark, [*series.taken, *series.extra]
+        counts = [visit.elapsed.size for visit in visits]
+        strata = np.zeros(sum(counts), np.int64)
+        if stratum:
+            calls = (v.first_call + i for v in visits for i in range(v.elapsed.size))
+            strata[:] = [stratum(call % len(benchmark.inputs.calls)) for call in calls]
+        return cls(
+            **benchmark.names,
+            single=series.single,
+            planted=series.planted,
+            layout=benchmark.layout,
+            batch=series.batch,
+            extra=np.repeat(np.arange(len(visits)) >= len(series.taken), counts),
+            readings=np.repeat(np.array([v.readings for v in visits], np.uint16), counts, axis=0),
+            round=np.repeat([visit.round for visit in visits], counts),
+            elapsed=np.concatenate([visit.elapsed for visit in visits]),
+            stratum=strata,
+        )
 
 
 @dataclass
@@ -109,3 +154,7 @@ class Answer:
     rows: list[Row] = field(default_factory=list)
     timer: TimerFacts | None = None
     stack_offset: int = 0
+    # The seconds spent on waiting for quiet, and on visits that were disturbed again.
+    waited: float = 0.0
+    # What the probes found, as fields of records.provenance.Process.
+    core: dict[str, Any] = field(default_factory=dict)

@@ -105,6 +105,8 @@ class Cell:
         stack_offset: int,
     ) -> None:
         self._kept_alive = (rows, restore)
+        # Of an in-place call: a row for each call of a batch.
+        self.overwritten = restore[0] if restore else None
         self.c = _ffi.new("pqb_cell *")
         self.c.function = _ffi.cast("void (*)(void)", function)
         self.c.arguments = _pointer("uintptr_t", rows)
@@ -132,6 +134,13 @@ class Harness:
         self._c = _ffi.dlopen(_open(path))
         self.nothing = int(_ffi.cast("uintptr_t", self._c.pqb_nothing))
         self.read_lines = int(_ffi.cast("uintptr_t", self._c.pqb_read_lines))
+        # What `sample` or `probe` last found, before and after.
+        self.probes = _ffi.new("pqb_probe[2]")
+
+    def cpu_identity(self) -> tuple[str, int, int, int]:
+        """The maker, family, model and stepping of an x86 CPU."""
+        *maker, family, model, stepping = self._words(self._c.pqb_cpu_identity)
+        return " ".join(maker), int(family), int(model), int(stepping)
 
     def cpu_name(self) -> str:
         return " ".join(self._words(self._c.pqb_cpu_name))
@@ -161,10 +170,32 @@ class Harness:
         target = _ffi.cast("void (*)(void)", function)
         return int(self._c.pqb_call(target, _pointer("uintptr_t", arguments), len(arguments)))
 
-    def sample(self, cell: Cell, first_slot: int, batch: int, warm_up: int, elapsed: Words) -> int:
-        """Fills `elapsed`, and returns the OR of the calls' results."""
-        target = _pointer("uint64_t", elapsed)
-        return int(self._c.pqb_sample(cell.c, first_slot, batch, warm_up, target, len(elapsed)))
+    def probe(self) -> None:
+        """Fills `probes`, with nothing between the two."""
+        self._c.pqb_probe_before(self.probes)
+        self._c.pqb_probe_after(self.probes + 1)
+
+    def probe_additions(self) -> int:
+        return int(self._c.pqb_probe_additions())
+
+    def sample(
+        self,
+        cell: Cell,
+        first_slot: int,
+        batch: int,
+        warm_up: int,
+        elapsed: Words,
+        *,
+        probe_before: bool = False,
+        probe_after: bool = False,
+    ) -> int:
+        """Fills `elapsed`, and `probes` as asked. Returns the OR of the calls' results."""
+        before = self.probes if probe_before else _ffi.NULL
+        after = self.probes + 1 if probe_after else _ffi.NULL
+        into, count = _pointer("uint64_t", elapsed), len(elapsed)
+        return int(
+            self._c.pqb_sample(cell.c, first_slot, batch, warm_up, into, count, before, after)
+        )
 
     def open_counter(self, kind: int, config: int, leader: int) -> int:
         """A descriptor, or minus an errno."""

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from pqbench.timing.library import Cell, Harness, Library
 _LINE = 64
 _PAGE = 4096
 _UNWRITTEN = 0xA5
+# Past an output: what a kernel that stores whole vectors may write, and what is then watched.
+_SLACK, _WATCHED = 64, 2048
 _NO_COINS = np.empty(0, np.uint8)
 
 
@@ -20,7 +22,15 @@ class PlacedCalls:
 
     def __init__(self, calls: Calls, rng: random.Random) -> None:
         self.calls, self._rng = calls, rng
+        # Memory that no call may change: each piece, what it holds, and what a change means.
+        self._guarded: list[tuple[Array, bytes, str]] = []
         self._buffers = [self._place(argument) for argument in calls.arguments]
+        # Each output, and what it holds until a call writes it.
+        self._outputs = [
+            (output := buffer[0, : _size(argument)], bytes([_UNWRITTEN]) * output.size)
+            for argument, buffer in zip(calls.arguments, self._buffers, strict=True)
+            if isinstance(argument, Out)
+        ]
         self._workspaces: dict[int, Array] = {}
 
     def cell(self, function: int, batch: int, stack_offset: int) -> Cell:
@@ -35,6 +45,27 @@ class PlacedCalls:
                 restore = (buffers[index], pristine)
                 return Cell(function, self._rows(buffers, batch), restore, stack_offset)
         return Cell(function, self._rows(self._buffers, len(self.calls)), None, stack_offset)
+
+    def trespass(self) -> str:
+        """Returns what a call has written that it must not, as the end of a sentence; or ""."""
+        # `startswith` compares in place, where `==` would need a copy.
+        return next(
+            (what for now, kept, what in self._guarded if not kept.startswith(now.data)), ""
+        )
+
+    def take_answer(self, cell: Cell, batch: int) -> bytes | None:
+        """Returns the outputs of the last call of a timed batch, and clears them for the next.
+
+        It returns None if the call has outputs, and left them all unwritten.
+        """
+        if cell.overwritten is not None:
+            (argument,) = (each for each in self.calls.arguments if isinstance(each, InOut))
+            return cell.overwritten[batch - 1, : argument.rows[0].nbytes].tobytes()
+        found = [output.tobytes() for output, _ in self._outputs]
+        for output, _ in self._outputs:
+            output.fill(_UNWRITTEN)
+        is_unwritten = found and found == [unwritten for _, unwritten in self._outputs]
+        return None if is_unwritten else b"".join(found)
 
     def spans(self) -> list[tuple[int, int]]:
         """The address and size of all the memory that a single call may be given."""
@@ -69,18 +100,27 @@ class PlacedCalls:
         if isinstance(argument, Values):
             return argument.rows
         if isinstance(argument, Out):
-            # The spare line forgives kernels that store a whole vector at the end.
-            return self._allocate(1, argument.length * np.dtype(argument.dtype).itemsize + _LINE)
+            buffer = self._allocate(1, _size(argument) + _SLACK, slack=0)
+            buffer.fill(_UNWRITTEN)
+            return buffer
         data = np.ascontiguousarray(argument.rows).reshape(len(argument.rows), -1).view(np.uint8)
         buffer = self._allocate(*data.shape)
         buffer[:, : data.shape[1]] = data
+        if not isinstance(argument, InOut) and not self.calls.scratch:
+            self._guarded.append((buffer.reshape(-1), buffer.tobytes(), "writes to its input"))
         return buffer
 
-    def _allocate(self, slots: int, size: int) -> Array:
+    def _allocate(self, slots: int, size: int, slack: int = _SLACK) -> Array:
+        """Rows of `size` bytes. A call may also write `slack` bytes past the last, and no more."""
         stride = -(-size // _LINE) * _LINE
         # The last page takes what code for a larger parameter set writes, so that it is told why.
         memory = np.zeros(slots * stride + 3 * _PAGE, np.uint8)
         start = -memory.ctypes.data % _PAGE + self._rng.randrange(0, _PAGE, _LINE)
+        end = start + (slots - 1) * stride + size + slack
+        beyond = memory[end : end + _WATCHED]
+        beyond.fill(_UNWRITTEN)
+        what = f"writes more than {_SLACK} bytes past the end of a buffer"
+        self._guarded.append((beyond, beyond.tobytes(), what))
         return memory[start : start + slots * stride].reshape(slots, stride)
 
     @staticmethod
@@ -95,12 +135,19 @@ class PlacedCalls:
         return rows
 
 
+def _size(output: Out) -> int:
+    return output.length * np.dtype(output.dtype).itemsize
+
+
 @dataclass(frozen=True)
 class LibraryCaller(LocalCaller):
     """Makes untimed calls into one library that this process has loaded."""
 
     harness: Harness
     library: Library
+    # What its calls have written that they must not. A wrong answer is the better clue, so it is
+    # for the caller to raise these once the answers have passed.
+    trespasses: list[str] = field(default_factory=list)
 
     @property
     def drawn(self) -> int:
@@ -113,7 +160,10 @@ class LibraryCaller(LocalCaller):
         placed, last = PlacedCalls(calls, random.Random(0)), calls.arguments[-1]
         coins = last.rows if calls.may_draw and isinstance(last, In) else _NO_COINS
         with self.library.fed(coins):
-            return placed.run(self.harness, self.library.functions[operation], len(calls))
+            found = placed.run(self.harness, self.library.functions[operation], len(calls))
+        if trespass := placed.trespass():
+            self.trespasses.append(f"{operation} {trespass}")
+        return found
 
     def seed_stream(self, seed: int) -> None:
         self.library.seed_stream(seed)

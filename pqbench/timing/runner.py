@@ -1,12 +1,13 @@
 """Runs every experiment: fresh processes and layouts, blame for a crash, resuming and storage."""
 
 import hashlib
+import math
 import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from functools import partial
 from importlib.metadata import version
@@ -18,27 +19,38 @@ import pyarrow as pa
 
 from pqbench.builds.build import build
 from pqbench.builds.cache import file_sha256, mask_text
-from pqbench.builds.layout import link_layout
+from pqbench.builds.layout import BALANCED_LAYOUTS, link_layout
 from pqbench.builds.target import Target
 from pqbench.config import Config
 from pqbench.errors import PqbenchError
 from pqbench.locks import own_machine
 from pqbench.records import folder as stored
 from pqbench.records import store
-from pqbench.records.provenance import Build, Layout, Plan, Process, Setup, Skipped, Timer
+from pqbench.records.probes import Readings
+from pqbench.records.provenance import Build, Layout, Plan, Probes, Process, Setup, Skipped, Timer
 from pqbench.records.run import Run
 from pqbench.records.supplements import Missing, Supplement, read_supplements, write_supplement
 from pqbench.records.table import SCHEMA, to_frame
 from pqbench.system import can_pin
-from pqbench.terminal import say, with_progress
-from pqbench.timing.conditions import USUAL, Condition
+from pqbench.terminal import say
 from pqbench.timing.fingerprint import begun_setup, fingerprint
-from pqbench.timing.host import choose_cpu, pinned
-from pqbench.timing.job import Answer, Job, Row, Samples, Task, TimeOperations
+from pqbench.timing.host import choose_cpu, pinned, with_core
+from pqbench.timing.job import Answer, Job, Row, Samples, Task
+from pqbench.timing.microarchitectures import width_of
+from pqbench.timing.pace import Pace
 from pqbench.timing.sampler import Sampling
 from pqbench.timing.supervisor import VariantFailed, run_job
 from pqbench.timing.timer import choose_timer
 from pqbench.timing.toolchain import Toolchain, Verification
+from pqbench.timing.watch import Watching, try_probes
+
+# From a run and a number of its first processes: the half-width of their widest interval. The
+# caller brings it, since measuring imports no analysis.
+HalfWidth = Callable[[Run, int], float]
+
+
+def _unknown_half_width(run: Run, processes: int) -> float:
+    return math.nan
 
 
 class Runner:
@@ -57,10 +69,11 @@ class Runner:
         config: Config,
         toolchain: Toolchain,
         verified: Sequence[Verification] = (),
+        half_width: HalfWidth = _unknown_half_width,
     ) -> None:
         """`verified` is for a workflow that has checked the plan's variants side by side."""
         self.folder, self.config, self.toolchain = folder, config, toolchain
-        self._verified = verified
+        self._verified, self._half_width = verified, half_width
 
     def begin(
         self, plan: Plan, schemes: Mapping[str, Sequence[str]] | None = None, depends_on: str = ""
@@ -86,23 +99,27 @@ class Runner:
             self.setup = make_setup(self.toolchain, plan, verifications, identity)
             stored.write_setup(self.folder, self.setup)
 
-    def sample(self, task: Task, table: str = "") -> None:
+    def sample(self, task: Task, table: str = "", layouts: int = 1) -> None:
         """Runs the task in each of the plan's processes, and stores each as it ends.
 
-        The task's rows, if it gives any, become the supplement TABLE-NNN of process NNN.
+        The task's rows, if it gives any, become the supplement TABLE-NNN of process NNN. A task
+        that times `context.benchmarks()` may ask for several `layouts` in each process.
         """
         with own_machine():
             finished = [process for process, _ in store.read_processes(self.folder)]
             if finished:
                 say(f"Resuming {self.folder}: {len(finished)} finished processes are kept.")
-            for process, answer in _planned_processes(self.toolchain, self.setup, task, finished):
+            pace = Pace(self.setup.plan, finished, lambda n: self._half_width(self._so_far(), n))
+            for process, answer in _planned_processes(
+                self.toolchain, self.setup, task, pace, layouts
+            ):
                 if answer.rows:
                     name = f"{table}-{process.index:03}"
                     # One is there only if the run was killed before the process's own file.
                     stored.supplement_file(self.folder, name).unlink(missing_ok=True)
                     rows = pd.DataFrame(answer.rows).assign(process=process.index)
                     write_supplement(self.folder, name, Supplement(rows))
-                store.write_process(self.folder, process, _to_table(process.index, answer.samples))
+                store.write_process(self.folder, process, to_table(process.index, answer.samples))
 
     def collect(
         self,
@@ -135,6 +152,13 @@ class Runner:
                     say(f"Stored {name}: {rows} rows ({time.monotonic() - began:.0f} s)")
         return read_supplements(self.folder)[name]
 
+    def watching(self, patience: float) -> Watching:
+        """What a further process needs to wait for quiet, for at most `patience` seconds."""
+        return _watching(self.setup, [p for p, _ in store.read_processes(self.folder)], patience)
+
+    def _so_far(self) -> Run:
+        return store.read_samples(self.folder, self.setup)
+
     def timed_builds(self) -> list[Build]:
         """The builds that passed their check, and have not failed in a process since."""
         processes = store.read_processes(self.folder)
@@ -148,7 +172,7 @@ class Runner:
                 stored.finish(self.folder)
 
 
-def measure_in_memory(toolchain: Toolchain, plan: Plan, condition: Condition = USUAL) -> Run:
+def measure_in_memory(toolchain: Toolchain, plan: Plan, task: Task, half_width: HalfWidth) -> Run:
     """Times a plan's variants, and stores nothing.
 
     The first is the baseline: no process runs unless it and another pass their correctness check.
@@ -156,45 +180,70 @@ def measure_in_memory(toolchain: Toolchain, plan: Plan, condition: Condition = U
     say(f"Building and checking {', '.join(plan.variants)}")
     baseline, *others = (toolchain.verify(variant, plan.schemes) for variant in plan.variants)
     setup = make_setup(toolchain, plan, [baseline, *others])
-    processes, tables = [], []
+    tables: list[pa.Table] = []
+
+    def so_far() -> Run:
+        return Run(plan.profile, setup, tuple(pace.processes), to_frame(tables))
+
+    pace = Pace(plan, (), lambda processes: half_width(so_far(), processes))
     if baseline.builds and any(other.builds for other in others):
         with own_machine():
-            for process, answer in _planned_processes(toolchain, setup, TimeOperations(condition)):
-                processes.append(process)
-                tables.append(_to_table(process.index, answer.samples))
-    return Run(plan.profile, setup, tuple(processes), to_frame(tables))
+            for process, answer in _planned_processes(
+                toolchain, setup, task, pace, BALANCED_LAYOUTS
+            ):
+                tables.append(to_table(process.index, answer.samples))
+    return so_far()
 
 
 def make_setup(
     toolchain: Toolchain, plan: Plan, verifications: Sequence[Verification], identity: str = ""
 ) -> Setup:
-    """Chooses the timer, and records it with all else that is fixed before the first sample."""
-    with own_machine(), pinned(choose_cpu(plan.cpu)):
+    """Chooses the timer, tries the probes, and records all that is fixed before sampling."""
+    with own_machine(), pinned(cpu := choose_cpu(plan.cpu)):
+        host = with_core(toolchain.host, toolchain.harness, cpu)
         timer = choose_timer(toolchain.harness)
+        watching, fault = try_probes(toolchain.harness, timer, width_of(host.microarchitecture))
         toolchain.harness.use_ticks()  # Frees the counter for the workers.
     return Setup(
         pqbench_version=version("pqbench"),
         fingerprint=identity,
         plan=plan,
-        host=toolchain.host,
+        host=host,
         timer=Timer(**asdict(timer)),
         builds=tuple(record for each in verifications for record in each.builds),
         skipped=tuple(each.skipped for each in verifications if each.skipped),
+        probes=Probes(
+            slowest_quiet=watching.slowest_quiet,
+            notices_preemption=watching.notices_preemption,
+            note=fault,
+        ),
     )
 
 
 def _planned_processes(
-    toolchain: Toolchain, setup: Setup, task: Task, finished: Sequence[Process] = ()
+    toolchain: Toolchain, setup: Setup, task: Task, pace: Pace, layouts: int
 ) -> Iterator[tuple[Process, Answer]]:
-    """Runs the processes of the plan that are not finished, and shows the progress."""
+    """Runs the processes that are still wanted. The caller stores each before the next starts."""
     plan = setup.plan
     sampling = Sampling(plan.rounds, plan.samples_per_round, setup.timer.unit, choose_cpu(plan.cpu))
     operations = [(record, plan.operations or record.operations) for record in setup.builds]
     launcher = _Launcher(toolchain, operations, sampling, task)
-    launcher.failed = {skip.variant: skip.reason for each in finished for skip in each.failed}
-    wanted = sorted(set(range(plan.processes)) - {process.index for process in finished})
-    launched = (launcher.launch(index, _derive_seed(plan.seed, index)) for index in wanted)
-    return with_progress(launched, len(finished), plan.processes)
+    launcher.failed = {skip.variant: skip.reason for each in pace.processes for skip in each.failed}
+    for index in pace:
+        began, watching = time.monotonic(), _watching(setup, pace.processes, pace.patience)
+        launcher.sampling = replace(
+            sampling, watching=watching, layouts=min(layouts, plan.rounds), is_first=not index
+        )
+        process, answer = launcher.launch(index, _derive_seed(plan.seed, index))
+        yield process, answer
+        pace.record(process, time.monotonic() - began - answer.waited)
+
+
+def _watching(setup: Setup, finished: Sequence[Process], patience: float) -> Watching:
+    if setup.probes is None:
+        return Watching()
+    learnt = tuple(process.quiet_reading for process in finished)
+    return Watching(setup.probes.slowest_quiet, setup.probes.notices_preemption, learnt, patience)
 
 
 class _Launcher:
@@ -209,7 +258,7 @@ class _Launcher:
     ) -> None:
         # The reason, by variant.
         self.failed: dict[str, str] = {}
-        self._harness, self._sampling, self._task = toolchain.harness.path, sampling, task
+        self._harness, self.sampling, self._task = toolchain.harness.path, sampling, task
         self._records = [record for record, _ in operations]
         self._operations = {(each.variant, each.scheme): names for each, names in operations}
         self._built = {key: build(toolchain.recipe(*key)) for key in self._operations}
@@ -238,12 +287,13 @@ class _Launcher:
             seed=seed,
             started=started.strftime("%Y-%m-%dT%H:%M:%SZ"),
             seconds=round(time.perf_counter() - clock, 3),
-            cpu=self._sampling.cpu if can_pin() else None,
+            cpu=self.sampling.cpu if can_pin() else None,
             load=round(load, 2),
             timer=Timer(**asdict(answer.timer)),
             stack_offset=answer.stack_offset,
             layouts=tuple(layout for _, layout in linked),
             failed=tuple(failures),
+            **answer.core,
         )
         return process, answer
 
@@ -253,20 +303,24 @@ class _Launcher:
             targets=tuple(target for target in targets if target.variant not in self.failed),
             seed=seed,
             operations=self._operations,
-            sampling=self._sampling,
+            sampling=self.sampling,
             task=self._task,
             failed=frozenset(self.failed),
         )
 
     def _link(self, process_seed: int, folder: Path, record: Build) -> tuple[Target, Layout]:
-        """A build in the layout that it has in one process."""
+        """A build in the layouts that it has in one process."""
         variant, scheme = record.variant, record.scheme
         built, seed = self._built[variant, scheme], _derive_seed(process_seed, variant, scheme)
-        library = link_layout(built, record.layout, seed, folder / f"{seed}.so")
-        sha256 = file_sha256(library) if built.objects else record.library_sha256
-        return built.target(library), Layout(
-            variant=variant, scheme=scheme, seed=seed, sha256=sha256
+        # One that needs other shared libraries may need a namespace, and there are only 16.
+        links = self.sampling.layouts if built.objects and not built.target().dependencies else 1
+        library, *further = (
+            link_layout(built, record.layout, seed, folder / f"{seed}-{index}.so", index)
+            for index in range(links)
         )
+        sha256 = file_sha256(library) if built.objects else record.library_sha256
+        layout = Layout(variant=variant, scheme=scheme, seed=seed, sha256=sha256, links=links)
+        return replace(built.target(library), further_layouts=tuple(further)), layout
 
 
 def _derive_seed(*labels: object) -> int:
@@ -274,15 +328,17 @@ def _derive_seed(*labels: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(labels).encode()).digest()[:7]) >> 3
 
 
-def _to_table(process: int, series: Sequence[Samples]) -> pa.Table:
+def to_table(process: int, series: Sequence[Samples]) -> pa.Table:
     """One process's samples, in the stored columns."""
     if not series:
         return SCHEMA.empty_table()
     fields = [vars(each) for each in series]
     series_of_row = np.repeat(np.arange(len(series)), [each.elapsed.size for each in series])
     columns = {"process": np.full(series_of_row.size, process)}
-    for name in ("scheme", "operation", "variant", "single", "batch"):
+    for name in ("scheme", "operation", "variant", "single", "planted", "layout", "batch"):
         columns[name] = pa.array([each[name] for each in fields]).take(series_of_row)
-    for name in ("round", "elapsed", "stratum"):
+    for name in ("round", "elapsed", "stratum", "extra"):
         columns[name] = np.concatenate([each[name] for each in fields])
+    readings = np.concatenate([each.readings for each in series])
+    columns |= dict(zip(Readings._fields, readings.T, strict=True))
     return pa.table(columns).select(SCHEMA.names).cast(SCHEMA)

@@ -16,6 +16,8 @@ from pqbench.timing.library import Harness, Words
 from pqbench.variants import AARCH64, THIS_ARCHITECTURE
 
 Unit = Literal["cycles", "ticks"]
+# The most that the timer's step and overhead may be of a sample.
+TIMER_SHARE = 0.005
 # Above this, a hypervisor traps each read, and samples would have to be very long.
 _SLOWEST_READ_SECONDS = 200e-9
 _PROBED_READS = 2000

@@ -9,24 +9,31 @@ import random
 import resource
 import sys
 import threading
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
-
-from pqbench.errors import PqbenchError
+from pqbench.errors import PqbenchError, VariantError
 from pqbench.schemes import make_workload
-from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Workload
+from pqbench.schemes.calls import Calls, byte_strings
+from pqbench.schemes.workload import (
+    DRAWN_RANDOMNESS,
+    KERNEL_POOL,
+    OWN_RANDOMNESS,
+    Finding,
+    Workload,
+)
 from pqbench.system import pin
 from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, Answer, Job, Samples, WorkerContext
 from pqbench.timing.library import Harness, Library
 from pqbench.timing.placement import LibraryCaller, PlacedCalls
-from pqbench.timing.sampler import Announce, Benchmark, Sampler, Sampling, Series
+from pqbench.timing.sampler import Announce, Benchmark, Sampler, Sampling
 from pqbench.timing.timer import require_counter, start_timer
 
-# The build passed the whole correctness check already; each new link of it gets this many cases.
-# With fewer, two coefficients could be equal in every case, and their order be mistaken.
+# The build passed the whole correctness check already; each process checks its first layout
+# on this many cases. With fewer, two coefficients could be equal in every case, and their order be
+# mistaken.
 _CASES_FOR_A_LAYOUT = 4
 
 
@@ -39,9 +46,13 @@ class Worker:
         self._rng = random.Random(job.seed)
         self._schemes = list(dict.fromkeys(target.scheme for target in job.targets))
         self._most_cases = _CASES_FOR_A_LAYOUT if job.sampling else None
-        self._callers: dict[tuple[str, str], LibraryCaller] = {}
+        # By variant and scheme: one for each layout of the library.
+        self._callers: dict[tuple[str, str], list[LibraryCaller]] = {}
         # Of the libraries that make their own inputs: by scheme, then by variant.
         self._own_workloads: dict[str, dict[str, Workload]] = {}
+        # By variant, scheme and operation: its correctness check.
+        self._checks: dict[tuple[str, str, str], Callable[[], Finding]] = {}
+        self._to_check_again: list[tuple[str, str, str]] = []
         self._answer = Answer()
 
     def work(self) -> Answer:
@@ -58,8 +69,10 @@ class Worker:
     def _load(self) -> None:
         for target in self._rng.sample(self._job.targets, len(self._job.targets)):
             self._announce(target.variant, "loading")
-            call = LibraryCaller(self._harness, Library(target))
-            self._callers[target.variant, target.scheme] = call
+            paths = (target.library, *target.further_layouts)
+            libraries = (Library(replace(target, library=path)) for path in paths)
+            call, *further = (LibraryCaller(self._harness, library) for library in libraries)
+            self._callers[target.variant, target.scheme] = [call, *further]
             if target.sizes:
                 self._own_workloads.setdefault(target.scheme, {})[target.variant] = make_workload(
                     target.scheme, self._job.seed, self._most_cases, sizes=target.sizes, call=call
@@ -86,9 +99,40 @@ class Worker:
         workloads = self._workloads(scheme, self._most_cases)
         for operation, variants in self._variants(scheme).items():
             for variant in variants:
-                self._announce(variant, f"{operation} of {scheme}")
-                finding = workloads[variant].verify(operation, self._callers[variant, scheme])
+                verify = partial(self._verify, workloads[variant], operation, variant, scheme)
+                finding = verify()
                 self._answer.findings.setdefault((variant, scheme), {})[operation] = finding
+                self._checks[variant, scheme, operation] = verify
+
+    def _verify(self, workload: Workload, operation: str, variant: str, scheme: str) -> Finding:
+        self._announce(variant, f"{operation} of {scheme}")
+        call = self._callers[variant, scheme][0]
+        finding = workload.verify(operation, call)
+        if call.trespasses:
+            raise VariantError(call.trespasses[0])
+        return finding
+
+    def _answers(self, variant: str, scheme: str, operation: str, calls: Calls) -> list[bytes]:
+        """The outputs that timed calls must give again: those of the layout that was checked.
+
+        Where outputs tell nothing, it returns none, and the check is repeated after the timing.
+        """
+        finding, answers = self._answer.findings[variant, scheme][operation], []
+        if finding.checked and not finding.note:
+            self._announce(variant, f"{operation} of {scheme}")
+            known = len(calls) if len(calls) <= KERNEL_POOL else _CASES_FOR_A_LAYOUT
+            outputs = self._callers[variant, scheme][0](operation, calls.taken(range(known)))
+            answers = [b"".join(row) for row in byte_strings(outputs)]
+        if not answers:
+            self._to_check_again.append((variant, scheme, operation))
+        return answers
+
+    def _check_again(self) -> None:
+        for variant, scheme, operation in self._to_check_again:
+            try:
+                self._checks[variant, scheme, operation]()
+            except VariantError as error:
+                raise VariantError(f"it passed its check, but after the timing {error}") from error
 
     def _run_task(self, sampling: Sampling) -> None:
         self._announce("", "starting the timer")
@@ -108,51 +152,48 @@ class Worker:
         )
         output = self._job.task.run(context)
         require_counter(self._harness)
+        self._check_again()
         self._announce("", "labelling the samples")
         self._answer.rows = list(output.rows)
-        self._answer.samples = [self._samples(series) for series in output.series]
+        self._answer.samples = [
+            Samples.of(series, self._stratum(series.benchmark)) for series in output.series
+        ]
+        self._answer.waited = sampling.watching.patience - sampler.watch.patience
+        self._answer.core = sampler.describe_core(output.series)
 
     def _benchmarks(self) -> list[Benchmark]:
-        self._announce("", "preparing the inputs")
-        benchmarks = []
+        benchmarks: list[Benchmark] = []
         for scheme in self._schemes:
+            self._announce("", "preparing the inputs")
             workloads = self._workloads(scheme)
             for operation, variants in self._variants(scheme).items():
-                inputs = self._place(operation, {name: workloads[name] for name in variants})
-                for variant in variants:
-                    function = self._callers[variant, scheme].library.functions[operation]
-                    benchmarks.append(
-                        Benchmark(scheme, operation, variant, function, inputs[variant])
-                    )
+                self._announce("", "preparing the inputs")
+                first = workloads[variants[0]].calls(operation)
+                pools = {
+                    v: workloads[v].calls(operation) if first.private else first for v in variants
+                }
+                benchmarks += self._in_each_layout(scheme, operation, pools)
         return benchmarks
 
-    def _place(self, operation: str, workloads: dict[str, Workload]) -> dict[str, PlacedCalls]:
-        """Each variant's inputs: the very same, or else copies at the same offsets in a page."""
-        variants = list(workloads)
-        calls = workloads[variants[0]].calls(operation)
-        if not calls.private:
-            return dict.fromkeys(variants, PlacedCalls(calls, self._rng))
-        offsets = self._rng.random()
-        order = self._rng.sample(variants, len(variants))
-        return {
-            v: PlacedCalls(workloads[v].calls(operation), random.Random(offsets)) for v in order
-        }
+    def _in_each_layout(
+        self, scheme: str, operation: str, pools: dict[str, Calls]
+    ) -> Iterator[Benchmark]:
+        answers = {v: self._answers(v, scheme, operation, calls) for v, calls in pools.items()}
+        for layout in range(self._job.sampling.layouts if self._job.sampling else 1):
+            for variant, inputs in self._place(pools).items():
+                callers = self._callers[variant, scheme]
+                function = callers[layout % len(callers)].library.functions[operation]
+                names = scheme, operation, variant
+                yield Benchmark(*names, function, inputs, layout=layout, answers=answers[variant])
 
-    def _samples(self, series: Series) -> Samples:
-        benchmark, counts = series.benchmark, [len(samples) for samples in series.elapsed]
-        strata = np.zeros(sum(counts), np.int64)
-        if stratum := self._stratum(benchmark):
-            pool = len(benchmark.inputs.calls)
-            visits = zip(series.first_calls, counts, strict=True)
-            strata[:] = [stratum((first + i) % pool) for first, n in visits for i in range(n)]
-        return Samples(
-            **benchmark.names,
-            single=series.single,
-            batch=series.batch,
-            round=np.repeat(series.rounds, counts),
-            elapsed=np.concatenate(series.elapsed),
-            stratum=strata,
-        )
+    def _place(self, pools: dict[str, Calls]) -> dict[str, PlacedCalls]:
+        """Each variant's inputs: the very same, or else copies at the same offsets in a page."""
+        first = next(iter(pools.values()))
+        if not first.private:
+            return dict.fromkeys(pools, PlacedCalls(first, self._rng))
+        offsets = self._rng.random()
+        order = self._rng.sample(list(pools), len(pools))
+        return {variant: PlacedCalls(pools[variant], random.Random(offsets)) for variant in order}
 
     def _stratum(self, benchmark: Benchmark) -> Callable[[int], int] | None:
         """Tells each call's work, unless the library took other randomness than the call's."""

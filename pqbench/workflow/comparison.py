@@ -3,17 +3,24 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
+from pqbench.analysis.precision import widest_half_width
 from pqbench.builds.implementations import Implementation, resolve
 from pqbench.builds.revisions import at_revisions
 from pqbench.builds.selection import choose_comparison
+from pqbench.config import Config
 from pqbench.errors import InputError
 from pqbench.records.provenance import Plan
 from pqbench.records.run import Run
 from pqbench.timing.conditions import USUAL, Condition
+from pqbench.timing.job import TimeOperations
 from pqbench.timing.runner import measure_in_memory
 from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import TWIN_SUFFIX
+
+# The most that a comparison takes, unless it is given a number of processes or a precision.
+USUAL_PROCESSES = 20
 
 
 @dataclass(frozen=True)
@@ -27,9 +34,12 @@ class PlannedComparison:
 
 
 def plan_variants(
-    variants: Sequence[str], schemes: Sequence[str], operations: Sequence[str], processes: int
+    variants: Sequence[str], schemes: Sequence[str], operations: Sequence[str], limits: Config
 ) -> PlannedComparison:
-    """Plans a comparison of variants, peers or manifests. Raises InputError for a bad name."""
+    """Plans a comparison of variants, peers or manifests.
+
+    `limits` gives `processes`, `precision` and `max_time`. Raises InputError for a bad name.
+    """
     implementations = resolve(variants)
     names = tuple(implementation.name for implementation in implementations)
     if len(names) < 2:
@@ -39,14 +49,14 @@ def plan_variants(
             raise InputError(
                 f"{word} is named twice. To compare it with itself, use {word}{TWIN_SUFFIX}."
             )
-    return _plan(implementations, schemes, operations, processes)
+    return _plan(implementations, schemes, operations, limits)
 
 
 def plan_revisions(
     variants: Sequence[str],
     schemes: Sequence[str],
     operations: Sequence[str],
-    processes: int,
+    limits: Config,
     revisions: Sequence[str],
     same_manifest: bool,
 ) -> PlannedComparison:
@@ -58,14 +68,14 @@ def plan_revisions(
         raise InputError("Name one manifest, as in: pqbench measure DIR --revisions main HEAD")
     implementations, warnings = at_revisions(variants[0], revisions, same_manifest=same_manifest)
     every = [scheme for implementation in implementations for scheme in implementation.operations]
-    return _plan(implementations, schemes or every, operations, processes, warnings)
+    return _plan(implementations, schemes or every, operations, limits, warnings)
 
 
 def _plan(
     implementations: list[Implementation],
     schemes: Sequence[str],
     operations: Sequence[str],
-    processes: int,
+    limits: Config,
     warnings: Sequence[str] = (),
 ) -> PlannedComparison:
     cells, left_out = choose_comparison(implementations, schemes, operations)
@@ -75,20 +85,24 @@ def _plan(
         schemes=chosen_schemes,
         variants=tuple(implementation.name for implementation in implementations),
         operations=timed,
-        processes=processes,
+        **limits.stopping(USUAL_PROCESSES),
         # Starting a process costs more than sampling a few operations well.
         rounds=max(50, 200 // len(timed)),
         samples_per_round=2,
         # A second measurement must not inherit the luck of the first one's layouts.
         seed=secrets.randbits(32),
     )
+    if limits.processes and limits.precision:
+        warnings = [*warnings, "The number of processes was given, so the precision had no effect."]
     return PlannedComparison(plan, implementations, [*warnings, *left_out])
 
 
 def run_comparison(planned: PlannedComparison, condition: Condition = USUAL) -> Run:
     """Builds, verifies and times. No process runs unless the baseline and a candidate pass."""
     toolchain = Toolchain(implementations=planned.implementations)
-    return measure_in_memory(toolchain, planned.plan, condition)
+    half_width = partial(widest_half_width, baseline=planned.plan.variants[0])
+    task = TimeOperations(condition, single_calls=False)
+    return measure_in_memory(toolchain, planned.plan, task, half_width)
 
 
 def describe_condition(condition: Condition) -> list[str]:

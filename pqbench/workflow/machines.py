@@ -95,7 +95,7 @@ def _open(path: Path, label: str, name: str) -> Machine:
         # The paper says so, and so does the line below.
         warnings.filterwarnings("ignore", ".* is unfinished")
         machine = open_machine(load(path), label, name)
-    done = f"{len(machine.processes)} of {machine.setup.plan.processes} processes"
+    done = machine.setup.plan.progress(len(machine.processes))
     state = "" if machine.is_whole else f", unfinished: {done}"
     say(f"{label}: {name}, on {machine.setup.host.cpu}{state}")
     return machine

@@ -49,6 +49,7 @@ def measure(
     name: str, settings: str, index_file: str, request_file: str = "", *verified: str
 ) -> str:
     """Measures one experiment. The study's variants come with their request, and verified."""
+    from pqbench.analysis.precision import widest_half_width
     from pqbench.config import Config
     from pqbench.experiments.measuring import measure
     from pqbench.timing.fingerprint import fingerprint
@@ -62,7 +63,7 @@ def measure(
     if request and fingerprint(toolchain, request.plan) != request.fingerprint:
         raise PqbenchError("The code changed while the study was building. Run it again.")
     verifications = [Verification.model_validate_json(Path(f).read_bytes()) for f in verified]
-    measure(name, Runner(folder, config, toolchain, verifications))
+    measure(name, Runner(folder, config, toolchain, verifications, widest_half_width))
     return f"Stored the samples in {folder}"
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pqbench.analysis.cells import clock_hz
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import CHECKED_SUFFIX
@@ -67,5 +68,10 @@ def _show_headline(results: Results) -> None:
         and not operation.endswith(CHECKED_SUFFIX)
         for scheme, operation in zip(rows["scheme"], rows["operation"], strict=True)
     ]
-    report = report_rows(baseline, candidate, rows[wanted] if any(wanted) else rows)
+    report = report_rows(
+        baseline,
+        candidate,
+        rows[wanted] if any(wanted) else rows,
+        clock_hz(results.setup, results.processes),
+    )
     say(f"\n{report.render().rstrip()}")

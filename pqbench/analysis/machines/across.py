@@ -7,7 +7,7 @@ from statistics import geometric_mean
 import numpy as np
 import pandas as pd
 
-from pqbench.analysis.cells import Cell, Key, distinct, in_common
+from pqbench.analysis.cells import Cell, Key, distinct, same_processes
 from pqbench.analysis.families import family_of
 from pqbench.analysis.machines.machine import RATIO, SUMMARY, Machine, Task, frame, headline_tasks
 from pqbench.analysis.ratios import columns_of, summary, with_holm
@@ -107,7 +107,7 @@ def _summary(rows: pd.DataFrame, first: Machine, other: Machine) -> dict[str, ob
 
     sides = cells(first, "baseline_variant"), cells(other, "variant")
     low = high = math.nan
-    if all(whole := [in_common(*side) for side in sides]):
+    if all(whole := [same_processes(*side) for side in sides]):
         # One value for each process: its geometric mean over the cells.
         logs = (np.mean([cell.replicates.logs for cell in side], axis=0) for side in whole)
         baseline, candidate = (list(np.exp(values)[:, np.newaxis]) for values in logs)

@@ -1,16 +1,16 @@
 """One run, with its samples in seconds, so that it can meet a run of another timer."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from pqbench.analysis.cells import Cell, Cells, split_cells
 from pqbench.analysis.comparisons import comparable, compare_cells
+from pqbench.analysis.controls import twins
 from pqbench.analysis.families import family_of
 from pqbench.analysis.rebuilds import without_rebuilds
 from pqbench.analysis.results import Row
-from pqbench.analysis.twins import twins
 from pqbench.analysis.variants import RunVariants
 from pqbench.errors import DataError
 from pqbench.records.provenance import Process, Setup, Skipped
@@ -33,6 +33,7 @@ class Machine:
     setup: Setup
     processes: tuple[Process, ...]
     skipped: tuple[Skipped, ...]
+    is_whole: bool
     roster: RunVariants
     # Without twins and rebuilds.
     cells: Cells
@@ -41,10 +42,6 @@ class Machine:
     @property
     def tasks(self) -> list[Task]:
         return list(dict.fromkeys((key.scheme, key.operation) for key in self.cells))
-
-    @property
-    def is_whole(self) -> bool:
-        return len(self.processes) >= self.setup.plan.processes
 
     @property
     def date(self) -> str:
@@ -66,16 +63,18 @@ def open_machine(run: Run, label: str, name: str) -> Machine:
         setup=run.setup,
         processes=run.processes,
         skipped=run.skipped,
+        is_whole=run.finished,
         roster=roster,
         cells={k: _in_seconds(c, rates) for k, c in counted.items() if not twin_of(k.variant)},
-        twins=twins(compare_cells(counted, controls, run.unit)),
+        twins=twins(compare_cells(counted, controls, run.setup)),
     )
 
 
 def _in_seconds(cell: Cell, rates: Mapping[int, float]) -> Cell:
     """By each process's own rate: a core's clock varies, and the interval should show it."""
     processes = {index: samples / rates[index] for index, samples in cell.processes.items()}
-    return Cell(cell.key, cell.batch, processes)
+    whole = cell.whole and _in_seconds(cell.whole, rates)
+    return replace(cell, processes=processes, whole=whole)
 
 
 def headline_tasks(tasks: Iterable[Task]) -> list[Task]:

@@ -53,8 +53,16 @@ def measure(
     schemes: Schemes = None,
     operations: Operations = None,
     processes: Annotated[
-        int, typer.Option(min=1, help="Fresh processes. More give narrower intervals.")
-    ] = 20,
+        int | None,
+        typer.Option(min=1, help="Take exactly so many fresh processes. By default, 10 to 20."),
+    ] = None,
+    precision: Annotated[
+        str | None,
+        _option("PERCENT", "Go on until no 95% interval is wider than this, either way."),
+    ] = None,
+    max_time: Annotated[
+        str | None, _option("SECONDS", "Stop sampling after this long; with --precision, 300.")
+    ] = None,
     cold: Annotated[
         bool, typer.Option("--cold", help="Flush code and data from the caches before each call.")
     ] = False,
@@ -79,18 +87,22 @@ def measure(
     from pqbench.comparison.gate import require_percent
     from pqbench.comparison.measured import compare_measured
     from pqbench.comparison.report import check_outputs
+    from pqbench.config import Config
     from pqbench.timing.conditions import Condition
     from pqbench.workflow import comparison
+    from pqbench.yaml_file import validate
 
     if same_manifest and not revisions:
         raise typer.BadParameter("--same-manifest needs --revisions OLD NEW.")
     schemes, operations, outputs = schemes or [], operations or [], outputs or []
+    given = {"processes": processes, "precision": precision, "max_time": max_time}
+    limits = validate(Config, given, "option")
     if revisions:
         planned = comparison.plan_revisions(
-            variants, schemes, operations, processes, revisions, same_manifest
+            variants, schemes, operations, limits, revisions, same_manifest
         )
     else:
-        planned = comparison.plan_variants(variants, schemes, operations, processes)
+        planned = comparison.plan_variants(variants, schemes, operations, limits)
     require_percent(fail_if_slower)
     check_outputs(outputs, [each.path for each in planned.implementations if each.path])
 

@@ -2,15 +2,14 @@
 
 import warnings
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
+from pqbench.analysis.cells import split_cells
 from pqbench.comparison.readers.series import Format, Name, Omission, Reading, Series
 from pqbench.records import folder as files
 from pqbench.records import store
 from pqbench.records.provenance import Build
-from pqbench.records.run import NAME_COLUMNS
 from pqbench.schemes import describe
 
 FORMAT = Format("pqbench", "Measure with 5 processes or more, as every profile does.")
@@ -26,28 +25,21 @@ def read(folder: Path) -> Reading:
     with warnings.catch_warnings(record=True) as unfinished:
         warnings.simplefilter("always", UserWarning)
         run = store.load(folder)
-    setup, raw = run.setup, run.raw
-    # Not `run.samples`, which would copy every column.
-    elapsed, batch, process, round_, single = (
-        raw[column].to_numpy() for column in ("elapsed", "batch", "process", "round", "single")
-    )
+    setup = run.setup
     builds = {(build.scheme, build.variant): build for build in setup.builds}
     refused = {skip.variant: skip for skip in run.skipped}
     rate = setup.timer.rate_hz if run.unit == "ticks" else None
     series, cpu = [], setup.host.cpu
-    for key, at in raw.groupby(list(NAME_COLUMNS), observed=True, sort=False).indices.items():
-        name, rows = Name(*cast(tuple[str, str, str], key)), np.asarray(at)
-        rows = rows[~single[rows]]
-        if name.variant in refused or not rows.size:
-            continue
-        rows = rows[np.lexsort((round_[rows], process[rows]))]
-        sizes = np.unique(process[rows], return_counts=True)[1]
+    for key, cell in split_cells(run).items():
+        name, sizes = Name(*key), np.array([each.size for each in cell.processes.values()])
         notes = _notes(builds.get((name.scheme, name.variant)), name.operation)
-        values = elapsed[rows] / batch[rows]
+        notes += (cell.warning,) if cell.warning else ()
         series.append(
-            Series(name, FORMAT, run.unit, values, sizes, notes=notes, rate_hz=rate, machine=cpu)
+            Series(
+                name, FORMAT, run.unit, cell.pooled, sizes, notes=notes, rate_hz=rate, machine=cpu
+            )
         )
-    # Cells are stored in a shuffled order.
+    # Each variant's operations together.
     order = {
         Name(build.scheme, operation, build.variant): (at, index)
         for at, build in enumerate(setup.builds)

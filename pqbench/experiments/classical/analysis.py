@@ -1,15 +1,15 @@
 """Each key exchange's times, beside those of ML-KEM at its security level."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
-from pqbench.analysis.cells import mean_rate
+from pqbench.analysis.cells import clock_hz, mean_rate
 from pqbench.analysis.ratios import columns_of, with_holm
 from pqbench.analysis.results import Results
 from pqbench.experiments.migration import published
-from pqbench.experiments.migration.estimates import Key, located, seconds_by_process
+from pqbench.experiments.migration.estimates import Seconds, located
 from pqbench.records.migration import ESTIMATES, KEM_CALLS, SLOW_SECONDS, SURVEY
 from pqbench.records.run import Run
 from pqbench.schemes import DEFAULT_SCHEME
@@ -29,7 +29,7 @@ _UNCOMPARED = dict.fromkeys(("speedup", "low", "high", "p", "p_holm"), np.nan)
 def analyse(run: Run) -> Results:
     if run.samples.empty:
         return Results.of(run)
-    cells, survey = seconds_by_process(run), run.supplements[SURVEY].table
+    cells, survey = Seconds(run), run.supplements[SURVEY].table
     survey = survey.reindex(columns=list(dict.fromkeys([*survey, "overhead"])))
     # Within a level, in the order of the survey, which has our fastest ML-KEM first.
     survey = survey.sort_values("strength", key=lambda bits: bits.replace(0, 999), kind="stable")
@@ -48,16 +48,19 @@ def analyse(run: Run) -> Results:
     rate = mean_rate(run.processes)
     times.insert(len(_NAME), "unit", run.unit)
     times.insert(len(_NAME), "centre", times["seconds"] * rate)
+    times["cycles"] = times["seconds"] * clock_hz(run.setup, run.processes)
     times["published_overhead"] = times["scheme"].map(published.OVERHEADS)
     estimates = run.supplements[ESTIMATES].table if ESTIMATES in run.supplements else pd.DataFrame()
     simulated = estimates.reindex(columns=_NAME + _ESTIMATED).astype(dict.fromkeys(_NAME, str))
     times = times.merge(simulated, how="left", on=_NAME)
-    times["estimate_over_time"] = times["estimated_cycles"] / times["centre"]
+    times["estimate_over_time"] = times["estimated_cycles"] / times["cycles"].fillna(
+        times["centre"]
+    )
     return Results.of(run, {"times": times, "published": _beside_published(times, run, leader)})
 
 
 def _row(
-    cells: dict[Key, list[Floats]],
+    cells: Seconds,
     exchange: dict[Any, Any],
     operation: str,
     leader: str,
@@ -86,7 +89,8 @@ def _row(
         row |= _UNCOMPARED | {"verdict": "", "processes": len(own), "warnings": []}
     else:
         row |= _compared(own, replicates(cells[against], "middle", reference), found, by_mean)
-    return row | exchange
+    row["warnings"] = [*cells.warnings_of(key, against), *cast(list[str], row["warnings"])]
+    return row | exchange | {"quiet": key in cells.quiet}
 
 
 def _pooled_mean(samples: Floats) -> dict[str, float]:

@@ -83,7 +83,7 @@ def times_table(results: Results) -> Table:
             return [grid.ABSENT] * 3
         count = f"{row['samples']:,}" + "†" * row["budgeted"]
         factor = grid.ratio(row) if row["verdict"] else ""
-        return [shared.time_cell(row["seconds"]), count, factor]
+        return [Cell(shared.time_cell(row["seconds"]), grid.sample_warnings(row)), count, factor]
 
     def line(algorithm: Record, own: dict[str, Record]) -> Row:
         return [shared.name_cell(algorithm), *(c for call in _CALLS for c in cells(own.get(call)))]
@@ -130,14 +130,14 @@ def estimates_table(results: Results) -> Table:
 
     data = shared.measured(results, "times")
     require(data.dropna(subset="estimated_cycles"), "Callgrind did not run")
-    unit = results.setup.timer.unit
+    unit, shown = results.shown_unit, results.shown(data, "centre")
     columns = grid.grouped_columns(list(_CALLS.values()), ("Instr.", "Est.", "Time"), "Algorithm")
     caption = (
         f"Callgrind's instructions and estimated cycles for one call, beside its time in {unit}. "
         "The estimate counts an access to the first level of cache as one cycle, to the last as "
         "five and to memory as 35."
     )
-    return Table(caption, columns, _by_level(data, line), data[data["operation"].isin(_CALLS)])
+    return Table(caption, columns, _by_level(shown, line), data[data["operation"].isin(_CALLS)])
 
 
 def published_table(results: Results) -> Table:

@@ -77,7 +77,8 @@ def estimates(runner: Runner, exchanges: Sequence[Exchange], bridge: Target) -> 
     if not calls:
         return Supplement(missing=missing)
     # Two halves of about equal length, side by side: nothing is timed here.
-    halves = [{k: n for k, n in calls.items() if (k[0].kind == "other") == side} for side in (0, 1)]
+    subjects = list(dict.fromkeys(exchange for exchange, _ in calls))
+    halves = [{k: n for k, n in calls.items() if k[0] in subjects[half::2]} for half in (0, 1)]
     jobs = [Simulation(harness, bridge, _needed(targets, half), half) for half in halves if half]
     with ThreadPoolExecutor(len(allowed_cpus())) as pool:
         found = list(pool.map(partial(_simulate, valgrind), jobs))

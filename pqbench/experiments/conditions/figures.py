@@ -25,13 +25,14 @@ def conditions(results: Results) -> Table:
         for cell in dict.fromkeys(zip(block["operation"], block["variant"], strict=True)):
             found = keyed(where(block, operation=cell[0], variant=cell[1]), "condition")
             single = found.get(("cold",))
-            time = significant(single["control_time"]) if single else grid.ABSENT
+            time = significant(single["control_time"] * results.scale) if single else grid.ABSENT
             changes = (text for name in shown for text in _change(found.get((name,))))
             rows.append([*map(grid.name_cell, cell), time, *changes])
     first, *groups = grid.grouped_columns([_HEADINGS[name] for name in shown], _CELLS)
     caption = (
-        f"Time of a single warm call in {results.unit}, and the time under each condition over "
-        "that of its control, with the half-width of the paired 95% interval. One fixed input is "
+        f"Time of a single warm call in {results.shown_unit}, and the time under each condition "
+        "over that of its control, with the half-width of the paired 95% interval. One fixed input "
+        "is "
         "set against rotating inputs, both in batches; the other conditions against the single "
         "warm call. A ratio that is not established as a difference is in parentheses."
     )

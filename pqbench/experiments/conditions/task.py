@@ -7,6 +7,7 @@ import numpy as np
 
 from pqbench.timing.conditions import USUAL, Condition, memory_stream, under
 from pqbench.timing.job import Output, WorkerContext
+from pqbench.timing.library import Words
 from pqbench.timing.sampler import Series
 
 AFTER_CALL = "after_call"
@@ -44,17 +45,25 @@ class TimeConditions:
         rows = []
         for series in context.sampler.take(context.sampler.prepare(benchmarks)):
             operation, name = labels[series.benchmark.operation]
+            samples = _quiet_samples(series)
             rows.append(
                 series.benchmark.names
                 | {"operation": operation, "condition": name}
-                | {"samples": np.size(series.elapsed), "batch": series.batch}
-                | {"elapsed": _trimmed_mean(series), "overhead": context.timer.overhead}
+                | {"samples": samples.size, "batch": series.batch}
+                | {"elapsed": _trimmed_mean(samples), "overhead": context.timer.overhead}
             )
         return Output(rows=rows)
 
 
-def _trimmed_mean(series: Series) -> float:
+def _quiet_samples(series: Series) -> Words:
+    """Those of the quiet visits; or all, if under a quarter were quiet."""
+    quiet = [visit for visit in series.taken if visit.quiet]
+    visits = quiet if 4 * len(quiet) >= len(series.taken) else series.taken
+    return np.concatenate([visit.elapsed for visit in visits])
+
+
+def _trimmed_mean(samples: Words) -> float:
     """Wider than the study's centre, which would stick to the timer's steps on single calls."""
-    ordered = np.sort(series.elapsed, axis=None)
+    ordered = np.sort(samples)
     cut = int(_TRIMMED * ordered.size)
     return float(ordered[cut : ordered.size - cut].mean())

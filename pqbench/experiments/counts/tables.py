@@ -63,7 +63,7 @@ def _by_variant(
 def counts(results: Results) -> Table:
     cells = {
         "Instructions": _whole("retired_instructions"),
-        "Time each": lambda row: significant(row["time_per_instruction"]),
+        "Time each": lambda row: significant(row["time_per_instruction"] * results.scale),
         "Branches": _whole("branches"),
         "Memory operands": _whole("memory_operands"),
         "Stack": _whole("stack_bytes"),
@@ -71,8 +71,8 @@ def counts(results: Results) -> Table:
     }
     caption = (
         "What one call executes, as means over the same inputs. “Time each” is the measured time "
-        f"over the retired instructions, in {results.unit}. Stack and code are in bytes. The CSV "
-        "file has every operation and build that was counted."
+        f"over the retired instructions, in {results.shown_unit}. Stack and code are in bytes. "
+        "The CSV file has every operation and build that was counted."
     )
     return Table(caption, *_by_variant(results, results.counts, cells, "inputs"), results.counts)
 
@@ -86,13 +86,14 @@ def simulation(results: Results) -> Table:
         "LL misses": _whole("simulated_ll_misses"),
         "Mispredictions": _whole("simulated_branch_misses"),
         "Estimated cycles": lambda row: significant(row["estimated_cycles"]),
-        "Measured": lambda row: significant(row["centre"]),
+        "Measured": lambda row: significant(row["centre"] * results.scale),
     }
     caption = (
         "Callgrind's simulation of one warm call: misses in the first-level instruction (I1) and "
         "data (D1) caches of 32 KiB, and in a last level (LL) of 8 MiB. Estimated cycles are an "
         "estimate and no measurement: 1 for each instruction or data access that hits the first "
-        f"level, 5 for the last, and 35 for memory. The measured time is in {results.unit}."
+        "level, 5 for the last, and 35 for memory. The measured time is in "
+        f"{results.shown_unit}."
     )
     return Table(caption, *_by_variant(results, data, cells, "simulated_inputs"), simulated)
 

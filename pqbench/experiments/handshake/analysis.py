@@ -8,11 +8,10 @@ import pandas as pd
 from pqbench.analysis.ratios import columns_of, with_holm
 from pqbench.analysis.results import Results
 from pqbench.experiments.migration import published
-from pqbench.experiments.migration.estimates import Key, located, seconds_by_process
+from pqbench.experiments.migration.estimates import Seconds, located
 from pqbench.records.migration import CLIENT_STEPS, CORE, OPENSSL, SERVER_STEPS, SURVEY
 from pqbench.records.run import Run
 from pqbench.stats.centres import Replicates, replicates
-from pqbench.stats.inputs import Floats
 from pqbench.stats.ratios import ratio
 from pqbench.variants import twin_of
 
@@ -29,7 +28,7 @@ Name = tuple[str, str]
 def analyse(run: Run) -> Results:
     if run.samples.empty:
         return Results.of(run)
-    cells = seconds_by_process(run)
+    cells = Seconds(run, by_mean=True)
     survey = run.supplements[SURVEY].table.to_dict("records")
     suites = {(s["scheme"], s["variant"]): s for s in survey}
     suites = {name: suite for name, suite in suites.items() if (*name, CORE) in cells}
@@ -40,11 +39,17 @@ def analyse(run: Run) -> Results:
         for part, values in parts[name].items():
             row |= located(f"{part}_seconds", values)
             row[f"{part}_per_second"] = 1 / row[f"{part}_seconds"]
-        rows.append(row)
+        rows.append(
+            row
+            | {"quiet": (*name, CORE) in cells.quiet, "warnings": cells.warnings_of((*name, CORE))}
+        )
     ratios = [
         {"scheme": name[0], "variant": name[1], "part": part, "baseline": baseline[0]}
         | {"control": baseline[0] == name[0]}
-        | columns_of(ratio(parts[baseline][part], parts[name][part]))
+        | columns_of(
+            ratio(parts[baseline][part], parts[name][part]),
+            cells.warnings_of((*baseline, CORE), (*name, CORE)),
+        )
         | {"published": _published(baseline, suites[name]["exchange"], part)}
         for name in suites
         for baseline in _baselines(name, list(suites))
@@ -56,7 +61,7 @@ def analyse(run: Run) -> Results:
     return Results.of(run, found)
 
 
-def _sum(cells: dict[Key, list[Floats]], name: Name, steps: tuple[str, ...]) -> Replicates:
+def _sum(cells: Seconds, name: Name, steps: tuple[str, ...]) -> Replicates:
     """Means, since ML-DSA signs in a number of attempts that varies."""
     by_process = zip(*(cells[*name, step] for step in steps), strict=True)
     return replicates([sum(times[1:], times[0]) for times in by_process], "mean", name[0])

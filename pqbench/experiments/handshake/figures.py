@@ -8,7 +8,7 @@ from pqbench.records.migration import OPENSSL
 from pqbench.report import drawing, grid
 from pqbench.report.chart import Chart, new_figure
 from pqbench.report.selection import keyed, names, records, require
-from pqbench.report.table import Column, Row, Section, Table
+from pqbench.report.table import Cell, Column, Row, Section, Table
 from pqbench.report.text import code, literal, significant
 
 _SIDES = {"client": "#0072B2", "server": "#E69F00"}
@@ -63,7 +63,7 @@ def suites_table(results: Results) -> Table:
                     f"{row[f'{side}_bytes']:,}",
                 )
             )
-            rows.append([literal(row["scheme"]), *cells])
+            rows.append([Cell(literal(row["scheme"]), grid.sample_warnings(row)), *cells])
     headings = ("Time", "±%", "Per second", "Bytes")
     caption = (
         "Mean time of each side in one handshake, with the half-width of its 95% interval; the "

@@ -119,4 +119,4 @@ def _visit(sampler: Sampler, parties: Parties, suite: Suite) -> Visit:
         for session in sessions:
             session.require_agreement()
 
-    return Visit(series, repeat_if_preempted=True, check=check)
+    return Visit(series, by_mean=True, check=check)

@@ -84,7 +84,7 @@ class Preparation:
             schemes=tuple(dict.fromkeys(name for each in subjects for name in each.schemes)),
             variants=tuple(schemes),
             operations=OPERATIONS,
-            processes=config.processes or config.defaults.experiment_processes,
+            **config.stopping(config.defaults.experiment_processes),
             rounds=config.rounds or rounds,
             samples_per_round=config.samples_per_round or samples_per_round,
             seed=config.seed,

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from pqbench.analysis.families import FAMILIES, family_of, leading
 from pqbench.analysis.overview import groups_of
+from pqbench.analysis.precision import shortfall
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import Pair
 from pqbench.experiments.counts.shown import shown_schemes
@@ -63,6 +64,7 @@ class StudyContext(Context):
         self.counted_schemes = shown_schemes(results.counts)
         self.has_league = results.has_league
         self.control = self.row("twins", twin="all") if self.twins else None
+        self.shortfall = shortfall(results.comparisons, self.setup.plan, len(self.processes))
         self.has_noise_floor = self.control is not None and self.control.cells >= _FEWEST_FOR_FLOOR
         self.testable = bool((results.comparisons["verdict"] != "untestable").any())
 

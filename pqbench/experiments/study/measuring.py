@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from pqbench.builds.cache import mask_text
+from pqbench.builds.layout import BALANCED_LAYOUTS
 from pqbench.errors import PqbenchError
 from pqbench.experiments.measuring import measure_supplement
 from pqbench.experiments.study.planning import plan_study
@@ -11,13 +12,15 @@ from pqbench.records.supplements import Missing, Supplement, encode
 from pqbench.registry import SUPPLEMENTS
 from pqbench.timing.job import TimeOperations
 from pqbench.timing.runner import Runner
+from pqbench.variants import twin_of
 
 
 def measure(runner: Runner) -> None:
     plan, implementations = plan_study(runner.config, Path())
     runner.toolchain.add(implementations)
     runner.begin(plan)
-    runner.sample(TimeOperations())
+    twins = [name for name in plan.variants if twin_of(name) and name not in plan.rebuilds]
+    runner.sample(TimeOperations(planted=tuple(twins)), layouts=BALANCED_LAYOUTS)
     add_supplements(runner)
 
 

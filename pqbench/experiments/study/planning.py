@@ -54,7 +54,7 @@ def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Implementation]
         schemes=schemes,
         variants=tuple(each.name for each in implementations),
         operations=operations,
-        processes=config.processes or profile.processes,
+        **config.stopping(profile.processes, profile.seconds),
         rounds=config.rounds or profile.rounds,
         samples_per_round=config.samples_per_round or profile.samples_per_round,
         seed=config.seed,

@@ -7,7 +7,16 @@ from pqbench.analysis.families import FAMILIES
 from pqbench.analysis.variants import CHECKED, PLAIN
 from pqbench.experiments.study.context import StudyContext
 from pqbench.report.paper.markup import Fragment
-from pqbench.report.paper.phrases import caveat, compare, duration, league, mean, standing, topic
+from pqbench.report.paper.phrases import (
+    caveat,
+    compare,
+    duration,
+    league,
+    mean,
+    out_of,
+    standing,
+    topic,
+)
 from pqbench.report.text import interval, literal, percent, significant, span, times
 from pqbench.variants import BASELINE
 
@@ -22,6 +31,16 @@ def headline(facts: StudyContext, *, brief: bool = False) -> Iterator[str]:
         floor = f"; noise floor {percent(control.noise_floor)}" if facts.has_noise_floor else ""
         cells = f"{control.cells} {'cell' if control.cells == 1 else 'cells'}"
         yield f"Twins: {control.false_alarms} false alarms in {cells}{floor}."
+    if planted := facts.rows("planted"):
+        found = out_of(sum(row.found for row in planted), len(planted), "cell")
+        yield f"A planted slowdown of 2% was found in {found}."
+    if facts.setup.has_probes:
+        compared = facts.rows("comparisons")
+        quiet = out_of(sum(row.quiet for row in compared), len(compared), "comparison")
+        share = percent(facts.quiet_share, 0)
+        yield f"The core was quiet {share} of the time; quiet samples gave {quiet}."
+    if facts.shortfall and not brief:
+        yield facts.shortfall
 
 
 def _findings(facts: StudyContext, brief: bool) -> Iterator[str]:
@@ -68,6 +87,8 @@ def _subjects(facts: StudyContext) -> Iterator[tuple[tuple[str, ...], dict[str, 
         yield (row.scheme, row.operation, row.baseline, row.candidate), values
     for row in facts.rows("centres"):
         values = {"centre": significant(row.centre), "time": duration(row.seconds)}
+        if row.cycles_source:
+            values["cycles"] = significant(row.cycles)
         yield (row.scheme, row.operation, row.variant), values
     for row in facts.rows("tails"):
         figures = {"median": row.median, "p99": row.p99, "longest": row.longest}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pqbench.analysis.results import Results
 from pqbench.experiments.migration import published
-from pqbench.experiments.migration.estimates import located, one_each, seconds_by_process
+from pqbench.experiments.migration.estimates import Seconds, located, one_each
 from pqbench.records.migration import (
     KEM_CALLS,
     LONGEST_UNIT_SECONDS,
@@ -62,10 +62,15 @@ def analyse(run: Run) -> Results:
 
 
 def _by_process(threads: pd.DataFrame) -> pd.DataFrame:
-    """One row for each trial of each process, over the mean of its threads that ran alone."""
+    """One row for each trial of each process: the median of its rounds.
+
+    In a round, every figure is over the mean of that round's threads that ran alone.
+    """
+    if "round" not in threads:  # Format 1 has one.
+        threads = threads.assign(round=0)
     threads = threads.assign(rate=threads["units"] / threads["window_ns"] * 1e9)
     is_alone = (threads["threads"] == 1) & ~threads["control"]
-    key, speeds = ["process", *_SUBJECT], ["rate", "quickest_ns"]
+    key, speeds = ["process", "round", *_SUBJECT], ["rate", "quickest_ns"]
     alone = threads[is_alone].groupby(key, as_index=False)[speeds].mean()
     once = threads[is_alone].drop_duplicates(key).drop(columns=speeds).merge(alone, on=key)
     threads = pd.concat([once, threads[~is_alone]]).merge(alone, on=key, suffixes=("", "_alone"))
@@ -76,7 +81,7 @@ def _by_process(threads: pd.DataFrame) -> pd.DataFrame:
         quickest=threads["quickest_ns"] / 1e9,
         by_note=threads["quickest_ns"] / threads["quickest_ns_alone"],
     )
-    trials = threads.groupby(["process", *_TRIAL], as_index=False).agg(
+    rounds = threads.groupby(["process", "round", *_TRIAL], as_index=False).agg(
         mean_slowdown=("slowdown", "mean"),
         worst_slowdown=("slowdown", "max"),
         throughput=("share", "sum"),
@@ -87,6 +92,7 @@ def _by_process(threads: pd.DataFrame) -> pd.DataFrame:
         block=("block", "min"),
         cpus=("cpu", "nunique"),
     )
+    trials = rounds.groupby(["process", *_TRIAL], as_index=False).median().astype({"cpus": int})
     trials["cpus"] = trials["cpus"].mask(trials["placement"] == UNPINNED, trials["cores"])
     return trials.assign(throughput_per_core=trials["throughput"] / trials["cores"])
 
@@ -99,7 +105,7 @@ def _row(trial: pd.DataFrame) -> dict[str, object]:
 
 
 def _balance(run: Run) -> pd.DataFrame:
-    cells, rows = seconds_by_process(run), []
+    cells, rows = Seconds(run), []
     for scheme, variant in run.supplements[SURVEY].table[["scheme", "variant"]].to_numpy():
         if (scheme, variant, "keygen") not in cells:
             continue

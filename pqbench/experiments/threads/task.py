@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -30,6 +31,8 @@ _NOT_PINNED = 2
 _SHARE_SECONDS, _SHARE_UNITS = 0.02, 2
 # From this many threads on a CPU, half that time must do.
 _CROWDED = 8
+# A neighbour's burst, or an unlucky buffer, spoils a round of windows but seldom their median.
+_ROUNDS = 3
 # For idle cores to wake and speed up.
 _LEAD_NS = 10_000_000
 # The note's blocks: ten, of a hundred calls each.
@@ -143,20 +146,18 @@ class RunOnThreads:
     ) -> list[Row]:
         """Each workload in each placement, shuffled. `seconds` has the time of one unit of each."""
         most = max(len(placement.cpus) for placement in self.placements)
-        states = [
-            ThreadState(parties, each, mixed=MIXED in seconds)
-            for each in announced(context, [exchange] * most)
-        ]
         # Each window has a placement, and may be the control. Every figure is over the thread
-        # alone, so that runs several times among the rest.
+        # alone, so that runs twice among the rest.
         alone, *others = self.placements
-        windows = [(alone, False)] * 2
-        if exchange.kind == "mlkem":
-            windows = [(alone, False)] * 5 + [(alone, True)]
-        windows += [(placement, False) for placement in others]
+        windows = [(alone, False)] * 2 + [(placement, False) for placement in others]
+        is_ours = exchange.kind == "mlkem"
+        windows += [(alone, True)] if is_ours else []
         rows = []
-        for workload in context.shuffled(list(seconds)):
-            for placement, control in context.shuffled(windows):
+        for round_ in range(_ROUNDS if is_ours else 1):
+            subjects = announced(context, [exchange] * most)
+            states = [ThreadState(parties, each, mixed=MIXED in seconds) for each in subjects]
+            workloads = context.shuffled(list(seconds))
+            for workload, (placement, control) in product(workloads, context.shuffled(windows)):
                 context.announce(exchange.variant, f"{workload} on threads of {exchange.name}")
                 window = {
                     "scheme": exchange.name,
@@ -168,7 +169,10 @@ class RunOnThreads:
                     "smt": placement.smt,
                     "mixed_cores": placement.mixed_cores,
                     "control": control,
+                    "round": round_,
                 }
-                found = run_threads(parties.bridge, states, workload, placement, seconds[workload])
+                # Any thread may have the luckier buffers, the one that runs alone too.
+                mixed = context.shuffled(states)
+                found = run_threads(parties.bridge, mixed, workload, placement, seconds[workload])
                 rows += [window | row for row in found]
         return rows

@@ -2,7 +2,8 @@
 
 from types import SimpleNamespace
 
-from pqbench.analysis.cells import mean_rate
+from pqbench.analysis.cells import clock_hz, mean_rate
+from pqbench.analysis.quiet import quiet_share
 from pqbench.analysis.results import Results
 from pqbench.report.text import literal
 from pqbench.variants import twin_of
@@ -23,6 +24,9 @@ class Context:
         self.name, self.setup, self.unit = results.name, results.setup, results.unit
         self.processes = results.processes
         self.rate_hz = mean_rate(results.processes)
+        self.shown_unit, self.scale = results.shown_unit, results.scale
+        self.clock_hz = clock_hz(results.setup, results.processes)
+        self.quiet_share = quiet_share(results.processes)
         self.missing, self.facts = results.missing, results.facts
         self.cpu = literal(results.setup.host.cpu)
         self.date = min((process.started[:10] for process in results.processes), default="")

@@ -1,6 +1,7 @@
 """The seeded inputs of each ML-DSA operation, in the pq-crystals argument order."""
 
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -27,16 +28,23 @@ class Inputs:
 
     def calls(self, operation: str) -> Calls:
         """An operation's pool. Signing is deterministic: the hedged form does the same work."""
-        match operation:
-            case "keygen":
-                seeds = In(self.pools.random("xi"))
-                arguments = (Out(self.p.pk_bytes), Out(self.p.sk_bytes), seeds)
-                return Calls(arguments, returns_status=True, may_draw=True)
-            case "sign":
-                return self.signing(self.messages, b"", np.zeros((1, 32), np.uint8))
-            case "verify":
-                return self.verifying(self.signatures, self.messages[: self._key_count], b"")
-        return Calls(self._kernel_arguments(operation))
+        if operation not in ("keygen", "sign", "verify"):
+            return Calls(self._kernel_arguments(operation))
+        pool = self.pools.random("xi") if operation == "keygen" else self.messages
+        unseen = partial(self._whole_calls, operation, self.pools.unseen())
+        return replace(self._whole_calls(operation, pool), unseen=unseen)
+
+    def _whole_calls(self, operation: str, rows: Array) -> Calls:
+        """`rows` are the seeds of the keys to make, or else the messages."""
+        if operation == "keygen":
+            arguments = (Out(self.p.pk_bytes), Out(self.p.sk_bytes), In(rows))
+            return Calls(arguments, returns_status=True, may_draw=True)
+        if operation == "sign":
+            calls = self.signing(rows, b"", np.zeros((1, 32), np.uint8))
+        else:
+            signatures = self.signatures if rows is self.messages else self._signatures(rows)
+            calls = self.verifying(signatures, rows[: self._key_count], b"")
+        return calls if rows is self.messages else calls.taken(range(len(rows)))
 
     def signing(self, messages: Array, ctx: bytes, rnd: Array) -> Calls:
         outputs = Out(self.p.signature_bytes), Out(1, np.uint64)
@@ -105,7 +113,10 @@ class Inputs:
     @cached_property
     def signatures(self) -> Array:
         """A signature by each key, of the message with its index."""
-        pairs = zip(self.secret_keys, self.messages, strict=False)
+        return self._signatures(self.messages)
+
+    def _signatures(self, messages: Array) -> Array:
+        pairs = zip(self.secret_keys, messages, strict=False)
         return rows_of(self.model.sign(bytes(sk), bytes(message)) for sk, message in pairs)
 
 

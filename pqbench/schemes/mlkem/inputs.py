@@ -1,6 +1,7 @@
 """The seeded inputs of each ML-KEM operation, in the pq-crystals argument order."""
 
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from pqbench.schemes import keccak
 from pqbench.schemes.calls import Argument, Array, Calls, In, InOut, Out, rows_of
 from pqbench.schemes.mlkem import Parameters, Q
 from pqbench.schemes.mlkem.model import Model, N
-from pqbench.schemes.workload import Pools
+from pqbench.schemes.workload import UNSEEN_CALLS, Pools
 
 KEM_CALLS = ("keygen", "encaps", "decaps", "encaps_checked", "decaps_checked")
 # Their last argument is their randomness, which a randomised function draws instead.
@@ -23,7 +24,19 @@ class Inputs:
 
     def calls(self, operation: str) -> Calls:
         has_status, may_draw = operation in KEM_CALLS, operation in RANDOMISED
-        return Calls(self._arguments(operation), returns_status=has_status, may_draw=may_draw)
+        calls = Calls(self._arguments(operation), returns_status=has_status, may_draw=may_draw)
+        return (
+            replace(calls, unseen=partial(self._unseen, operation, calls)) if has_status else calls
+        )
+
+    def _unseen(self, operation: str, pool: Calls) -> Calls:
+        calls = pool.taken(range(UNSEEN_CALLS))
+        if operation.startswith("decaps"):
+            pairs = zip(self._ek, self.pools.unseen(), strict=False)
+            return calls.with_rows(
+                1, rows_of(self.model.encaps(bytes(ek), bytes(m))[1] for ek, m in pairs)
+            )
+        return calls.with_rows(-1, self.pools.unseen(calls.inputs[-1].shape[1]))
 
     def _arguments(self, operation: str) -> tuple[Argument, ...]:
         p, k = self.p, self.p.k

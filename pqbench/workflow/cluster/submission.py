@@ -140,8 +140,8 @@ class Submission:
     def progress(self) -> str:
         if not (self.data / stored.SETUP).exists():
             return "Nothing was measured"
-        planned = stored.read_setup(self.data).plan.processes
-        return f"{len(stored.process_files(self.data))} of {planned} processes are kept"
+        plan = stored.read_setup(self.data).plan
+        return f"{plan.progress(len(stored.process_files(self.data)))} are kept"
 
 
 def _read(*paths: Path) -> str:

@@ -1,16 +1,15 @@
 """The whole analysis of a run."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from pqbench.analysis.cells import split_cells
 from pqbench.analysis.centres import centres, distributions
 from pqbench.analysis.comparisons import comparable, compare_cells, with_cautions
+from pqbench.analysis.controls import planted, twins
 from pqbench.analysis.overview import overview
 from pqbench.analysis.rebuilds import compare_rebuilds, without_rebuilds
 from pqbench.analysis.results import Results, table
-from pqbench.analysis.twins import twins
+from pqbench.analysis.sharing import sharing
 from pqbench.analysis.variants import RunVariants
 from pqbench.experiments.counters.analysis import hardware
 from pqbench.experiments.counts.analysis import explain
@@ -29,21 +28,21 @@ def analyse(run: Run) -> Results:
     """The same run always gives the same results: every bootstrap is seeded."""
     of_compilers = compare_rebuilds(run) | vectorised_loops(run)
     run = without_rebuilds(run)
-    # A Run keeps each tidy frame that it makes. Shallow copies let them go, one after the other.
-    histograms = distributions(replace(run))
-    cells = split_cells(replace(run))
+    cells = split_cells(run)
     roster = RunVariants(run.setup, (key.variant for key in cells))
     times = centres(cells, roster, run)
-    compared = compare_cells(comparable(cells), study_pairs(roster, cells), run.unit)
+    compared = compare_cells(comparable(cells), study_pairs(roster, cells), run.setup)
     comparisons = with_cautions(compared, roster)
     whole_calls = races(cells, roster)
     against_peers, standing_means = standings(whole_calls, roster)
     measured = Results.of(run).with_tables(
         centres=times,
         comparisons=comparisons,
-        distributions=histograms,
+        distributions=distributions(run),
         breakdown=breakdown(times),
         twins=twins(comparisons),
+        planted=planted(run, cells),
+        sharing=sharing(run, cells),
         consistency=consistency(cells, comparisons, roster.hand_simd),
         overview=overview(comparisons, cells),
         replication=replication(comparisons, roster.as_published),

@@ -5,23 +5,22 @@ import math
 import numpy as np
 import pandas as pd
 
-from pqbench.analysis.cells import rows_by_cell
+from pqbench.analysis.cells import at_usual_clock
+from pqbench.analysis.centres import single_calls
 from pqbench.analysis.results import Row, table
 from pqbench.records.run import Run
-from pqbench.schemes import SCHEMES, describe
+from pqbench.schemes import describe
 from pqbench.stats.inputs import Floats
 
 
 def stratify(run: Run) -> dict[str, pd.DataFrame]:
     """Two tables of results, by name. Both pool the processes, so they describe and do not test."""
-    varying = {op.name for s in SCHEMES.values() for op in s.operations.values() if op.stratum}
-    raw = run.raw[run.raw["operation"].isin(varying)]
-    calls = Run(run.name, run.setup, run.processes, raw).single_calls
     strata: list[Row] = []
     tails: list[Row] = []
-    for key, at in rows_by_cell(calls, run.setup.plan):
+    for key, at in single_calls(run).items():
         if describe(key.scheme, key.operation).stratum:
-            cell = calls.iloc[at]
+            stratum = run.raw["stratum"].to_numpy()[at]
+            cell = pd.DataFrame({"stratum": stratum, "value": at_usual_clock(run, at)})
             layers = _layers(cell[cell["stratum"] > 0])
             strata += [key._asdict() | layer for layer in layers]
             tails.append(key._asdict() | _tail(cell["value"]) | _line(layers))

@@ -15,6 +15,7 @@ from pqbench.experiments.study.figures import (
     attempts,
     cliffs_delta,
     compilers,
+    controls,
     lanes,
     measurements,
     pqclean,
@@ -122,6 +123,8 @@ FIGURES: dict[str, Callable[[Results], Chart]] = _catalogue(
 TABLES: dict[str, Callable[[Results], Table]] = _catalogue(
     of_the_run={
         "twins_table": summaries.twins,
+        "planted": controls.planted,
+        "sharing": controls.sharing,
         "compilers_table": compilers.means,
         "compiler_steps": compilers.findings,
         "loops": compilers.loops,

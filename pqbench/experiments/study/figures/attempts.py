@@ -25,11 +25,12 @@ def strata(results: Results) -> Chart:
     data = selection.require(results.strata, "the run has no call whose attempts are known")
     scheme = selection.lead_scheme(data)
     operation = names(where(data, scheme=scheme), "operation")[0]
-    rows = where(data, scheme=scheme, operation=operation)
+    rows = results.shown(where(data, scheme=scheme, operation=operation), "p05", "median", "p95")
     variants = selection.contenders(results, rows)[:_MOST_VARIANTS]
     colours = drawing.variant_colours(variants)
     counted = describe(scheme, operation).stratum
     bins = where(results.distributions, scheme=scheme, operation=operation, variant=variants)
+    bins = results.shown(bins, "left", "right")
 
     figure = new_figure(2.5)
     shares, times, tail = figure.subplots(1, 3)
@@ -46,11 +47,11 @@ def strata(results: Results) -> Chart:
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     drawing.log_axis(tail, [*bins["left"], *bins["right"]], drawing.time_tick, 4)
-    tail.set_xlabel(f"Time ({results.unit})")
+    tail.set_xlabel(f"Time ({results.shown_unit})")
     for axes, title in ((shares, "Share of calls"), (tail, "Share that takes longer")):
         _log_y(axes, title, FuncFormatter(lambda share, _: f"{100 * share:g}%"), (1,))
     ticks = FuncFormatter(lambda time, _: drawing.time_tick(time))
-    _log_y(times, f"Time ({results.unit})", ticks, (1, 3))
+    _log_y(times, f"Time ({results.shown_unit})", ticks, (1, 3))
     drawing.variant_legend(figure, variants, colours)
     caption = (
         f"Single calls of {code(operation)} in {literal(scheme)}, pooled over processes. Left: how "

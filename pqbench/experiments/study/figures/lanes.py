@@ -19,7 +19,11 @@ def permutations(results: Results) -> Table:
     batched = where(data, operation=BATCHED_KECCAK)
     selection.require(batched, f"the run does not measure {code(BATCHED_KECCAK)}")
     scheme = selection.lead_scheme(batched)
-    found = keyed(where(data, scheme=scheme), "variant", "operation")
+    found = keyed(
+        results.shown(where(data, scheme=scheme), "centre", "low", "high", "per_lane"),
+        "variant",
+        "operation",
+    )
     variants = selection.featured(results, where(batched, scheme=scheme))
     batches = {variant: found[variant, BATCHED_KECCAK] for variant in variants}
 
@@ -42,7 +46,8 @@ def permutations(results: Results) -> Table:
     columns += [Column(heading, group="One state") for heading in ("Time", "95% CI")]
     columns += [Column(h, group="All lanes") for h in ("Lanes", "Time", "95% CI", "Per lane")]
     caption = (
-        f"Time of one Keccak permutation in {results.unit}, of one state ({code(LONE_KECCAK)}) and "
+        f"Time of one Keccak permutation in {results.shown_unit}, of one state "
+        f"({code(LONE_KECCAK)}) and "
         f"of all the variant's lanes ({code(BATCHED_KECCAK)}), with 95% intervals (CI), in the "
         f"library of {literal(scheme)}."
     )

@@ -13,6 +13,7 @@ from pqbench.report.text import MINUS, UNKNOWN, code, listing, significant
 from pqbench.variants import BASELINE
 
 _SIDES = ("Baseline", "Candidate")
+_TIMES = ("centre", "low", "high")
 _VERDICTS = {
     "slower": "Verdict: slower.",
     "same": "Verdict: same. The whole interval is within the threshold.",
@@ -48,10 +49,10 @@ def whole_calls(results: Results) -> Table:
     centres = selection.require(where(results.centres, operation=calls), reason)
     compared = where(results.comparisons, baseline=BASELINE, operation=calls)
     speedups = selection.keyed(compared, "scheme", "operation", "candidate")
-    found = selection.keyed(centres, "scheme", "operation", "variant")
-    variants = selection.featured(results, centres)
+    found = selection.keyed(results.shown(centres, *_TIMES), "scheme", "operation", "variant")
+    variants, unit = selection.featured(results, centres), results.shown_unit.split()[-1]
     columns = [Column("Call", left=True), Column("Variant", left=True)]
-    columns += [Column(h, group="One call") for h in (results.unit, "95% CI", "µs", "per second")]
+    columns += [Column(h, group="One call") for h in (unit, "95% CI", "µs", "per second")]
     if speedups:
         against = f"Against {code(BASELINE)}"
         columns += [Column(heading, group=against) for heading in ("Speedup", "95% CI")]
@@ -66,6 +67,8 @@ def whole_calls(results: Results) -> Table:
                 cells = [label, *_time_cells(found[key]), *_verdict_cells(speedups.get(key))]
                 rows.append(cells[: len(columns)])
     caption = "Time of whole calls, with 95% bootstrap intervals over processes (CI)."
+    if results.setup.cycles_source == "calibrated":
+        caption += " Cycles are calibrated by a probe of the clock."
     if speedups:
         caption += (
             " Speedups are paired within processes, so their intervals do not follow from those "
@@ -76,7 +79,9 @@ def whole_calls(results: Results) -> Table:
 
 def manifests(results: Results) -> Table:
     data = selection.manifest_rows(results)
-    times = selection.keyed(results.centres, "scheme", "operation", "variant")
+    times = selection.keyed(
+        results.shown(results.centres, *_TIMES), "scheme", "operation", "variant"
+    )
     rows: list[Row] = []
     for pair in selection.pairs(data):
         rows.append(Section(f"{grid.name_cell(pair[1])} against {grid.name_cell(pair[0])}"))
@@ -86,7 +91,7 @@ def manifests(results: Results) -> Table:
             cell = [grid.scheme_cell(scheme), grid.name_cell(operation)]
             rows.append([*cell, *sides, *_verdict_cells(row)])
     columns = [Column("Scheme", left=True), Column("Operation", left=True)]
-    columns += [Column(side, group=f"One call, in {results.unit}") for side in _SIDES]
+    columns += [Column(side, group=f"One call, in {results.shown_unit}") for side in _SIDES]
     columns += [Column("Speedup"), Column("95% CI"), Column("Verdict", left=True)]
     caption = (
         "The implementations that manifests describe. The speedup is the baseline's time over the "
@@ -99,7 +104,7 @@ def manifests(results: Results) -> Table:
 def all_operations(results: Results) -> Table:
     data = selection.require(results.centres, "the run has no samples")
     variants = selection.without_peers(results, data)
-    shown = where(data, variant=variants)
+    shown = results.shown(where(data, variant=variants), *_TIMES)
     cells: grid.CellMakers = {"Time": _centre, "±%": _half_width}
     rows: list[Row] = []
     for scheme in names(shown, "scheme"):
@@ -107,9 +112,9 @@ def all_operations(results: Results) -> Table:
         rows += grid.operation_rows(where(shown, scheme=scheme), "variant", variants, cells)
     columns = grid.grouped_columns(list(map(grid.name_cell, variants)), list(cells))
     caption = (
-        f"Time of one call in {results.unit}, for every operation, with the half-width of its 95% "
-        "bootstrap interval over processes as a percentage. These intervals include changes in "
-        "the machine's speed between processes, which a paired speedup cancels."
+        f"Time of one call in {results.shown_unit}, for every operation, with the half-width of "
+        "its 95% bootstrap interval over processes as a percentage. These intervals include "
+        "changes in the machine's speed between processes, which a paired speedup cancels."
     )
     if len(shown) < len(data):
         caption += " The CSV file adds any twins and peers."

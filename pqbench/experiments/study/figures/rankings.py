@@ -123,6 +123,10 @@ def _ranking(results: Results, data: pd.DataFrame, schemes: Sequence[str], capti
         "per s": lambda row: significant(row["per_second"]),
         "Lag": lambda row: "leads" if row["variant"] == row["leader"] else grid.ratio(row),
     }
+    if results.setup.cycles_source:
+        # The page has no room for both these and calls per second, which the CSV file keeps.
+        cells = {"Cycles": lambda row: significant(row["centre"] * results.scale), **cells}
+        del cells["per s"]
     rows: list[Row] = []
     for scheme in schemes:
         for name in names(where(shown, scheme=scheme), "league"):

@@ -5,15 +5,18 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from pqbench.analysis.cells import clock_hz
+from pqbench.analysis.quiet import quiet_share
 from pqbench.analysis.results import Results
 from pqbench.records.provenance import Build
 from pqbench.report import selection
 from pqbench.report.grid import ABSENT
 from pqbench.report.table import Cell, Column, Row, Table
-from pqbench.report.text import code, listing, literal, significant
+from pqbench.report.text import code, listing, literal, percent, significant
 
 # A line of the table: its label, its text, and the raw values behind it.
 Fact = tuple[str, str, dict[str, object]]
+_CORE = {"maker", "family", "model", "stepping", "microarchitecture"}
 _FIELDS = (
     *("variant", "scheme", "origin", "version", "compiler", "flags", "native", "instruction_sets"),
     *("key_checks", "unchecked", "notes", "reused", "layout", "library_sha256", "skipped"),
@@ -30,7 +33,12 @@ _WIDTHS = {
 
 
 def machine(results: Results) -> Table:
-    facts = [*_host_facts(results), *_timer_facts(results), *_sample_facts(results)]
+    facts = [
+        *_host_facts(results),
+        *_timer_facts(results),
+        *_probe_facts(results),
+        *_sample_facts(results),
+    ]
     rows: list[Row] = [[label, text] for label, text, _ in facts]
     values = [item for _, _, raw in facts for item in raw.items()]
     data = pd.DataFrame(values, columns=["property", "value"], dtype=object)
@@ -50,6 +58,7 @@ def _host_facts(results: Results) -> list[Fact]:
     fields = host.model_dump(include={"cpu", "architecture", "logical_cpus"})
     facts: list[Fact] = [
         ("CPU", literal(cpu), fields),
+        ("Core", literal(host.core), host.model_dump(include=_CORE)),
         ("Features", features and code(features), {"features": features}),
         ("Caches", literal(caches), {"caches": caches}),
         (
@@ -70,6 +79,23 @@ def _timer_facts(results: Results) -> list[Fact]:
         ("Timer", f"{code(timer.source)}, in {timer.unit} at {rate}{note}", raw),
         ("Timer step", f"{significant(timer.step)} {timer.unit}", {}),
         ("Timer overhead", f"{significant(timer.overhead)} {timer.unit}", {}),
+    ]
+
+
+def _probe_facts(results: Results) -> list[Fact]:
+    if not (probes := results.setup.probes):
+        return []
+    if probes.note:
+        return [("Probes", f"not used: {literal(probes.note)}", {"probes_note": probes.note})]
+    share, hertz = quiet_share(results.processes), clock_hz(results.setup, results.processes)
+    source = results.setup.cycles_source
+    return [
+        (
+            "Clock",
+            f"usually {significant(hertz / 1e9)} GHz; source of cycles: {source}",
+            {"clock_hz": hertz, "cycles_source": source},
+        ),
+        ("Quiet core", f"{percent(share, 0)} of the time of sampling", {"quiet_share": share}),
     ]
 
 

@@ -40,14 +40,14 @@ def distributions(results: Results) -> Chart:
         variants, len(operations), 0.3, banded=False, starred=starred
     )
     for axes, operation in zip(panels, operations, strict=True):
-        bins = where(data, operation=operation)
+        bins = results.shown(where(data, operation=operation), "left", "right", "median")
         edges = [*bins["left"], *bins["right"]]
         drawing.log_axis(axes, edges, drawing.time_tick, 15 // len(operations))
         for variant in names(bins, "variant"):
             floor = variants.index(variant) + _ROW_FLOOR
             _histogram(axes, where(bins, variant=variant), floor, colours[variant])
         drawing.code_title(axes, operation)
-    figure.supxlabel(f"Time of one call ({results.unit}, log scale)")
+    figure.supxlabel(f"Time of one call ({results.shown_unit}, log scale)")
     caption = (
         f"Times of single calls in {literal(scheme)}, pooled over processes, with the timer's "
         "overhead included. A bar's height is its share of the calls, on a logarithmic scale "
