@@ -3,6 +3,7 @@ UV := $(shell command -v uv || echo .tools/bin/uv)
 BIN := .venv/bin
 C_FILES = $(shell find csrc peers tests examples -name '*.[ch]' 2>/dev/null)
 QUICK_TESTS = tests/analysis tests/comparison tests/stats tests/timing/test_harness.py \
+	tests/timing/test_pace.py tests/timing/test_quiet.py \
 	tests/report/test_exhibits_content.py tests/report/test_families.py tests/report/test_text.py \
 	tests/builds/test_cache.py tests/builds/test_manifest.py tests/test_config.py \
 	tests/test_records.py tests/test_variants.py

@@ -94,3 +94,18 @@ def test_a_full_disk_leaves_no_part_of_a_file(copy, monkeypatch, tmp_path):
     with pytest.raises(OSError, match=r"process-000\.parquet"):
         store.write_process(tmp_path / "new", *next(store.read_processes(copy)))
     assert not list((tmp_path / "new").iterdir())
+
+
+def test_format_2_gives_the_cycles_and_labels_that_its_probes_recorded():
+    centres = analyse(pqbench.load(FIXTURES / "format-2")).centres.set_index(
+        ["variant", "operation"]
+    )
+    assert centres["quiet"].all()
+    assert centres.loc[("o3", "encaps"), "cycles"] == pytest.approx(169_451, abs=1)
+
+
+def test_format_1_has_no_cycles_and_no_warning_about_that():
+    centres = analyse(pqbench.load(FIXTURES / "format-1")).centres
+    assert centres["cycles"].isna().all()
+    assert not centres["quiet"].any()
+    assert not any("quiet" in warning for each in centres["warnings"] for warning in each)

@@ -29,6 +29,8 @@ SDK = {
     "size_t strlen(const char *);",
     "include/stdio.h": "#include <stddef.h>\nint snprintf(char *, size_t, const char *, ...);",
     "include/stdlib.h": "#include <stddef.h>\nvoid free(void *); void *malloc(size_t);",
+    "include/time.h": "typedef enum { CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID } clockid_t;"
+    "struct timespec { long tv_sec, tv_nsec; }; int clock_gettime(clockid_t, struct timespec *);",
     "include/errno.h": "#define ENOSYS 78",
     "include/unistd.h": "#include <stddef.h>\ntypedef long ssize_t;long read(int, void *, size_t);",
     "lib/libSystem.tbd": "--- !tapi-tbd\ntbd-version: 4\ntargets: [arm64-macos, x86_64-macos]\n"
@@ -129,8 +131,9 @@ def test_measuring_needs_no_call_that_only_linux_has(tmp_path):
     names = ("sched_setaffinity", "sched_getaffinity", "RTLD_DEEPBIND")
     (tmp_path / "sitecustomize.py").write_text(f"import os\nfor n in {names}: vars(os).pop(n, 0)\n")
     code = (
+        "from pqbench.config import Config;"
         "from pqbench.workflow.comparison import plan_variants, run_comparison;"
-        "run = run_comparison(plan_variants(['o3', 'o3-twin'], [], ['ntt'], 1));"
+        "run = run_comparison(plan_variants(['o3', 'o3-twin'], [], ['ntt'], Config(processes=1)));"
         "print(run.processes[0].cpu, len(run.samples) > 0, len(run.skipped))"
     )
     path = os.pathsep.join([str(tmp_path), *filter(None, [os.environ.get("PYTHONPATH")])])

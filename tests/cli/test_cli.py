@@ -5,7 +5,7 @@ import sys
 import pytest
 from commands import PQBENCH, measure, pqbench, run
 
-from pqbench.terminal import clear_errors, with_progress
+from pqbench.terminal import Progress, clear_errors
 
 
 def test_measure_prints_the_fixed_json():
@@ -96,7 +96,9 @@ def test_a_full_disk_names_the_cure(capsys):
 def test_progress_estimates_the_time_remaining(monkeypatch, capsys):
     clock = iter([0, 30, 60])
     monkeypatch.setattr("time.monotonic", lambda: next(clock))
-    assert list(with_progress("ab", done=5, total=10)) == ["a", "b"]
+    progress = Progress(done=5)
+    progress.show(6, 10)
+    progress.show(7, 10)
     monkeypatch.undo()
     assert capsys.readouterr().err.endswith("7 of 10 processes, 1:30 remaining\n")
 

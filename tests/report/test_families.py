@@ -149,7 +149,7 @@ def test_signing_is_shown_as_a_mean_and_says_so(both):
         assert "we compare means" not in TABLES[name](both).caption
     assert "## Signing" in block("results", both)
     rows = between(both.comparisons, ("o3", "avx512")).query("operation == 'sign'")[:1]
-    printed = report_rows("o3", "avx512", rows).render()
+    printed = report_rows("o3", "avx512", rows, clock_hz=0).render()
     assert "For sign, a process's centre is its mean" in printed
     shown = float(re.search(r"sign +([\d,]+)", printed)[1].replace(",", ""))
     mean = both.centres.set_index(["scheme", "operation", "variant"]).loc[DSA[0], "sign", "o3"]
