@@ -18,10 +18,27 @@ NOTHING = ("", "null", "Null", "NULL", "~")
 _PASTED_SPACES = re.compile(r"(?:^|(?<=[:,-]))(?: *\xa0)+", re.MULTILINE)
 # One item of a list may hold two words, as in `-O3 -mavx2` or `-include config.h`.
 _BETWEEN_FLAGS = re.compile(r"\s+(?=-)|(?:(?<=^-include)|(?<=^-isystem)|(?<=^-[DILl]))\s+")
+_MOST_CHARACTERS = 1_000_000
+
+
+class _TooLarge(Exception):
+    """With its aliases written out, a document would pass _MOST_CHARACTERS."""
 
 
 class _TextLoader(yaml.BaseLoader):
     """Every scalar stays text, so `007` and `no` are names; a repeated key is an error."""
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        """Refuses aliases of aliases, with which a few lines can stand for gigabytes."""
+        pending, size = [node], 0
+        while pending:
+            value = pending.pop().value
+            size += 1 + len(value)
+            if size > _MOST_CHARACTERS:
+                raise _TooLarge
+            if isinstance(value, list):
+                pending += (n for item in value for n in (item if type(item) is tuple else [item]))
+        return super().construct_document(node)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
@@ -47,6 +64,11 @@ def read_yaml(path: Path) -> dict[str, Any]:
         content = yaml.load(text, _TextLoader)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except _TooLarge:
+        raise InputError(
+            f"{path} comes to over {_MOST_CHARACTERS:,} characters with its aliases (*name) "
+            "written out. Shorten it, and let no alias repeat itself or other aliases."
+        ) from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(
