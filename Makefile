@@ -8,9 +8,9 @@ QUICK_TESTS = tests/analysis tests/comparison tests/stats tests/timing/test_harn
 	tests/builds/test_cache.py tests/builds/test_manifest.py tests/test_config.py \
 	tests/test_records.py tests/test_variants.py
 
-.PHONY: paper test test-quick setup lint
+.PHONY: paper test test-quick setup runtime lint
 
-paper: setup
+paper: runtime
 	@$(BIN)/python -m pqbench.report.tex
 	$(BIN)/snakemake --cores 4
 
@@ -28,13 +28,18 @@ lint: setup
 	$(BIN)/lint-imports
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 
+# `runtime` installs what a study needs, and `setup` adds what the tests need.
 # A study starts hundreds of Python processes. With PYTHONDONTWRITEBYTECODE, which containers often
 # set, each would compile NumPy again.
 # Every Snakemake imports the plugins that it sees, and Slurm's then fails unless `which` is on PATH.
 # So it goes into a folder of its own, where only `pqbench cluster` looks.
-setup:
+# With --inexact, `make paper` removes nothing that `make test` installed.
+runtime: GROUPS = --no-dev
+setup runtime:
+	@test -w . || { echo "$(CURDIR) is read-only. Copy it, or pip install it and use" \
+		"'pqbench run' in another folder." >&2; exit 2; }
 	@command -v "$(UV)" >/dev/null || $(PYTHON) scripts/get_uv.py .tools
-	"$(UV)" sync --frozen --inexact --quiet --compile-bytecode
+	"$(UV)" sync --frozen $(GROUPS) --inexact --quiet --compile-bytecode
 	@"$(UV)" export --frozen --extra slurm --no-hashes | grep ^snakemake-executor-plugin | \
 		"$(UV)" pip install --quiet --no-deps --python $(BIN)/python --target .venv/slurm -r -
 	@$(BIN)/python -m compileall -q pqbench

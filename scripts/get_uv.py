@@ -1,16 +1,24 @@
 """Installs uv into a folder, with pip, or without it where Python has none."""
 
+from __future__ import annotations
+
+import hashlib
 import io
-import json
+import os
 import platform
 import subprocess
 import sys
 import urllib.request
 import zipfile
-from hashlib import sha256
+from fnmatch import fnmatch
+from html.parser import HTMLParser
+from http.client import HTTPException
 from pathlib import Path
+from urllib.parse import urldefrag, urljoin, urlsplit
 
 VERSION = "0.13.15"
+INDEX_VARIABLES = ("UV_DEFAULT_INDEX", "UV_INDEX_URL", "PIP_INDEX_URL")
+TIMEOUT_SECONDS = 180
 
 
 def with_pip(folder: Path) -> bool:
@@ -19,17 +27,38 @@ def with_pip(folder: Path) -> bool:
     return done.returncode == 0
 
 
+class Links(HTMLParser):
+    """The targets of the links on a page of an index."""
+
+    def __init__(self, page: str) -> None:
+        super().__init__()
+        self.targets: list[str] = []
+        self.feed(page)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.targets += [value for name, value in attrs if name == "href" and value]
+
+
+def find_wheel() -> str:
+    """The address of this machine's wheel, through the simple API, which every index serves."""
+    index = next(filter(None, map(os.environ.get, INDEX_VARIABLES)), "https://pypi.org/simple")
+    with urllib.request.urlopen(f"{index.rstrip('/')}/uv/", timeout=TIMEOUT_SECONDS) as reply:
+        page, links = reply.url, Links(reply.read().decode()).targets
+    system = {"Linux": "manylinux", "Darwin": "macosx"}.get(platform.system(), "?")
+    pattern = f"uv-{VERSION}-*{system}*_{platform.machine()}.*whl"
+    for link in links:
+        if fnmatch(urlsplit(link).path.rpartition("/")[2], pattern):
+            return str(urljoin(page, link))
+    raise OSError(f"the index has no {pattern}")
+
+
 def from_wheel(folder: Path) -> None:
     """Debian's python3 comes without pip or ensurepip."""
-    with urllib.request.urlopen(f"https://pypi.org/pypi/uv/{VERSION}/json") as reply:
-        files = json.load(reply)["urls"]
-    system = {"Linux": "manylinux", "Darwin": "macosx"}.get(platform.system(), "?")
-    wheel = next(
-        f for f in files if system in f["filename"] and platform.machine() in f["filename"]
-    )
-    with urllib.request.urlopen(wheel["url"]) as reply:
+    address, checksum = urldefrag(find_wheel())
+    with urllib.request.urlopen(address, timeout=TIMEOUT_SECONDS) as reply:
         content = reply.read()
-    if sha256(content).hexdigest() != wheel["digests"]["sha256"]:
+    algorithm, _, digest = checksum.partition("=")
+    if digest and hashlib.new(algorithm, content).hexdigest() != digest:
         raise OSError("the download is damaged")
     archive = zipfile.ZipFile(io.BytesIO(content))
     program = folder / "bin" / "uv"
@@ -43,7 +72,7 @@ def main(folder: Path) -> None:
     try:
         if not with_pip(folder):
             from_wheel(folder)
-    except (OSError, StopIteration) as error:
+    except (OSError, ValueError, HTTPException, zipfile.BadZipFile) as error:
         sys.exit(f"uv could not be installed ({error}). Put uv on your PATH, and run make again.")
 
 

@@ -1,9 +1,25 @@
 import os
+from importlib.util import find_spec
 
 import pytest
 
 from pqbench.schemes import SCHEMES
 from pqbench.variants import VARIANTS
+
+# They decode x86 code with iced-x86, which is installed only on x86-64.
+NEED_ICED = ("test_trace.py", "test_counts.py", "test_constant_time.py")
+
+
+class WithoutIced(pytest.Module):
+    def collect(self):
+        pytest.skip("iced-x86 is missing")
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    needs_it = module_path.parent.name == "inspection" and module_path.name in NEED_ICED
+    if needs_it and not find_spec("iced_x86"):
+        return WithoutIced.from_parent(parent, path=module_path)
+    return None
 
 
 @pytest.fixture(scope="session", autouse=True)
