@@ -21,9 +21,16 @@ class DataError(InputError):
 
 
 class MachineError(PqbenchError):
-    """This machine lacks something: a compiler, disk space."""
+    """This machine lacks something: a compiler, disk space, memory.
+
+    It stops a run, which resumes once the machine is mended. It is never stored as a result.
+    """
 
     exit_status = 2
+
+
+class Unsupported(MachineError):
+    """This machine cannot do one kind of measurement at all, so a study goes on without it."""
 
 
 class VariantError(PqbenchError):

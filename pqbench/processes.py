@@ -1,11 +1,15 @@
 """Running other programs, and saying how one crashed or hung. Keep it light."""
 
+import errno
+import os
+import re
 import signal
 import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pqbench.errors import PqbenchError, Unavailable
+from pqbench.errors import MachineError, Unavailable, Unsupported
 
 # The signals that a program's own code brings about. Any other came from outside.
 _FAULTS: dict[int, str] = {
@@ -17,6 +21,14 @@ _FAULTS: dict[int, str] = {
     signal.SIGTRAP: "hit a trap",
 }
 _ANSWER_SECONDS = 60
+_SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.EAGAIN)
+# How Python, the loader, GCC, Clang, the linker and Valgrind say that they got no memory.
+_NO_MEMORY = re.compile(
+    r"MemoryError|out of memory|memory exhausted|cannot allocate memory|bad_alloc|"
+    r"failed to map segment|can't start new thread|"
+    r"Killed signal terminated|unable to execute command: Killed|terminated with signal 9",
+    re.IGNORECASE,
+)
 
 
 class ChildFailed(Unavailable):
@@ -36,9 +48,26 @@ def describe_hang(seconds: float) -> str:
 
 
 def raise_if_killed(status: int, subject: str) -> None:
-    """Raises PqbenchError for a process that was ended from outside: its code is not to blame."""
+    """Raises MachineError for a process that was ended from outside: its code is not to blame."""
     if status < 0 and -status not in _FAULTS:
-        raise PqbenchError(f"{subject} {describe_exit(status)}. Run the same command again.")
+        cure = "If memory ran out, free some. " if status == -signal.SIGKILL else ""
+        raise MachineError(f"{subject} {describe_exit(status)}. {cure}Run the same command again.")
+
+
+def raise_if_starved(said: str) -> None:
+    """Raises OSError if a failed tool says that the machine ran short: no code is to blame."""
+    # A compiler quotes the source, after a margin or before a line that points into it.
+    said = re.sub(r"(?m)^ *\d+ \|.*|^.*\n[ ~]*\^[ ~]*$", "", said)
+    for code in _SHORTAGES:
+        if os.strerror(code) in said or (code == errno.ENOMEM and _NO_MEMORY.search(said)):
+            raise OSError(code, os.strerror(code))
+
+
+def is_machine_fault(error: BaseException) -> bool:
+    """Whether the same work may succeed once the machine is mended."""
+    if isinstance(error, OSError):
+        return error.errno in (*_SHORTAGES, errno.EFBIG, errno.EROFS, errno.EIO)
+    return isinstance(error, MachineError | MemoryError) and not isinstance(error, Unsupported)
 
 
 def last_words(output: bytes) -> str:
@@ -55,23 +84,33 @@ def run_child(
 ) -> None:
     """Runs a program in `folder` for at most `seconds`, for the files that it leaves there.
 
-    Raises ChildFailed unless it succeeds. The reason is the program's own, if it printed one.
+    Raises ChildFailed unless it succeeds, or the machine is at fault. The reason is the program's
+    own, if it printed one.
     """
-    try:
-        done = subprocess.run(
-            command,
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            timeout=seconds,
-        )
-    except subprocess.TimeoutExpired:
-        raise ChildFailed(f"it {describe_hang(seconds)}") from None
-    except OSError as error:
-        raise ChildFailed(f"{command[0]} does not start: {error.strerror}") from error
-    if done.returncode > 0 and (said := last_words(done.stderr)):
+    # Not a pipe, which would stay open for as long as any child of the program lives.
+    with tempfile.TemporaryFile() as errors:
+        try:
+            done = subprocess.run(
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+                timeout=seconds,
+            )
+        except subprocess.TimeoutExpired:
+            raise ChildFailed(f"it {describe_hang(seconds)}") from None
+        except OSError as error:
+            if is_machine_fault(error):
+                raise
+            raise ChildFailed(f"{command[0]} does not start: {error.strerror}") from error
+        errors.seek(0)
+        printed = errors.read()
+    if -done.returncode in (signal.SIGKILL, signal.SIGTERM):
+        raise_if_killed(done.returncode, Path(command[0]).name)
+    if done.returncode > 0 and (said := last_words(printed)):
+        raise_if_starved(printed.decode(errors="replace"))
         raise ChildFailed(said)
     if done.returncode:
         raise ChildFailed(f"it {describe_exit(done.returncode)}")

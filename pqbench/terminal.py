@@ -1,13 +1,16 @@
 """What every command shares: errors without tracebacks, tables, and progress."""
 
+import codecs
 import errno
 import io
 import math
+import os
+import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Self
+from contextlib import contextmanager, suppress
+from typing import NoReturn, Self
 
 from rich import box
 from rich.console import Console
@@ -16,7 +19,16 @@ from rich.text import Text
 
 from pqbench.errors import MachineError, PqbenchError
 
-_INTERRUPTED = 130
+# As a shell reports a program that the signal ended.
+_INTERRUPTED, _CLOSED_PIPE = 128 + signal.SIGINT, 128 + signal.SIGPIPE
+# A tool that fills a disk removes its files as it fails, so a full disk may show this much room.
+_NEARLY_FULL_BYTES = 16 << 20
+_RESUME = "and run the same command again: stored samples are kept."
+_IN_ASCII = {
+    **dict(zip("×µμ−–—─“”‘’·†≈\xa0", "xuu----\"\"''*+~ ", strict=True)),
+    **{"±": "+/-", "≥": ">=", "≤": "<=", "≠": "!=", "→": "->", "…": "...", "∞": "inf"},
+    **{"²": "^2", "‖": "||", "α": "alpha", "δ": "delta", "ζ": "zeta", "ρ": "rho", "ω": "omega"},
+}
 _SECONDS_BETWEEN_LOG_LINES = 10
 
 
@@ -25,39 +37,87 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """Writes our signs for a terminal that lacks them. Other characters are escaped."""
+    assert isinstance(error, UnicodeEncodeError)
+    spelt = "".join(_IN_ASCII.get(sign, sign) for sign in error.object[error.start : error.end])
+    return spelt.encode("ascii", "backslashreplace").decode(), error.end
+
+
 @contextmanager
 def clear_errors() -> Iterator[None]:
     """Turns an error inside the block into a message and an exit status, with no traceback."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A user's name for a variant may not fit the terminal's encoding.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    codecs.register_error("spell_out", _spell_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spell_out")
     try:
-        yield
+        try:
+            yield
+        except SystemExit as stop:
+            # Typer and Rich answer a closed pipe with the status of a failed gate.
+            if isinstance(stop.__context__, BrokenPipeError):
+                raise stop.__context__ from None
+            raise
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
     except PqbenchError as error:
-        say(f"Error: {error}")
-        sys.exit(error.exit_status)
+        _leave(error.exit_status, f"Error: {error}")
     except BrokenPipeError:
-        sys.exit(1)
-    except OSError as error:
-        say(f"Error: {explain(error)}")
-        sys.exit(MachineError.exit_status)
+        _leave(_CLOSED_PIPE)
+    except (OSError, MemoryError) as error:
+        _leave(MachineError.exit_status, f"Error: {explain(error)}")
     except KeyboardInterrupt:
-        say("Interrupted.")
-        sys.exit(_INTERRUPTED)
+        _leave(_INTERRUPTED, "Interrupted.")
 
 
-def explain(error: OSError) -> str:
-    """What went wrong with a file, and what to do about it."""
+def _leave(status: int, message: str = "") -> NoReturn:
+    if message:
+        with suppress(OSError):
+            say(message)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            # Or else Python tries again as it exits, and changes the status.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)
+
+
+def exit_when_terminated() -> None:
+    """Makes SIGTERM and SIGHUP unwind this process, so that it ends its children and tidies up."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        # Under nohup, a hang-up stays ignored.
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda caught, _: sys.exit(128 + caught))
+
+
+def explain(error: OSError | MemoryError) -> str:
+    """What the machine refused, and what to do about it."""
+    if isinstance(error, MemoryError) or error.errno == errno.ENOMEM:
+        return f"Memory ran out. Free some or raise its limit, {_RESUME}"
+    if error.errno in (errno.EMFILE, errno.ENFILE, errno.EAGAIN):
+        return f"{error.strerror}. Raise the limit on open files or processes (ulimit), {_RESUME}"
     place = f" ({error.filename})" if error.filename else ""
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return (
-            f"The disk is full{place}. Free some space and run the same command again: "
-            "stored samples are kept."
+            f"{error.strerror or error}{place}. Check the path and your rights to it; "
+            "PQBENCH_CACHE moves the build cache."
         )
-    return (
-        f"{error.strerror or error}{place}. Check the path and your rights to it; "
-        "PQBENCH_CACHE moves the build cache."
-    )
+    scratch = os.environ.get("TMPDIR") or "/tmp"
+    if str(error.filename or scratch).startswith(scratch) and _is_nearly_full(scratch):
+        return f"The disk of {scratch} is full. Free some space or set TMPDIR elsewhere, {_RESUME}"
+    place = place or " (that of the output, or of the build cache, which PQBENCH_CACHE moves)"
+    return f"The disk is full{place}. Free some space {_RESUME}"
+
+
+def _is_nearly_full(folder: str) -> bool:
+    try:
+        disk = os.statvfs(folder)
+    except OSError:
+        return False
+    return disk.f_bavail * disk.f_frsize < _NEARLY_FULL_BYTES or disk.f_favail < 16 < disk.f_files
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, left: int) -> None:

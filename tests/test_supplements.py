@@ -1,3 +1,4 @@
+import errno
 import shutil
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 
 import pqbench
 from pqbench.config import Config
-from pqbench.errors import DataError
+from pqbench.errors import DataError, MachineError, Unsupported
 from pqbench.experiments.study import measuring
 from pqbench.records import folder
 from pqbench.records.supplements import Missing, Supplement, write_supplement
@@ -62,3 +63,17 @@ def test_finished_supplements_are_kept_and_a_failure_is_recorded(unfinished, mon
     assert len(found["kept"].table) == 2
     assert "ZeroDivisionError" in found["broken"].missing[0].reason
     assert "ValueError" in found["unstorable"].missing[0].reason
+
+
+@pytest.mark.parametrize("fault", [MachineError(), MemoryError(), OSError(errno.ENOSPC, "full")])
+def test_a_fault_of_the_machine_is_not_stored(unfinished, monkeypatch, fault):
+    errors = {"impossible": Unsupported("never here"), "starved": fault}
+
+    def fail(name, _):
+        raise errors[name]
+
+    monkeypatch.setattr(measuring, "SUPPLEMENTS", list(errors))
+    monkeypatch.setattr(measuring, "measure_supplement", fail)
+    with pytest.raises(type(fault)):
+        measuring.add_supplements(Runner(unfinished, Config(), None))
+    assert [path.stem for path in folder.supplement_files(unfinished)] == ["impossible"]

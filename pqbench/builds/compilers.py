@@ -1,6 +1,5 @@
 """Finding the C compiler, and running it untouched by the environment."""
 
-import errno
 import functools
 import hashlib
 import os
@@ -14,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqbench.errors import MachineError, VariantError
-from pqbench.processes import capture
+from pqbench.processes import capture, raise_if_killed, raise_if_starved
 
 # Everything else, such as CPATH or CCC_OVERRIDE_OPTIONS, could change the code that is made.
 KEPT_VARIABLES = ("PATH", "TMPDIR", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR")
@@ -54,9 +53,8 @@ class Compiler:
         done = _run(command, folder)
         if done.returncode == 0:
             return done.stdout
-        for code in (errno.ENOSPC, errno.EDQUOT):
-            if os.strerror(code) in done.stderr:
-                raise OSError(code, os.strerror(code), "the build cache")
+        raise_if_killed(done.returncode, "The compiler")
+        raise_if_starved(done.stderr)
         shown = shlex.join([Path(self.path).name, *arguments])
         raise VariantError(f"it does not build:\n{done.stderr.strip()}\nThe command was: {shown}")
 

@@ -16,7 +16,7 @@ from pqbench.builds.build import Built
 from pqbench.builds.cache import entry_path, find_files, hash_files, make_folder
 from pqbench.builds.compilers import Compiler
 from pqbench.builds.target import Target
-from pqbench.errors import MachineError, Unavailable, VariantError
+from pqbench.errors import Unavailable, Unsupported, VariantError
 from pqbench.processes import run_child
 from pqbench.resources import CSRC
 from pqbench.schemes.calls import Array, Calls, In, Out, Secret
@@ -182,7 +182,7 @@ def build_program(
 ) -> Path:
     """Compiles a program into the cache, once. Its file's name changes whenever it does.
 
-    `sources` are patterns in csrc/. `name` is for the MachineError that a failure raises.
+    `sources` are patterns in csrc/. `name` is for the Unsupported that a failure raises.
     """
     files = find_files(CSRC, sources)
     entry = entry_path("programs", hash_files(CSRC, [*files, *_HEADERS]), compiler.identity, flags)
@@ -192,6 +192,6 @@ def build_program(
         try:
             compiler.run([*flags, *compiled, "-ldl", "-o", str(folder / entry.name)], CSRC)
         except VariantError as error:
-            raise MachineError(f"{compiler.version} cannot make {name}: {error}") from error
+            raise Unsupported(f"{compiler.version} cannot make {name}: {error}") from error
 
     return make_folder(entry, compile_into) / entry.name

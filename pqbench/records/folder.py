@@ -63,6 +63,13 @@ def write_setup(folder: Path, setup: Setup) -> None:
     _write(folder / SETUP, setup.model_dump(mode="json"))
 
 
+def discard_beginning(folder: Path) -> None:
+    """Lets a run that stopped before its first samples begin afresh. Any other is left alone."""
+    if (folder / SETUP).exists() and not is_finished(folder) and not process_files(folder):
+        for path in (*supplement_files(folder), folder / SETUP):
+            path.unlink(missing_ok=True)
+
+
 def read_setup(folder: Path) -> Setup:
     if not (folder / SETUP).is_file():
         if parts := finished_experiments(folder):

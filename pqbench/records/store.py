@@ -10,6 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from pqbench.errors import DataError
 from pqbench.files import write_atomically
 from pqbench.records import folder as files
 from pqbench.records.parquet import METADATA_KEY, read_parquet
@@ -61,12 +62,23 @@ def load(path: str | Path) -> Run:
     run = read_samples(folder, files.read_setup(folder))
     if finished := files.is_finished(folder):
         files.check_whole(folder)
+        _require_samples(folder, run)
     else:
         done = run.setup.plan.progress(len(run.processes))
         warnings.warn(f"{folder} is unfinished: it has {done}.", stacklevel=3)
     experiments = {name: load(folder / name) for name in files.finished_experiments(folder)}
     supplements = read_supplements(folder)
     return replace(run, supplements=supplements, experiments=experiments, finished=finished)
+
+
+def _require_samples(folder: Path, run: Run) -> None:
+    failures = [skip for process in run.processes for skip in process.failed]
+    if failures and not run.trusted.any():
+        raise DataError(
+            f"{folder} holds no samples to use, since every variant failed "
+            f"({failures[0].variant}: {failures[0].reason}). "
+            "Move that folder away or choose a new name, and measure again."
+        )
 
 
 def _decode(metadata: dict[str, Any], table: pa.Table) -> tuple[Process, pa.Table]:

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from pqbench.builds.target import Target
-from pqbench.errors import MachineError
+from pqbench.errors import Unsupported
 from pqbench.schemes.calls import Calls, In
 from pqbench.timing.library import Span
 from pqbench.timing.placement import PlacedCalls
@@ -87,7 +87,7 @@ def mapped(files: list[Path], function: int, *, code: bool) -> list[Span]:
 
 def _mappings() -> Iterator[tuple[Span, str, str]]:
     if not MAPS.exists():
-        raise MachineError(f"Cold caches cannot be timed here: {NO_MAPS}.")
+        raise Unsupported(f"Cold caches cannot be timed here: {NO_MAPS}.")
     for line in MAPS.read_bytes().splitlines():
         addresses, rights, _, _, _, *path = os.fsdecode(line).split(maxsplit=5)
         start, end = (int(address, 16) for address in addresses.split("-"))

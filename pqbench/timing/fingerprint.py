@@ -46,11 +46,11 @@ def default_name(toolchain: Toolchain, plan: Plan) -> str:
 
 
 def begun_setup(folder: Path, plan: Plan, identity: str) -> Setup | None:
-    """The setup of the run in a folder, or None if none was begun there.
+    """The setup of the run in a folder, or None if it has no samples to keep.
 
     Raises InputError if its fingerprint is not `identity`.
     """
-    if not (folder / stored.SETUP).exists() and not stored.process_files(folder):
+    if not stored.is_finished(folder) and not stored.process_files(folder):
         return None
     setup = stored.read_setup(folder)
     if setup.fingerprint != identity:

@@ -22,7 +22,7 @@ from pqbench.builds.cache import file_sha256, mask_text
 from pqbench.builds.layout import BALANCED_LAYOUTS, link_layout
 from pqbench.builds.target import Target
 from pqbench.config import Config
-from pqbench.errors import PqbenchError
+from pqbench.errors import MachineError, PqbenchError
 from pqbench.locks import own_machine
 from pqbench.records import folder as stored
 from pqbench.records import store
@@ -97,6 +97,7 @@ class Runner:
                 reasons = (f"{s.variant}: {s.reason}" for v in verifications if (s := v.skipped))
                 raise PqbenchError("\n".join(["No variant can be measured.", *reasons]))
             self.setup = make_setup(self.toolchain, plan, verifications, identity)
+            stored.discard_beginning(self.folder)
             stored.write_setup(self.folder, self.setup)
 
     def sample(self, task: Task, table: str = "", layouts: int = 1) -> None:
@@ -104,6 +105,7 @@ class Runner:
 
         The task's rows, if it gives any, become the supplement TABLE-NNN of process NNN. A task
         that times `context.benchmarks()` may ask for several `layouts` in each process.
+        Raises MachineError, and does not store the process, if no variant is left in it.
         """
         with own_machine():
             finished = [process for process, _ in store.read_processes(self.folder)]
@@ -113,6 +115,8 @@ class Runner:
             for process, answer in _planned_processes(
                 self.toolchain, self.setup, task, pace, layouts
             ):
+                if process.failed and not answer.samples and not answer.rows:
+                    raise every_variant_failed({s.variant: s.reason for s in process.failed})
                 if answer.rows:
                     name = f"{table}-{process.index:03}"
                     # One is there only if the run was killed before the process's own file.
@@ -170,6 +174,17 @@ class Runner:
         with own_machine():
             if not stored.is_finished(self.folder):
                 stored.finish(self.folder)
+
+
+def every_variant_failed(reasons: Mapping[str, str]) -> MachineError:
+    """The error for variants that passed their check, and then all failed in one process."""
+    lines = [
+        "Every variant failed after it had passed its check, so the run is not finished.",
+        *(f"{variant}: {reason}" for variant, reason in reasons.items()),
+        "See that memory is free, and that TMPDIR has room and is not mounted noexec; or else "
+        "mend the code. The same command then resumes.",
+    ]
+    return MachineError("\n".join(lines))
 
 
 def measure_in_memory(toolchain: Toolchain, plan: Plan, task: Task, half_width: HalfWidth) -> Run:

@@ -3,14 +3,17 @@
 import os
 import pickle
 import select
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from pqbench.errors import PqbenchError, VariantError
-from pqbench.processes import describe_exit, describe_hang, raise_if_killed
+from pqbench.processes import describe_exit, describe_hang, raise_if_killed, raise_if_starved
 from pqbench.system import emulator
 from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, OUTPUT, Answer, Job
 
@@ -19,6 +22,7 @@ from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, OUTPUT, Answer, 
 HANG_SECONDS = 200.0 if emulator() else 10.0
 # Room for libraries that must be loaded apart from each other.
 _MORE_NAMESPACES = {"GLIBC_TUNABLES": "glibc.rtld.nns=16"}
+_TRACEBACK = "Traceback (most recent call last):\n"
 
 
 class VariantFailed(VariantError):
@@ -28,14 +32,14 @@ class VariantFailed(VariantError):
 
 
 def run_job(job: Job) -> Answer:
+    """Does a job in a fresh process. Only VariantFailed blames the code that was to be measured."""
     with tempfile.TemporaryDirectory(prefix="pqbench-") as name:
         folder = Path(name)
         (folder / JOB).write_bytes(pickle.dumps(job))
         (folder / HEARTBEAT).write_bytes(bytes(HEARTBEAT_BYTES))
-        reply, status = _run_worker(folder)
+        answer, status = _run_worker(folder)
         variant, activity = _last_beat(folder)[1:3]
-        output = (folder / OUTPUT).read_text(errors="replace")[-2000:].strip()
-    answer = pickle.loads(reply) if reply and status == 0 else None
+        output = (folder / OUTPUT).read_text(errors="replace").strip()
     if isinstance(answer, Answer):
         return answer
     if isinstance(answer, VariantError) and variant:
@@ -44,15 +48,18 @@ def run_job(job: Job) -> Answer:
         raise answer
     if status is not None:
         raise_if_killed(status, "A measuring process")
+    _, traceback, exception = output.rpartition(_TRACEBACK)
+    if traceback or not variant:
+        raise_if_starved(exception)
     what = describe_hang(HANG_SECONDS) if status is None else describe_exit(status)
     if output:
-        what += f", after printing: {output}"
+        what += f", after printing: {exception.splitlines()[-1] if traceback else output[-2000:]}"
     if variant:
         raise VariantFailed(variant, f"{activity} {what}")
     raise PqbenchError(f"A measuring process {what}")
 
 
-def _run_worker(folder: Path) -> tuple[bytes, int | None]:
+def _run_worker(folder: Path) -> tuple[object, int | None]:
     """The worker's reply and its exit status, which is None if it hung."""
     reading, writing = os.pipe()
     command = [sys.executable, "-P", "-m", "pqbench.timing.worker", str(folder), str(writing)]
@@ -64,15 +71,35 @@ def _run_worker(folder: Path) -> tuple[bytes, int | None]:
                 stdout=output,
                 stderr=output,
                 pass_fds=[writing],
+                process_group=0,
                 env=_MORE_NAMESPACES | dict(os.environ) | {"OPENBLAS_NUM_THREADS": "1"},
             )
         finally:
             os.close(writing)
         with worker:
+            sweeper = threading.Thread(target=_end_children, args=[worker])
             try:
-                return (pipe.read(), worker.wait()) if _replies(pipe, folder) else (b"", None)
+                sweeper.start()
+                if not _replies(pipe, folder):
+                    return None, None
+                reply = None
+                with suppress(EOFError, pickle.UnpicklingError):
+                    reply = pickle.load(pipe)
+                sweeper.join()
+                return None if worker.returncode else reply, worker.returncode
             finally:
-                worker.kill()
+                _kill_group(worker)
+
+
+def _end_children(worker: subprocess.Popen[bytes]) -> None:
+    """Ends what the measured code has forked, as soon as the worker ends: it holds the pipe."""
+    worker.wait()
+    _kill_group(worker)
+
+
+def _kill_group(worker: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(worker.pid, signal.SIGKILL)
 
 
 def _replies(pipe: BinaryIO, folder: Path) -> bool:

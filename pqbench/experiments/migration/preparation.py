@@ -18,7 +18,7 @@ from pqbench.records.provenance import Plan
 from pqbench.records.supplements import Missing, Supplement
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.job import Row, Task
-from pqbench.timing.runner import Runner
+from pqbench.timing.runner import Runner, every_variant_failed
 from pqbench.timing.sampler import Sampling
 from pqbench.variants import BASELINE, TWIN_SUFFIX, VARIANTS, best, twin_of
 
@@ -111,6 +111,8 @@ class Preparation:
                 missing.append(Missing(what=f"{row['scheme']} ({row['variant']})", reason=reason))
             else:
                 passed.append(row)
+        if failed and not passed:
+            raise every_variant_failed({each.what: each.reason for each in failed})
         return Supplement(pd.DataFrame(passed), tuple(missing), {"openssl": openssl_version})
 
 

@@ -8,6 +8,7 @@ from pqbench.builds.layout import BALANCED_LAYOUTS
 from pqbench.errors import PqbenchError
 from pqbench.experiments.measuring import measure_supplement
 from pqbench.experiments.study.planning import plan_study
+from pqbench.processes import is_machine_fault
 from pqbench.records.supplements import Missing, Supplement, encode
 from pqbench.registry import SUPPLEMENTS
 from pqbench.timing.job import TimeOperations
@@ -30,11 +31,16 @@ def add_supplements(runner: Runner) -> None:
 
 
 def _or_missing(name: str, runner: Runner) -> Supplement:
-    """A supplement's failure must not cost the run its samples, so it is stored as missing."""
+    """A supplement's failure must not cost the run its samples, so it is stored as missing.
+
+    A fault of the machine stops the run instead, which then resumes at this supplement.
+    """
     try:
         supplement = measure_supplement(name, runner)
         encode(supplement)
     except Exception as error:
+        if is_machine_fault(error):
+            raise
         said = str(error) if isinstance(error, PqbenchError) else f"{type(error).__name__}: {error}"
         return Supplement(missing=(Missing(what=name, reason=mask_text(said, None)),))
     return supplement
