@@ -2,7 +2,7 @@
 
 from pqbench.registry import STANDALONE, STUDY
 from pqbench.workflow import snakefile
-from pqbench.workflow.snakefile import STAGE, papers
+from pqbench.workflow.snakefile import STAGE, wanted
 
 study = snakefile.open_study(config)
 targets = snakefile.open_targets(study, lambda: workflow.dag_settings.targets)
@@ -26,9 +26,13 @@ onsuccess:
     summarise(study, targets())
 
 
+onerror:
+    snakefile.fail(study)
+
+
 rule all:
     input:
-        papers(study.paper),
+        lambda _: wanted(study, targets(), short=False),
 
 
 for target in STANDALONE:
@@ -36,9 +40,7 @@ for target in STANDALONE:
     rule:
         name: target
         input:
-            study.samples(target),
-            papers(study.short_paper),
-            lambda _: papers(study.paper) if targets().has_paper else [],
+            lambda _: wanted(study, targets(), short=True),
 
 
 if study.request:
@@ -89,17 +91,18 @@ if unmeasured := snakefile.unmeasured(study):
         params:
             experiment=lambda w: unmeasured[w.folder],
             settings=lambda _: study.config.model_dump_json(),
+            stamp=lambda w: study.stamp(unmeasured[w.folder]),
         log:
             WORK / "logs/{folder}measure.log",
         shell:
             "{STAGE} {log:q} measure {params.experiment} {params.settings:q} {output:q}"
-            " {input.prepared:q}"
+            " {params.stamp:q} {input.prepared:q}"
 
 
 rule analyse:
     input:
         samples=lambda w: study.samples(w.experiment),
-        code=snakefile.analysis_code(),
+        stamps=lambda w: [study.stamp(w.experiment), study.stamp("analysis")],
     output:
         study.results("{experiment}"),
     log:
@@ -111,7 +114,7 @@ rule analyse:
 rule figures:
     input:
         results=lambda w: study.results(snakefile.INDEXES[w.index]),
-        code=snakefile.report_code(),
+        stamp=study.stamp("report"),
     output:
         study.figures / "{index}.json",
     params:
@@ -126,7 +129,7 @@ rule paper:
     input:
         results=lambda w: [study.results(name) for name in targets().shown(short=bool(w.paper))],
         figures=lambda w: [study.index(name) for name in targets().shown(short=bool(w.paper))],
-        code=snakefile.report_code() + snakefile.templates(),
+        stamps=[study.stamp(name) for name in ("report", "text", *STANDALONE)],
     output:
         source=study.paper / "{paper}paper.tex",
         report=study.paper / "{paper}report.html",

@@ -1,30 +1,39 @@
 """The Snakefile's logic, and `pqbench run`, which starts it."""
 
+import errno
 import json
+import logging
 import os
 import shlex
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from pqbench.errors import InputError, unknown_name
+import psutil
+
+from pqbench.errors import InputError, MachineError, PqbenchError, unknown_name
+from pqbench.files import write_atomically
 from pqbench.locks import hold_file
+from pqbench.processes import raise_if_killed
 from pqbench.registry import STANDALONE, STUDY
 from pqbench.report.index import index_name
 from pqbench.report.tex import missing_tex
-from pqbench.resources import PACKAGE, PAPER_TEMPLATES, PROFILES, SNAKEFILE
-from pqbench.terminal import clear_errors, say
+from pqbench.resources import PROFILES, SNAKEFILE
+from pqbench.terminal import clear_errors, exit_when_terminated, say
+from pqbench.workflow.stages import CHECK_FAILED
+from pqbench.workflow.stamps import refresh_stamps
 from pqbench.workflow.study import Study, Targets, find_study, find_targets, subfolder
 
 # The start of every rule's command. -P keeps a folder named pqbench from shadowing ours.
 STAGE = shlex.join([sys.executable, "-P", "-m", "pqbench.workflow.stages"])
 # The experiment of each list of figures and tables.
 INDEXES = {index_name(name): name for name in (STUDY, *STANDALONE)}
+_SECONDS_TO_TIDY_UP = 5
 _held_until_exit = ExitStack()
 
 
@@ -40,12 +49,16 @@ def _without_traceback() -> Iterator[None]:
 
 def open_study(overrides: Mapping[str, Any]) -> Study:
     """The study of the working folder, under Snakemake's config."""
+    # On a full disk, each line of Snakemake's log would bring a traceback.
+    logging.raiseExceptions = False
     with _without_traceback():
         study = find_study(Path(), overrides)
+        refresh_stamps(study)
     if study.request is None:
+        paper = study.paper if study.samples(STUDY).exists() else study.short_paper
         say(
             f"Using the samples in {study.data}, which are never measured again; a new name "
-            f"makes a new run. The paper is in {study.paper}."
+            f"makes a new run. The paper is in {paper}."
         )
     return study
 
@@ -56,14 +69,23 @@ def open_targets(study: Study, named: Callable[[], Collection[str]]) -> Callable
     @cache
     def targets() -> Targets:
         with _without_traceback():
-            return find_targets(study, named())
+            found = find_targets(study, named())
+        for name in STANDALONE:
+            if name in named() and study.samples(name).exists():
+                say(
+                    f"{study.samples(name).parent} is stored, and is never measured again. To add "
+                    f"what it lists as not measured, follow the hint and use a new name: "
+                    f"pqbench run {name} --name NEW"
+                )
+        return found
 
     return targets
 
 
 def unmeasured(study: Study) -> dict[str, str]:
     """The experiments that have no finished run, by their subfolder of the study's data."""
-    names = (name for name in (STUDY, *STANDALONE) if not study.samples(name).exists())
+    possible = (STUDY, *STANDALONE) if study.request else STANDALONE
+    names = (name for name in possible if not study.samples(name).exists())
     return {subfolder(name): name for name in names}
 
 
@@ -85,31 +107,24 @@ def claim(study: Study) -> None:
     """Stands in for Snakemake's lock, which a killed run would leave behind."""
     waiting = f"Waiting for another workflow on the run {study.name} to end..."
     _held_until_exit.enter_context(hold_file(study.work / "lock", waiting=waiting))
+    (study.work / CHECK_FAILED).unlink(missing_ok=True)
 
 
-def analysis_code() -> list[Path]:
-    """Inputs of the analyse rule, since Snakemake does not see an edit to an imported module."""
-    files = _files("stats", "analysis", "records", "schemes", "experiments", "variants.py")
-    draws = {"figures", "figures.py", "tables", "tables.py"}
-    return [
-        f for f in files if f.suffix == ".py" and draws.isdisjoint(f.relative_to(PACKAGE).parts)
-    ]
+def fail(study: Study) -> NoReturn:
+    """Ends a workflow in which a stage failed, with our exit status: Snakemake's is always 1."""
+    os._exit(_status_of_failure(study.work))
 
 
-def report_code() -> list[Path]:
-    """Inputs of the rules that draw and write, for the same reason."""
-    return [file for file in _files("report", "experiments") if file.suffix == ".py"]
+def _status_of_failure(work: Path) -> int:
+    # A fault of the machine is the default, since it may leave no room to write anything.
+    return (PqbenchError if (work / CHECK_FAILED).exists() else MachineError).exit_status
 
 
-def templates() -> list[Path]:
-    """The paper's text: the study's, and each experiment's own."""
-    return [file for file in _files(PAPER_TEMPLATES, "experiments") if file.suffix != ".py"]
-
-
-def _files(*places: str | Path) -> list[Path]:
-    paths = [PACKAGE / place for place in places]
-    found = (file for path in paths for file in (path, *path.rglob("*")))
-    return sorted(file for file in found if file.is_file() and file.suffix != ".pyc")
+def wanted(study: Study, targets: Targets, *, short: bool) -> list[Path]:
+    """What a target stands for. It names the samples too, or else deleted ones go unnoticed."""
+    whole = [study.samples(STUDY), *papers(study.paper)] if targets.has_paper else []
+    brief = papers(study.short_paper) if short or not targets.has_paper else []
+    return [*map(study.samples, targets.experiments), *whole, *brief]
 
 
 def papers(folder: Path) -> list[Path]:
@@ -125,8 +140,10 @@ def launch(folder: Path, settings: Mapping[str, str | None], targets: Sequence[s
     for target in targets:
         if target not in STANDALONE:
             raise unknown_name("experiment", target, STANDALONE)
-    find_targets(find_study(folder, overrides), targets, folder)
-    folder.mkdir(parents=True, exist_ok=True)
+    study = find_study(folder, overrides)
+    find_targets(study, targets, folder)
+    _require_writable(folder / ".snakemake")
+    exit_when_terminated()
     with tempfile.TemporaryDirectory(prefix="pqbench-") as scratch:
         # A file, since --config would read the name 007 as a number.
         settings_file = Path(scratch, "settings.json")
@@ -136,4 +153,43 @@ def launch(folder: Path, settings: Mapping[str, str | None], targets: Sequence[s
             *("--workflow-profile", str(PROFILES / "default")),
             *("--cores", "4", "--configfile", str(settings_file), "--", *targets),
         ]
-        return min(abs(subprocess.run(command, cwd=folder).returncode), 2)
+        with subprocess.Popen(command, cwd=folder) as snakemake:
+            try:
+                status = snakemake.wait()
+            except BaseException:
+                _stop(snakemake.pid)
+                raise
+    raise_if_killed(status, "Snakemake")
+    return _status_of_failure(folder / study.work) if status == 1 else min(abs(status), 2)
+
+
+def _require_writable(folder: Path) -> None:
+    """Snakemake writes here before it reads the Snakefile, and would fail with a traceback."""
+    probe = folder / "writable"
+    try:
+        write_atomically(probe, "yes")
+        probe.unlink(missing_ok=True)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise
+        raise MachineError(
+            f"{folder.absolute().parent} cannot be written to ({error.strerror}). "
+            "Give --dir a folder for the outputs, with your config.yaml and any stored run."
+        ) from error
+
+
+def _stop(pid: int) -> None:
+    """Ends Snakemake and its stages now. Asked to end, it would let a measurement finish first."""
+    started = []
+    with suppress(psutil.NoSuchProcess):
+        snakemake = psutil.Process(pid)
+        snakemake.suspend()
+        try:
+            started = snakemake.children(recursive=True)
+        finally:
+            snakemake.kill()
+    for end in (psutil.Process.terminate, psutil.Process.kill):
+        for process in started:
+            with suppress(psutil.NoSuchProcess):
+                end(process)
+        started = psutil.wait_procs(started, _SECONDS_TO_TIDY_UP)[1]

@@ -13,7 +13,10 @@ from pathlib import Path
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.files import write_atomically
 from pqbench.locks import share_machine
-from pqbench.terminal import clear_errors, say
+from pqbench.terminal import clear_errors, exit_when_terminated, say
+
+# A file in work/<run>/, which says that a stage ended with the exit status of a failed check.
+CHECK_FAILED = "check-failed"
 
 
 def build(request_file: str, position: str, output: str) -> str:
@@ -46,7 +49,7 @@ def verify(request_file: str, position: str, output: str) -> str:
 
 
 def measure(
-    name: str, settings: str, index_file: str, request_file: str = "", *verified: str
+    name: str, settings: str, index_file: str, stamp: str, request_file: str = "", *verified: str
 ) -> str:
     """Measures one experiment. The study's variants come with their request, and verified."""
     from pqbench.analysis.precision import widest_half_width
@@ -55,6 +58,7 @@ def measure(
     from pqbench.timing.fingerprint import fingerprint
     from pqbench.timing.runner import Runner
     from pqbench.timing.toolchain import Toolchain, Verification
+    from pqbench.workflow.stamps import write_stamp
     from pqbench.workflow.study import Request
 
     config, folder = Config.model_validate_json(settings), Path(index_file).parent
@@ -63,7 +67,15 @@ def measure(
     if request and fingerprint(toolchain, request.plan) != request.fingerprint:
         raise PqbenchError("The code changed while the study was building. Run it again.")
     verifications = [Verification.model_validate_json(Path(f).read_bytes()) for f in verified]
-    measure(name, Runner(folder, config, toolchain, verifications, widest_half_width))
+    try:
+        measure(name, Runner(folder, config, toolchain, verifications, widest_half_width))
+    except Exception:
+        # What stopped the run may have failed these checks too, so the next attempt repeats them.
+        for file, verification in zip(verified, verifications, strict=True):
+            if verification.skipped:
+                Path(file).unlink(missing_ok=True)
+        raise
+    write_stamp(Path(stamp), [Path(index_file)])
     return f"Stored the samples in {folder}"
 
 
@@ -77,6 +89,8 @@ def analyse(index_file: str, results_file: str) -> str:
     results.save(folder)
     for missing in results.missing:
         say(f"Not measured in {folder.name}: {missing}")
+    if any(missing.cure for missing in results.missing):
+        say("A stored run never changes: after following a hint, measure under a new name.")
     return f"Analysed {folder.name}"
 
 
@@ -123,16 +137,19 @@ def main(log: str, name: str, *arguments: str) -> None:
         # The runner takes the machine's lock itself.
         with nullcontext() if stage is measure else share_machine():
             outcome = stage(*arguments)
-    except (PqbenchError, OSError) as error:
+    except (PqbenchError, OSError, MemoryError) as error:
         with suppress(OSError):
-            Path(log).write_text(f"{error}\n")
+            write_atomically(Path(log), f"{error}\n")
+            if isinstance(error, PqbenchError) and error.exit_status == PqbenchError.exit_status:
+                Path(*Path(log).parts[:2], CHECK_FAILED).touch()
         raise
     line = f"{outcome} ({time.monotonic() - began:.0f} s)"
-    Path(log).write_text(f"{line}\n")
+    write_atomically(Path(log), f"{line}\n")
     if outcome:
         say(line)
 
 
 if __name__ == "__main__":
+    exit_when_terminated()
     with clear_errors():
         main(*sys.argv[1:])

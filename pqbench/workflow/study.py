@@ -10,14 +10,21 @@ from pqbench.builds.rebuilds import Rebuild
 from pqbench.builds.recipe import Origin
 from pqbench.config import Config, read_config
 from pqbench.errors import InputError, MachineError
+from pqbench.experiments.migration.bridge import build_bridge
 from pqbench.experiments.study.planning import plan_study
 from pqbench.records import folder as stored
+from pqbench.records.migration import SURVEY
 from pqbench.records.provenance import Host, Plan, Record
+from pqbench.records.supplements import read_supplements
 from pqbench.registry import STANDALONE, STUDY
 from pqbench.report.index import index_name
 from pqbench.timing.fingerprint import begun_setup, default_name, fingerprint
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.toolchain import Toolchain
+
+
+class OtherMachine(InputError):
+    """A run's stored parts come from another kind of CPU."""
 
 
 class Request(Record):
@@ -50,7 +57,7 @@ class Study:
 
     name: str
     config: Config
-    # None: the samples are stored already, and no compiler is needed.
+    # None: all is stored that this machine could add, and no compiler is needed.
     request: Request | None
 
     @property
@@ -74,6 +81,10 @@ class Study:
     def work(self) -> Path:
         """Logs and intermediate files, all of which can be made again."""
         return Path("work", self.name)
+
+    def stamp(self, name: str) -> Path:
+        """The hash of an experiment's samples, or of a part of our code: see stamps.py."""
+        return self.work / "stamps" / name
 
     @property
     def request_file(self) -> Path:
@@ -101,7 +112,7 @@ class Targets:
 
     # The standalone ones: those that are stored, named, or included in a new study.
     experiments: tuple[str, ...]
-    # False: only experiments were named, and there is no study's paper to add them to.
+    # False: there are only experiments, and no study's paper to add them to.
     has_paper: bool
 
     def shown(self, *, short: bool) -> tuple[str, ...]:
@@ -119,6 +130,8 @@ def find_study(folder: Path, overrides: Mapping[str, Any]) -> Study:
     config = read_config(folder, overrides)
     if config.run and stored.is_finished(folder / "data" / config.run):
         return _stored(folder, config.run, config)
+    if config.run and _only_experiments_from_elsewhere(folder / "data" / config.run, config):
+        return Study(config.run, config, None)
     plan, implementations = plan_study(config, folder)
     try:
         toolchain = Toolchain(config.compiler, implementations=implementations)
@@ -126,6 +139,8 @@ def find_study(folder: Path, overrides: Mapping[str, Any]) -> Study:
         hint = "A stored run needs no compiler: name it, as in --config run=reference."
         raise MachineError(f"{error}\n{hint}") from error
     name = config.run or default_name(toolchain, plan)
+    if not config.run and _lacks_openssl_that_is_here(folder / "data" / name, toolchain):
+        name += "-openssl"
     if stored.is_finished(folder / "data" / name):
         return _stored(folder, name, config)
     choose_cpu(plan.cpu)
@@ -157,14 +172,34 @@ def find_targets(study: Study, named: Collection[str], folder: Path = Path()) ->
     if measures_study or len(experiments) > len(finished):
         host = study.request.host if study.request else Toolchain(study.config.compiler).host
         _require_same_machine(data, host)
-    return Targets(experiments, has_paper=measures_study or study.request is None)
+    return Targets(experiments, has_paper=measures_study or stored.is_finished(data))
+
+
+def _only_experiments_from_elsewhere(data: Path, config: Config) -> bool:
+    """Whether a run without a study has experiments, beside which this machine can measure none."""
+    if not stored.finished_experiments(data):
+        return False
+    try:
+        _require_same_machine(data, Toolchain(config.compiler).host)
+    except (MachineError, OtherMachine):
+        return True
+    return False
+
+
+def _lacks_openssl_that_is_here(data: Path, toolchain: Toolchain) -> bool:
+    """Whether a run's experiments were measured without OpenSSL, which has come since."""
+    surveys = (
+        read_supplements(data / name).get(SURVEY) for name in stored.finished_experiments(data)
+    )
+    lacks = any(survey and survey.facts.get("openssl") == "" for survey in surveys)
+    return lacks and build_bridge(toolchain.compiler)[1] is None
 
 
 def _require_same_machine(data: Path, host: Host) -> None:
     for part in filter(stored.is_finished, (data, *(data / name for name in STANDALONE))):
         its = stored.read_setup(part).host
         if (its.cpu, its.features) != (host.cpu, host.features):
-            raise InputError(
+            raise OtherMachine(
                 f"{part} was measured on a CPU of another name or features ({its.cpu}), and a run "
                 "describes one machine. Choose a new name for what you measure here."
             )

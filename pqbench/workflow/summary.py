@@ -27,7 +27,7 @@ def summarise(study: Study, targets: Targets) -> None:
 
 def _summarise_study(study: Study) -> None:
     folder = study.results(STUDY).parent
-    if not (study.paper / "report.html").exists() or not folder.exists():
+    if not (study.paper / "report.html").exists() or not study.results(STUDY).exists():
         return  # Only an earlier rule was asked for.
     results = Results.load(folder)
     say(f"\nThe run {results.name}, on {results.setup.host.cpu}")

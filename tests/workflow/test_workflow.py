@@ -93,6 +93,23 @@ def test_a_second_run_does_nothing(study):
     assert "Nothing to be done" in run(SNAKEMAKE, cwd=study[0]).stderr
 
 
+def test_deleted_samples_are_measured_again(study, tmp_path):
+    folder = shutil.copytree(study[0], tmp_path / "copy")
+    shutil.rmtree(folder / "data")
+    planned = run(SNAKEMAKE, "--dry-run", "--quiet", "host", cwd=folder).stdout
+    assert "rule measure" in planned
+    assert "rule paper" in planned
+
+
+def test_older_samples_in_their_place_are_analysed(study, tmp_path):
+    folder = shutil.copytree(study[0], tmp_path / "copy", ignore=shutil.ignore_patterns(".snake*"))
+    shutil.rmtree(folder / "data")
+    for file in shutil.copytree(ROOT / "tests/fixtures/format-2", folder / "data" / NAME).iterdir():
+        os.utime(file, (0, 0))
+    planned = run(SNAKEMAKE, "--dry-run", "--quiet", "host", cwd=folder).stdout
+    assert all(f"rule {rule}" in planned for rule in ("analyse", "figures", "paper"))
+
+
 def test_no_flag_measures_again_or_deletes_samples(study, tmp_path):
     folder = shutil.copytree(study[0], tmp_path / "copy")
     before = contents(folder / "data" / NAME)
@@ -140,6 +157,7 @@ def test_the_wheel_runs_a_study_alone_on_a_cpu_without_avx2(tmp_path):
 
     with (site / "pqbench/stats/__init__.py").open("a") as statistics:
         statistics.write("# An edit.\n")
+    os.utime(statistics.name, (0, 0))
     snakemake = [*SNAKEMAKE[:-1], site / "pqbench/bundle/Snakefile"]
     planned = run(snakemake, "--dry-run", "--quiet", "host", **options).stdout
     assert "rule analyse" in planned

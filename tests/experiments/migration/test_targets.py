@@ -39,7 +39,9 @@ def test_without_openssl_the_rest_runs_and_resumes(tmp_path):
     page = (tmp_path / "paper/build/it's mine/migration/report.html").read_text()
     assert "No handshake was run" in page
     assert "libssl-dev" in page
-    assert "Nothing to be done" in run(SNAKEMAKE, *TARGETS, cwd=tmp_path).stderr
+    said = run(SNAKEMAKE, *TARGETS, cwd=tmp_path).stderr
+    assert "Nothing to be done" in said
+    assert "pqbench run handshake --name" in said
 
     # As if it had been killed between the two files of its second process.
     kept = (data / "threads/process-000.parquet").read_bytes()
