@@ -7,7 +7,7 @@ from pqbench.terminal import clear_errors
 
 app = typer.Typer(
     help="Where does SIMD help post-quantum cryptography, and by how much, on this machine?",
-    epilog="Exit status: 0 done, 1 a check or gate failed, 2 bad input.",
+    epilog="Exit status: 0 done, 1 a check or gate failed, 2 bad input or a fault of the machine.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -8,6 +8,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -192,4 +193,13 @@ def _stop(pid: int) -> None:
         for process in started:
             with suppress(psutil.NoSuchProcess):
                 end(process)
-        started = psutil.wait_procs(started, _SECONDS_TO_TIDY_UP)[1]
+        deadline = time.monotonic() + _SECONDS_TO_TIDY_UP
+        while any(map(_is_alive, started)) and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    """In a container, nothing may ever reap an orphan."""
+    with suppress(psutil.NoSuchProcess):
+        return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
+    return False

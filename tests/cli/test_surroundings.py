@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from commands import PQBENCH, ROOT, run
@@ -17,14 +18,14 @@ from pqbench.yaml_file import read_yaml
 def test_a_closed_pipe_is_no_failed_gate():
     reading, writing = os.pipe()
     os.close(reading)
-    with open(writing, "wb") as pipe:
+    with os.fdopen(writing, "wb") as pipe:
         done = subprocess.run([*PQBENCH, "--help"], stdout=pipe, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (141, b"")
 
 
 @pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="there is no /dev/full")
 def test_output_to_a_full_disk_is_no_failed_gate():
-    with open("/dev/full", "wb") as full:  # noqa: PTH123
+    with Path("/dev/full").open("wb") as full:
         assert subprocess.run([*PQBENCH, "--help"], stdout=full).returncode == 2
 
 

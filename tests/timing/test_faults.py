@@ -10,6 +10,7 @@ from commands import ROOT
 from manifests import write
 
 from pqbench import load
+from pqbench.builds.implementations import resolve
 from pqbench.config import Config
 from pqbench.errors import DataError, MachineError
 from pqbench.records import folder, store
@@ -17,6 +18,7 @@ from pqbench.records.provenance import Plan, Skipped
 from pqbench.timing import runner as runner_module
 from pqbench.timing.job import TimeOperations
 from pqbench.timing.runner import Runner
+from pqbench.timing.toolchain import Toolchain
 
 FORKS = """#include <stdio.h>
 #include <unistd.h>
@@ -34,10 +36,10 @@ def plan_of(variant, seed=0):
     return Plan(profile="quick", schemes=("custom",), variants=(variant,), **counts)
 
 
-def test_a_run_in_which_all_failed_is_not_kept(toolchain, tmp_path, monkeypatch):
+def test_a_run_in_which_all_failed_is_not_kept(tmp_path, monkeypatch):
     variant = write(tmp_path / "code", {"f.c": "void f(char *p) { *p = 1; }"})
-    runner = Runner(tmp_path / "run", Config(), toolchain)
-    runner.begin(plan_of(variant))
+    runner = Runner(tmp_path / "run", Config(), Toolchain(implementations=resolve([variant])))
+    runner.begin(plan_of("mine"))
     link = runner_module.link_layout
 
     def unloadable(*arguments):
@@ -51,7 +53,7 @@ def test_a_run_in_which_all_failed_is_not_kept(toolchain, tmp_path, monkeypatch)
     assert not folder.process_files(runner.folder)
 
     # With no samples to mix, even other settings may take its place.
-    runner.begin(plan_of(variant, seed=1))
+    runner.begin(plan_of("mine", seed=1))
     runner.sample(TimeOperations())
     runner.finish()
     assert len(load(runner.folder).samples)
