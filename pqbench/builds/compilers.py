@@ -58,6 +58,11 @@ class Compiler:
         shown = shlex.join([Path(self.path).name, *arguments])
         raise VariantError(f"it does not build:\n{done.stderr.strip()}\nThe command was: {shown}")
 
+    def transcript(self, arguments: Sequence[str], folder: Path) -> str:
+        """All that the compiler prints, whether or not it succeeds."""
+        done = _run([self.path, *arguments], folder)
+        return f"{done.stdout}\n{done.stderr}"
+
 
 def find_compiler(name: str | None = None) -> Compiler:
     """The compiler of that name; else the one in $CC; else the first of gcc, clang and cc."""

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from pqbench.builds.binaries.elf import shared_dependencies
-from pqbench.builds.cache import file_sha256
+from pqbench.builds.cache import content_key, file_sha256
 from pqbench.builds.compilers import Compiler, find_compiler
+from pqbench.builds.hidden_inputs import expand, hash_linked, named_files
 from pqbench.builds.implementations import Implementation
 from pqbench.builds.includes import hash_inputs
 from pqbench.builds.manifests.files import COMPILED, find_file, find_folders, find_sources
@@ -44,14 +45,18 @@ def manifest_recipe(
         inputs = {name: file_sha256(Path(name)) for name in [str(library), *loaded.values()]}
         bound_to = repr(loaded)
     else:
-        archives, shared, link_flags = _link_inputs(manifest.ldflags, root)
+        archives, shared, link_flags = _link_inputs(list(expand(manifest.ldflags, root)), root)
         sources, flags = (*find_sources(part.sources, root), *archives), part.cflags + change.flags
         includes = (f"-I{folder}" for folder in find_folders(part.include, root))
         common_flags = (*_ADDED_FLAGS, *includes, *part.define_flags)
         compiled = [name for name in sources if name.endswith(COMPILED)]
         inputs = hash_inputs(compiler, root, compiled, [*flags, *common_flags])
         inputs |= {name: file_sha256(root / name) for name in [*sources, *shared]}
-        bound_to = cpu_of_native_flags(flags, host)
+        finished = [root / name for name in [*sources, *shared] if name not in compiled]
+        # In order, since two files of one name may trade their contents.
+        contents = [inputs[name] for name in sorted(inputs)]
+        linked = hash_linked(compiler, finished, link_flags)
+        bound_to = content_key(cpu_of_native_flags(expand(flags, root), host), contents, linked)
     native = "-march=native" in flags if manifest.native is None else manifest.native
     original = twin_of(implementation.name)
     described = manifest.description or f"a manifest's {'library' if library else 'sources'}"
@@ -159,8 +164,12 @@ def rebuilt_recipe(own: Recipe, implementation: Implementation, host: Host) -> R
         compiler=compiler,
         flags=flags,
         native="-march=native" in flags,
-        bound_to=cpu_of_native_flags(flags, host),
+        bound_to=cpu_of_native_flags(expand(flags, own.root), host) + _hash_named(flags, own.root),
     )
+
+
+def _hash_named(flags: Sequence[str], root: Path) -> str:
+    return "".join(file_sha256(root / name) for name in sorted(named_files(flags, root)))
 
 
 def describe_rebuild(implementation: Implementation, compiler: Compiler) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from pqbench.builds.builder import source_flags
 from pqbench.builds.cache import entry_path, file_sha256, read_record, write_record
 from pqbench.builds.compilers import Compiler
+from pqbench.builds.hidden_inputs import expand, named_files
 
 # In a C string too, where the quotes are escaped.
 _ASSEMBLER_INCLUDE = re.compile(r'\.(?:include|incbin)\s*\\?"([^"\\\n]+)', re.IGNORECASE)
@@ -21,8 +22,9 @@ def hash_inputs(
     compiler: Compiler, root: Path, sources: Sequence[str], flags: Sequence[str]
 ) -> dict[str, str]:
     """Each file's hash. The compiler is asked again only when a file or a folder has changed."""
-    entry = entry_path("includes", compiler.identity, str(root), sources, flags)
-    folders = _search_path(root, sources, flags)
+    named = sorted(named_files(flags, root))
+    entry = entry_path("includes", compiler.identity, str(root), sources, flags, named)
+    folders = _search_path(root, sources, list(expand(flags, root)))
     known = read_record(entry)
     with suppress(OSError, KeyError, TypeError):
         if (state := _state(root, known["files"], folders)) == known:
@@ -30,7 +32,7 @@ def hash_inputs(
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         read = pool.map(lambda source: _scan(compiler, root, source, flags, folders), sources)
         names = {name for found in read for name in found}
-    state = _state(root, names | {flag[1:] for flag in flags if flag.startswith("@")}, folders)
+    state = _state(root, names.union(named), folders)
     write_record(entry, state)
     return state["files"]
 

@@ -44,7 +44,7 @@ class Recipe:
     link_flags: tuple[str, ...] = ()
     # A finished shared library, in place of sources.
     library: Path | None = None
-    # What else the build holds for: the CPU of -march=native, the files that a library loads.
+    # What else the build holds for: the CPU of -march=native, the files that it links or loads.
     bound_to: str = ""
     # For a KEM that only its manifest describes.
     sizes: KemSizes | None = None

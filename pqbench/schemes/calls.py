@@ -102,6 +102,11 @@ class Caller(Protocol):
     def drawn(self) -> int:
         """How many bytes the library has taken from pqbench's randombytes in these calls."""
 
+    @property
+    def is_emulated(self) -> bool:
+        """Whether its calls are too slow for the sweep."""
+        return False
+
     def has(self, operation: str) -> bool:
         """Whether the library has a function for the operation."""
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +13,7 @@ from cffi import FFI
 from numpy.typing import NDArray
 
 from pqbench.builds.target import FUNCTION_TABLE, Target
-from pqbench.errors import VariantError
+from pqbench.errors import MachineError, VariantError
 from pqbench.resources import CSRC
 
 Words = NDArray[np.uint64]
@@ -22,46 +23,60 @@ _ffi: Any = FFI()
 _ffi.cdef(re.split(r"/\* cdef (?:begin|end) \*/", (CSRC / "pqbench.h").read_text())[1])
 _ffi.cdef(
     "void *dlopen(const char *, int); void *dlsym(void *, const char *); char *dlerror(void);"
-    "void *dlmopen(long, const char *, int);"
     "typedef struct { const uint8_t *next; size_t left; size_t drawn; uint64_t seed; } pqb_coins;"
 )
 _loader = _ffi.dlopen(None)
-_NEW_NAMESPACE = -1
+# cffi looks a function up at its first use, which would clear the error that this one reports.
+_last_error = _loader.dlerror
+# The loader's words for a library that is sound, but that the machine does not let it map.
+_MACHINE_FAULT = re.compile(
+    "failed to map segment|cannot map zero-fill|cannot change memory protections|out of memory"
+    "|Cannot allocate memory|Too many open files|Operation not permitted|Permission denied"
+)
 
 
 def _pointer(kind: str, array: NDArray[Any]) -> Any:
     return _ffi.cast(f"{kind} *", array.ctypes.data)
 
 
-def _open(path: Path, *, apart: bool = False) -> Any:
+def _open(path: Path) -> Any:
     # Variants export the same names: each must stay out of the others' sight, and see itself
     # before the C library. On macOS, the linker has bound each name to its library already.
     name, mode = os.fsencode(path), os.RTLD_NOW | os.RTLD_LOCAL | getattr(os, "RTLD_DEEPBIND", 0)
-    if apart and not hasattr(_loader, "dlmopen"):
-        raise VariantError(
-            "it needs a library of the same name as another variant's, and this system has no "
-            "dlmopen to keep the two apart. Link it statically"
-        )
-    handle = _loader.dlmopen(_NEW_NAMESPACE, name, mode) if apart else _loader.dlopen(name, mode)
-    if not handle:
-        raise VariantError(f"it does not load: {os.fsdecode(_ffi.string(_loader.dlerror()))}")
-    return handle
+    if handle := _loader.dlopen(name, mode):
+        return handle
+    reason = os.fsdecode(_ffi.string(_last_error()))
+    if not _MACHINE_FAULT.search(reason):
+        raise VariantError(f"it does not load: {reason}")
+    if os.statvfs(path).f_flag & getattr(os, "ST_NOEXEC", 0):
+        cure = "Its folder is mounted noexec: set TMPDIR or PQBENCH_CACHE to one that is not."
+    else:
+        cure = "Free some memory, or raise the limits of `ulimit -a`, and check the file's rights."
+    raise MachineError(f"This machine cannot load a library: {reason}. {cure}")
 
 
-def _is_taken(name: str, path: str) -> bool:
-    """Whether the loader would answer a request for `name` with another file than `path`."""
-    by_name, by_path = (
-        _loader.dlopen(os.fsencode(word), os.RTLD_LAZY | os.RTLD_NOLOAD) for word in (name, path)
-    )
-    return bool(by_name) and by_name != by_path
+def _open_bound(target: Target) -> Any:
+    """Loads a library with its own dependencies, whatever others of their names are about."""
+    from pqbench.builds.binaries.rebinding import bind
+
+    with tempfile.TemporaryDirectory(prefix="pqbench-") as folder:
+        try:
+            library = bind(target.library, target.dependencies, Path(folder))
+        except FileNotFoundError as error:
+            raise VariantError(f"it does not load: {error.filename} is gone") from error
+        except OSError as error:
+            raise MachineError(
+                f"A library cannot be copied to {Path(folder).parent}: {error.strerror}. "
+                "Make room there, or set TMPDIR to another folder."
+            ) from error
+        return _open(library)
 
 
 class Library:
     """One implementation of one scheme."""
 
     def __init__(self, target: Target) -> None:
-        apart = any(_is_taken(name, path) for name, path in target.dependencies.items())
-        handle = _open(target.library, apart=apart)
+        handle = _open_bound(target) if target.dependencies else _open(target.library)
         table = _ffi.cast("void **", _loader.dlsym(handle, FUNCTION_TABLE.encode()))
         self.functions: dict[str, int] = {}
         for index, (operation, symbol) in enumerate(target.symbols.items()):

@@ -1,7 +1,7 @@
 """Puts a pool of calls' arguments into memory, and makes untimed calls with them."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -148,6 +148,8 @@ class LibraryCaller(LocalCaller):
     # What its calls have written that they must not. A wrong answer is the better clue, so it is
     # for the caller to raise these once the answers have passed.
     trespasses: list[str] = field(default_factory=list)
+    # Told of each pool of calls, so that a long check is not taken for a hang.
+    progress: Callable[[], None] = lambda: None
 
     @property
     def drawn(self) -> int:
@@ -157,6 +159,7 @@ class LibraryCaller(LocalCaller):
         return operation in self.library.functions
 
     def attempt(self, operation: str, calls: Calls) -> tuple[list[int], list[Array]]:
+        self.progress()
         placed, last = PlacedCalls(calls, random.Random(0)), calls.arguments[-1]
         coins = last.rows if calls.may_draw and isinstance(last, In) else _NO_COINS
         with self.library.fed(coins):

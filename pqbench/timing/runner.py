@@ -327,8 +327,7 @@ class _Launcher:
         """A build in the layouts that it has in one process."""
         variant, scheme = record.variant, record.scheme
         built, seed = self._built[variant, scheme], _derive_seed(process_seed, variant, scheme)
-        # One that needs other shared libraries may need a namespace, and there are only 16.
-        links = self.sampling.layouts if built.objects and not built.target().dependencies else 1
+        links = self.sampling.layouts if built.objects else 1
         library, *further = (
             link_layout(built, record.layout, seed, folder / f"{seed}-{index}.so", index)
             for index in range(links)

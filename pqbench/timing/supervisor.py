@@ -20,8 +20,6 @@ from pqbench.timing.job import HEARTBEAT, HEARTBEAT_BYTES, JOB, OUTPUT, Answer, 
 # Code counts as hung when one check, or one visit's samples, take at least this long.
 # Under an emulator, the correctness check's own model can take that long.
 HANG_SECONDS = 200.0 if emulator() else 10.0
-# Room for libraries that must be loaded apart from each other.
-_MORE_NAMESPACES = {"GLIBC_TUNABLES": "glibc.rtld.nns=16"}
 _TRACEBACK = "Traceback (most recent call last):\n"
 
 
@@ -72,7 +70,7 @@ def _run_worker(folder: Path) -> tuple[object, int | None]:
                 stderr=output,
                 pass_fds=[writing],
                 process_group=0,
-                env=_MORE_NAMESPACES | dict(os.environ) | {"OPENBLAS_NUM_THREADS": "1"},
+                env=dict(os.environ) | {"OPENBLAS_NUM_THREADS": "1"},
             )
         finally:
             os.close(writing)

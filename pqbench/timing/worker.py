@@ -105,8 +105,9 @@ class Worker:
                 self._checks[variant, scheme, operation] = verify
 
     def _verify(self, workload: Workload, operation: str, variant: str, scheme: str) -> Finding:
-        self._announce(variant, f"{operation} of {scheme}")
-        call = self._callers[variant, scheme][0]
+        announce = partial(self._announce, variant, f"{operation} of {scheme}")
+        announce()
+        call = replace(self._callers[variant, scheme][0], progress=announce)
         finding = workload.verify(operation, call)
         if call.trespasses:
             raise VariantError(call.trespasses[0])

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from manifests import caller, shell, stored, storing, write
@@ -90,6 +92,101 @@ def test_libraries_of_one_name_stay_apart(tmp_path, command, keys):
         calls.append(caller(manifest))
     assert list(map(stored, calls)) == [1, 2]
     assert (finest_layout(built(manifest)) == FIXED_LAYOUT) == ("library" in keys)
+
+
+def test_a_library_gets_its_own_versions_and_the_one_c_library(tmp_path):
+    """A second C library, as dlmopen loads, would have a stream of its own for rand."""
+    calls = []
+    for value in (1, 2):
+        folder = tmp_path / str(value)
+        files = {
+            "r.c": f"int deep(void) {{ return {value}; }}",
+            "r.map": f"V{value} {{ global: deep; }};",
+            "m.c": "int deep(void); int middle(void) { return deep(); }",
+            "f.c": "#include <stdlib.h>\nint middle(void);"
+            + storing("middle()")
+            + storing("(srand(7), rand())", "seed")
+            + storing("rand()", "next"),
+        }
+        functions = {name: name for name in ("f", "seed", "next")}
+        manifest = write(folder, files, library="libf.so", functions=functions)
+        cc = "cc -shared -fPIC -L. '-Wl,-rpath,$ORIGIN'"
+        shell(folder, f"{cc} r.c -Wl,-soname,libv.so,--version-script=r.map -o libv.so")
+        shell(folder, f"{cc} m.c -lv -o libmiddle.so && {cc} f.c -lmiddle -o libf.so")
+        calls.append(caller(manifest))
+    assert list(map(stored, calls)) == [1, 2]
+    first, second = ([stored(calls[0], "seed"), stored(call, "next")] for call in calls)
+    assert first == second
+
+
+def test_a_library_that_does_not_load_says_why_and_who_is_at_fault(tmp_path):
+    files = {
+        "f.c": "char room[1L << 33];" + storing("room[0]"),
+        "g.c": "int gone(); " + storing("gone()"),
+    }
+    write(tmp_path, files)
+    shell(tmp_path, "cc -shared -fPIC f.c -o large.so && cc -shared -fPIC g.c -o broken.so")
+    program = """\
+import pathlib, resource, sys
+from pqbench.builds.target import Target
+from pqbench.timing.library import Library
+resource.setrlimit(resource.RLIMIT_AS, (1 << 32, 1 << 32))
+for name in sys.argv[1:]:
+    try:
+        Library(Target("v", "custom", pathlib.Path(name), {}))
+    except Exception as error:
+        print(repr(error))
+"""
+    command = [sys.executable, "-c", program, tmp_path / "broken.so", tmp_path / "large.so"]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    broken, large = subprocess.check_output(command, env=environment, text=True).splitlines()
+    assert broken.startswith("VariantError")
+    assert "undefined symbol: gone" in broken
+    assert large.startswith("MachineError")
+
+
+OBJECT = "cc -fPIC -DVALUE={value} -c g.c -o '{folder}/g.o'"
+
+
+@pytest.mark.parametrize(
+    ("command", "keys"),
+    [
+        (OBJECT + " && rm -f t.a && ar csrDT t.a g.o", {"sources": ["f.c", "t.a"]}),
+        (OBJECT + " && ar csrD in.a g.o && ar csrDT libt.a in.a", {"ldflags": ["-L.", "-lt"]}),
+        (OBJECT + " && echo 'INPUT(\"{folder}/g.o\")' > t.a", {"sources": ["f.c", "t.a"]}),
+        (OBJECT + " && ar csrD libt.a g.o", {"ldflags": ["-Wl,-L,{folder}", "-lt"]}),
+        (OBJECT + " && echo g.o > flags", {"ldflags": ["@flags"]}),
+        (OBJECT + " && echo \"'{folder}/g.o'\" > flags", {"ldflags": ["-Wl,@{folder}/flags"]}),
+        ("echo 'g = g{value};' > s.ld", {"ldflags": ["-Xlinker", "{folder}/s.ld"]}),
+        (
+            "echo @inner > outer && echo -DVALUE={value} > inner",
+            {"sources": ["f.c", "g.c"], "cflags": ["@outer"]},
+        ),
+    ],
+    ids=[
+        "thin archive",
+        "nested archive",
+        "script named as an archive",
+        "archive that the linker finds",
+        "response file",
+        "linker's response file",
+        "linker script",
+        "nested response file",
+    ],
+)
+def test_any_linked_or_named_file_rebuilds(tmp_path, command, keys):
+    folder = tmp_path / "a folder"
+    files = {
+        "f.c": "int g(void); int g1(void) { return 1; } int g2(void) { return 2; }"
+        "int (*volatile kept[])(void) = {g1, g2};" + storing("(kept[0](), g())"),
+        "g.c": "int g(void) { return VALUE; }",
+    }
+    keys = {key: [word.format(folder=folder) for word in words] for key, words in keys.items()}
+    manifest = write(folder, files, **{"sources": ["f.c"], **keys})
+    for value in (1, 2):
+        shell(folder, command.format(value=value, folder=folder))
+        assert stored(caller(manifest)) == value
+    assert built(manifest).folder == built(manifest).folder
 
 
 def test_an_archive_is_cut_to_what_is_reached_and_shuffled(tmp_path):

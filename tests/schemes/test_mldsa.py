@@ -78,6 +78,23 @@ def test_variants_exchange_signatures_with_cryptography(variant, scheme):
         assert dsa.verify(pk, message, theirs.sign(message, ctx), ctx)
 
 
+@pytest.mark.parametrize("scheme", PARAMETERS)
+def test_signing_refuses_a_key_whose_secrets_are_out_of_range(scheme):
+    dsa, p = pqbench.dsa(scheme, variant="o3"), PARAMETERS[scheme]
+    sk, last = dsa.keygen(bytes(32))[1], (p.ell + p.k) * 256 - 1
+
+    def with_field(index, value):
+        shift = 8 * 128 + index * p.eta_bits
+        number = int.from_bytes(sk, "little") & ~(2**p.eta_bits - 1 << shift) | value << shift
+        return number.to_bytes(len(sk), "little")
+
+    for sign in (dsa.sign, dsa.sign_internal):
+        for index in (0, p.ell * 256 - 1, p.ell * 256, last):
+            assert sign(with_field(index, 2 * p.eta), b"m")
+            with pytest.raises(ValueError, match="s1 or s2"):
+                sign(with_field(index, 2 * p.eta + 1), b"m")
+
+
 def test_bad_input_is_a_value_error_from_signing_and_false_from_verification():
     dsa = pqbench.dsa("ml-dsa-44", variant="o3")
     pk, sk = dsa.keygen(bytearray(32))

@@ -13,6 +13,8 @@ from pqbench.builds.binaries.image import is_mach_o
 from pqbench.processes import capture
 from pqbench.variants import AARCH64, THIS_ARCHITECTURE, X86_64
 
+# Where an installation keeps its libraries, under its prefix.
+LIBRARY_FOLDERS = ("lib64", f"lib/{THIS_ARCHITECTURE}-linux-gnu", "lib")
 _MOVABLE = re.compile(r"\.(text|rodata)(\.[\w.$]+)?", re.ASCII)
 # Every process has these, and all variants may share them.
 _RUNTIME = re.compile(r"(lib(c|m|mvec|dl|rt|util|pthread|gcc_s|stdc\+\+)|.*ld-linux[\w-]*)\.so")

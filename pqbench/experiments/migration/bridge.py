@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pqbench.builds.binaries.elf import shared_dependencies
+from pqbench.builds.binaries.elf import LIBRARY_FOLDERS, shared_dependencies
 from pqbench.builds.build import Built, build
 from pqbench.builds.cache import hash_files, mask_text
 from pqbench.builds.compilers import Compiler
+from pqbench.builds.hidden_inputs import hash_linked
 from pqbench.builds.recipe import Recipe
 from pqbench.builds.target import Target
 from pqbench.errors import InputError, VariantError
@@ -46,8 +47,9 @@ def bridge_recipe(compiler: Compiler, *, openssl: bool) -> Recipe:
     declared = header if openssl else header.partition(_NEEDS_OPENSSL)[0]
     sources = sorted(_FOLDER.glob("**/*.c" if openssl else "*.c"))
     prefix = _prefix() if openssl else None
-    folders = [f"{prefix}/{name}" for name in ("lib64", "lib") if prefix]
+    folders = [f"{prefix}/{name}" for name in LIBRARY_FOLDERS if prefix]
     search = [w for f in folders for w in (f"-L{f}", "-Xlinker", "-rpath", "-Xlinker", f)]
+    link_flags = ("-pthread", *search, *(["-lcrypto"] if openssl else []))
     return Recipe(
         variant=OPENSSL if openssl else "migration",
         scheme="",
@@ -59,7 +61,8 @@ def bridge_recipe(compiler: Compiler, *, openssl: bool) -> Recipe:
         flags=("-O2", "-pthread", *([f"-I{prefix}/include"] if prefix else [])),
         common_flags=("-std=c11", "-fPIC", "-fvisibility=hidden", "-I."),
         symbols={name: f"pqb_{name}" for name in re.findall(r"^int pqb_(\w+)\(", declared, re.M)},
-        link_flags=("-pthread", *search, *(["-lcrypto"] if openssl else [])),
+        link_flags=link_flags,
+        bound_to=repr(hash_linked(compiler, (), link_flags)) if openssl else "",
     )
 
 

@@ -142,7 +142,7 @@ class Emulator:
             raise VariantError(f"{mask_text(str(error), None)} ({scheme})") from error
 
     def verify(self, guest: Guest, scheme: str) -> None:
-        """The correctness check, as a native build passes it."""
+        """The correctness check, as a native build passes it, but for the sweep."""
         workload = self._workload(scheme, CHECK_SEED)
         for operation in SCHEMES[scheme].operations:
             finding = workload.verify(operation, guest)

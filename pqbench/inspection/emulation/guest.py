@@ -169,6 +169,10 @@ class Guest(Caller):
         """Only our own builds run here, and none of them draws randomness."""
         return 0
 
+    @property
+    def is_emulated(self) -> bool:
+        return True
+
     def has(self, operation: str) -> bool:
         return operation in self._target.symbols
 

@@ -16,6 +16,7 @@ from pqbench.schemes.family import (
 )
 
 Q = 8380417
+LONGEST_CONTEXT = 255
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ import numpy as np
 from pqbench.errors import InputError
 from pqbench.schemes.api import LoadedScheme, as_bytes, pointer_to
 from pqbench.schemes.calls import Argument, Calls, Out
-from pqbench.schemes.mldsa import PARAMETERS
+from pqbench.schemes.mldsa import LONGEST_CONTEXT, PARAMETERS
+from pqbench.schemes.mldsa.model import Model
 
-_LONGEST_CONTEXT = 255
 _DETERMINISTIC = bytes(32)
 Arguments = tuple[Argument, ...]
 
@@ -42,10 +42,11 @@ class Dsa:
         """Signs `message` in the context `ctx` with the private key `sk`.
 
         Returns the deterministic signature; or with 32 random bytes as `rnd`, a hedged one.
-        Raises InputError if `sk` or `rnd` has a wrong length, or `ctx` is over 255 bytes.
+        Raises InputError if `sk` or `rnd` has a wrong length, if s1 or s2 in `sk` is out of
+        range, or if `ctx` is over 255 bytes.
         """
-        if (length := len(as_bytes("ctx", ctx))) > _LONGEST_CONTEXT:
-            raise InputError(f"ctx must be at most {_LONGEST_CONTEXT} bytes, not {length}.")
+        if (length := len(as_bytes("ctx", ctx))) > LONGEST_CONTEXT:
+            raise InputError(f"ctx must be at most {LONGEST_CONTEXT} bytes, not {length}.")
         signature_length = Out(1, np.uint64)
         between = (signature_length, *_string("message", message), *_string("ctx", ctx))
         return self._sign("sign", between, sk, rnd)
@@ -56,7 +57,7 @@ class Dsa:
         A key, signature or context of a wrong length gives False, and raises nothing.
         """
         between = _string("message", message) + _string("ctx", ctx)
-        fits = len(as_bytes("ctx", ctx)) <= _LONGEST_CONTEXT
+        fits = len(as_bytes("ctx", ctx)) <= LONGEST_CONTEXT
         return fits and self._verify("verify", sig, between, pk)
 
     def sign_internal(self, sk: bytes, message: bytes, rnd: bytes = _DETERMINISTIC) -> bytes:
@@ -74,7 +75,14 @@ class Dsa:
         return self._verify("verify_internal", sig, _string("message", message), pk)
 
     def _sign(self, operation: str, between: Arguments, sk: bytes, rnd: bytes) -> bytes:
-        key = pointer_to(self._library.sized("sk", sk, self._p.sk_bytes))
+        sk = self._library.sized("sk", sk, self._p.sk_bytes)
+        # skDecode (Algorithm 25) trusts its input, and so does the C that is timed.
+        if np.abs(Model(self._p).secrets_of(sk)).max() > self._p.eta:
+            raise InputError(
+                f"sk is no private key of {self.scheme}: s1 or s2 has a coefficient beyond "
+                f"±{self._p.eta}. Use a key that keygen made."
+            )
+        key = pointer_to(sk)
         coins = pointer_to(self._library.sized("rnd", rnd, 32))
         return self._make(operation, (Out(self._p.signature_bytes), *between, key, coins))[0]
 

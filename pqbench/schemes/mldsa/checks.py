@@ -11,10 +11,12 @@ from pqbench.errors import PqbenchError, VariantError
 from pqbench.schemes import keccak
 from pqbench.schemes.answers import ModelAnswers, Oracle, WrongAnswer, congruent, find_order
 from pqbench.schemes.calls import Array, Caller, Calls, In, Out, byte_strings, rows_of
-from pqbench.schemes.mldsa import PARAMETERS, Parameters, Q
+from pqbench.schemes.mldsa import LONGEST_CONTEXT, PARAMETERS, Parameters, Q
 from pqbench.schemes.mldsa import model as fips204
 from pqbench.schemes.mldsa.inputs import MASK_ATTEMPT, Inputs
 from pqbench.schemes.mldsa.model import shake
+from pqbench.schemes.mldsa.refusals import Case, Forger
+from pqbench.schemes.mldsa.sweep import MlDsaSweep
 from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding, with_a_bit_flipped
 
 # known_answer_digest() of an implementation that passes NIST's ACVP vectors.
@@ -47,6 +49,7 @@ class MlDsaWorkload:
         self._model = self._inputs.model
         self._answers = ModelAnswers(_oracles(self._model))
         self._keygen = cache(self._model.keygen)
+        self._is_whole, self._sweep = most is None, MlDsaSweep(scheme)
         if known_answer_digest(self._model) != KNOWN_ANSWERS[scheme]:
             raise PqbenchError(f"The model of {scheme} fails its known answers. Reinstall pqbench.")
 
@@ -55,7 +58,7 @@ class MlDsaWorkload:
 
     def verify(self, operation: str, call: Caller) -> Finding:
         try:
-            return self._examine(operation, call)
+            finding = self._examine(operation, call)
         except VariantError as error:
             keygen = self.calls("keygen")
             if call.has("keygen") and (cause := _name_near_miss(self._inputs.p, keygen, call)):
@@ -63,6 +66,36 @@ class MlDsaWorkload:
             if operation in ("sign", "verify") and not call.has("keygen"):
                 raise VariantError(f"{error}. {_NEEDS_CONTEXT}") from error
             raise
+        if self._is_whole and operation in ("keygen", "sign", "verify"):
+            self._check_refusals(operation, call)
+            if not call.is_emulated:
+                self._check_many(operation, call, finding)
+        return finding
+
+    def _check_refusals(self, operation: str, call: Caller) -> None:
+        if operation == "sign":
+            calls = self._inputs.signing(self._messages, bytes(LONGEST_CONTEXT + 1), self._coins)
+            if not all(call.attempt("sign", calls)[0]):
+                raise VariantError(
+                    f"sign gives a wrong answer: it accepts a context over {LONGEST_CONTEXT} bytes"
+                )
+        for case in self._edge_cases if operation == "verify" else ():
+            (status,), _ = call.attempt("verify", case.calls)
+            if (status == 0) != case.is_valid:
+                verdict = "refuses" if case.is_valid else "accepts"
+                raise VariantError(f"verify gives a wrong answer: it {verdict} {case.what}")
+
+    @cached_property
+    def _edge_cases(self) -> list[Case]:
+        return Forger(self._model).cases()
+
+    def _check_many(self, operation: str, call: Caller, finding: Finding) -> None:
+        if finding.note not in (OWN_RANDOMNESS, _IGNORES_RND):
+            self._sweep.check(operation, call)
+        elif operation == "keygen":
+            self._sweep.check_key_pairs(call, self._is_key_pair)
+        else:
+            self._sweep.check_signatures(call)
 
     def _examine(self, operation: str, call: Caller) -> Finding:
         drawn, finding = call.drawn, Finding()

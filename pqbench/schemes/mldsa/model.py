@@ -4,7 +4,7 @@ import hashlib
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -96,7 +96,7 @@ class Model:
 
     def __init__(self, parameters: Parameters) -> None:
         self.p = parameters
-        self.expand_a, self._decode_sk = cache(self._expand_a), cache(self._decode)
+        self.expand_a, self._decode_sk = lru_cache(self._expand_a), lru_cache(self._decode)
 
     def decompose(self, r: Array) -> tuple[Array, Array]:
         r = r % Q

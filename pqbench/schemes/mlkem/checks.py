@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,12 @@ import numpy as np
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.schemes import keccak
 from pqbench.schemes.answers import ModelAnswers, Oracle, WrongAnswer, congruent, find_order
-from pqbench.schemes.calls import Argument, Array, Caller, Calls, In, Out, byte_strings
+from pqbench.schemes.calls import Argument, Array, Caller, Calls, In, Out, byte_strings, rows_of
 from pqbench.schemes.mlkem import PARAMETERS, Q, domain
 from pqbench.schemes.mlkem import model as fips203
-from pqbench.schemes.mlkem.inputs import RANDOMISED, Inputs
+from pqbench.schemes.mlkem.inputs import KEM_CALLS, RANDOMISED, Inputs
 from pqbench.schemes.mlkem.model import Model, N, hash_g, hash_h
+from pqbench.schemes.mlkem.sweep import MlKemSweep
 from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding, with_a_bit_flipped
 
 # known_answer_digest() of an implementation that passes NIST's ACVP vectors.
@@ -42,6 +44,7 @@ class MlKemWorkload:
         self._inputs = Inputs(PARAMETERS[scheme], seed, most)
         self._model = self._inputs.model
         self._answers = ModelAnswers(_oracles(self._model))
+        self._is_whole, self._sweep = most is None, MlKemSweep(scheme)
         if known_answer_digest(self._model) != KNOWN_ANSWERS[scheme]:
             raise PqbenchError(f"The model of {scheme} fails its known answers. Reinstall pqbench.")
 
@@ -53,17 +56,25 @@ class MlKemWorkload:
             return Finding(keccak.check(operation, self._inputs.pools, call))
         if operation in domain.KERNELS:
             return Finding(domain.check(operation, self._inputs, call))
-        drawn, finding = call.drawn, Finding()
+        drawn, finding, is_as_model = call.drawn, Finding(), True
         try:
             self._compare_with_model(operation, call)
         except WrongAnswer as error:
-            finding = self._second_look(operation, call, error)
+            finding, is_as_model = self._second_look(operation, call, error), False
         if call.drawn > drawn and not finding.note:
             finding = replace(finding, note=DRAWN_RANDOMNESS)
         if operation in _TAKING_KEYS:
             finding = replace(finding, checks_keys=self._refuses_bad_keys(operation, call))
             if operation.endswith("_checked") and not finding.checks_keys:
                 raise VariantError(f"{operation} accepts a key that FIPS 203's check refuses")
+        if self._is_whole and operation in KEM_CALLS and not call.is_emulated:
+            if is_as_model:
+                self._sweep.check(operation, call)
+            elif finding.note == OWN_RANDOMNESS:
+                is_consistent = partial(_is_consistent, operation, self._model, call)
+                self._sweep.check_each(operation, call, is_consistent)
+            else:
+                self._sweep.check_z_first(call)
         return finding
 
     def _compare_with_model(self, operation: str, call: Caller) -> None:
@@ -92,7 +103,9 @@ class MlKemWorkload:
         if operation not in RANDOMISED:
             raise error
         if _brings_its_own(operation, self.calls(operation), call):
-            if _is_consistent(operation, self._inputs, call):
+            # The two pools hold the two halves of the same key pairs.
+            keys = self.calls("decaps").inputs
+            if _is_consistent(operation, self._model, call, self.calls(operation), keys):
                 # A ciphertext shows its message; a key pair does not show its seed.
                 return Finding(checked=not operation.endswith("keygen"), note=OWN_RANDOMNESS)
         elif operation == "keygen" and _draws_z_first(self._inputs, call):
@@ -100,16 +113,36 @@ class MlKemWorkload:
         raise error
 
     def _refuses_bad_keys(self, operation: str, call: Caller) -> bool:
-        """Whether a coefficient of q in ek, or a wrong H(ek) in dk, gives an error."""
-        calls = self.calls(operation)
+        """Whether every key that fails the check of section 7.2 or 7.3 gives an error."""
+        calls, k = self.calls(operation), self._inputs.p.k
         if operation.startswith("encaps"):
-            keys = calls.inputs[0].copy()
-            keys[:, -34] = keys[:, -34] & 0x0F | (Q & 0x0F) << 4
-            keys[:, -33] = Q >> 4
+            spoil, keys = _with_large_coefficient, calls.inputs[0]
+            places = list(range(2 * k * N))
         else:
-            keys = calls.inputs[1].copy()
-            keys[:, -33] ^= 1
-        return all(call.attempt(operation, calls.with_rows(2, keys))[0])
+            spoil, keys = _with_changed_byte, calls.inputs[1]
+            # Some bytes of ek, and each of H(ek).
+            h = keys.shape[1] - 64
+            places = [*range(384 * k, h, 31), *range(h - 1, h + 32)]
+        if not self._is_whole or call.is_emulated:
+            places = [places[int(i)] for i in np.linspace(len(places) - 1, 0, len(calls))]
+        for start in range(0, len(places), len(calls)):
+            bad = rows_of(map(spoil, map(bytes, keys), places[start:]))
+            if not all(call.attempt(operation, calls.taken(range(len(bad))).with_rows(2, bad))[0]):
+                return False
+        return True
+
+
+def _with_large_coefficient(ek: bytes, place: int) -> bytes:
+    """Each coefficient has two places: one sets it to q, and one to the largest value."""
+    shift, value = 12 * (place // 2), 0xFFF if place % 2 else Q
+    number = int.from_bytes(ek, "little") & ~(0xFFF << shift) | value << shift
+    return number.to_bytes(len(ek), "little")
+
+
+def _with_changed_byte(dk: bytes, place: int) -> bytes:
+    changed = bytearray(dk)
+    changed[place] ^= 1 << place % 8
+    return bytes(changed)
 
 
 def _name_near_miss(inputs: Inputs, call: Caller) -> str | None:
@@ -165,13 +198,14 @@ def _draws_z_first(inputs: Inputs, call: Caller) -> bool:
     return call.drawn > drawn and found == expected
 
 
-def _is_consistent(operation: str, inputs: Inputs, call: Caller) -> bool:
-    """Whether each answer is one that some randomness gives."""
-    model, outputs = inputs.model, byte_strings(call(operation, inputs.calls(operation)))
+def _is_consistent(
+    operation: str, model: Model, call: Caller, calls: Calls, keys: list[Array]
+) -> bool:
+    """Whether each answer is one that some randomness gives. For encaps, `keys` ends with dk."""
+    outputs = byte_strings(call(operation, calls))
     if operation.endswith("keygen"):
         return all(_is_key_pair(model, ek, dk) for ek, dk in outputs)
-    # The two pools hold the two halves of the same key pairs.
-    size, dks = 384 * model.p.k, map(bytes, inputs.calls("decaps").inputs[-1])
+    size, dks = 384 * model.p.k, map(bytes, keys[-1])
     return all(
         model.encaps(dk[size:-64], model.pke_decrypt(dk[:size], c)) == (secret, c)
         for dk, (c, secret) in zip(dks, outputs, strict=True)

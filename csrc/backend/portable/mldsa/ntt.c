@@ -9,11 +9,11 @@
 /* Algorithm 41. */
 void poly_ntt(poly *w) {
     ASSERT_BELOW(w, 1, MLDSA_Q);
-    size_t m = 0;
-    for (size_t len = 128; len >= 1; len /= 2) {
-        for (size_t start = 0; start < MLDSA_N; start += 2 * len) {
-            const int64_t z = zetas[++m];
-            int32_t *low = w->coeffs + start, *high = low + len;
+    /* The blocks are counted here, or else a compiler may count them by a division. */
+    for (size_t len = 128, blocks = 1; len >= 1; len /= 2, blocks *= 2) {
+        for (size_t block = 0; block < blocks; block++) {
+            const int64_t z = zetas[blocks + block];
+            int32_t *low = w->coeffs + 2 * len * block, *high = low + len;
             for (size_t j = 0; j < len; j++) {
                 const int32_t t = montgomery_reduce(z * high[j]);
                 high[j] = low[j] - t;

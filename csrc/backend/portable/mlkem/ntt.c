@@ -9,11 +9,11 @@
 /* Algorithm 9. */
 static void forward(poly *f) {
     ASSERT_BELOW(f, 1, MLKEM_Q);
-    size_t i = 1;
-    for (size_t len = 128; len >= 2; len /= 2) {
-        for (size_t start = 0; start < MLKEM_N; start += 2 * len) {
-            const int16_t zeta = zetas[i++];
-            int16_t *low = f->coeffs + start, *high = low + len;
+    /* The blocks are counted here, or else a compiler may count them by a division. */
+    for (size_t len = 128, blocks = 1; len >= 2; len /= 2, blocks *= 2) {
+        for (size_t block = 0; block < blocks; block++) {
+            const int16_t zeta = zetas[blocks + block];
+            int16_t *low = f->coeffs + 2 * len * block, *high = low + len;
             for (size_t j = 0; j < len; j++) {
                 const int16_t t = montgomery_reduce(zeta * high[j]);
                 high[j] = (int16_t)(low[j] - t);

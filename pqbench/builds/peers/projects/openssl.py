@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqbench.builds.binaries.elf import LIBRARY_FOLDERS
 from pqbench.builds.peers.catalogue import Peer
 from pqbench.builds.peers.installation import (
     Installation,
@@ -21,7 +22,6 @@ from pqbench.errors import MachineError, Unavailable
 
 OWN_FILES = ("shims/peer.h", "shims/openssl_*")
 _FIRST_WITH_MLKEM = (3, 5)
-_LIBRARY_FOLDERS = ("lib64", "lib/x86_64-linux-gnu", "lib")
 # Asked for by its usual name, the loader would hand us the libcrypto that Python has loaded.
 _COPY = "libcrypto-peer.so"
 _EXPANDS = "its API first makes a key object, which allocates and holds the expanded matrix"
@@ -67,7 +67,7 @@ def _inspect(prefix: Path) -> Found | None:
     header = prefix / "include/openssl/opensslv.h"
     text = header.read_text() if header.is_file() else ""
     version = re.search(r'define OPENSSL_VERSION_STR "((\d+)\.(\d+)[^"]*)"', text)
-    libraries = (prefix / folder / "libcrypto.so" for folder in _LIBRARY_FOLDERS)
+    libraries = (prefix / folder / "libcrypto.so" for folder in LIBRARY_FOLDERS)
     library = next(filter(Path.is_file, libraries), None)
     if version and library and (int(version[2]), int(version[3])) >= _FIRST_WITH_MLKEM:
         return Found(version[1], prefix / "include", library)
