@@ -132,15 +132,15 @@ class MlKemWorkload:
         return True
 
 
-def _with_large_coefficient(ek: bytes, place: int) -> bytes:
+def _with_large_coefficient(key: bytes, place: int) -> bytes:
     """Each coefficient has two places: one sets it to q, and one to the largest value."""
     shift, value = 12 * (place // 2), 0xFFF if place % 2 else Q
-    number = int.from_bytes(ek, "little") & ~(0xFFF << shift) | value << shift
-    return number.to_bytes(len(ek), "little")
+    number = int.from_bytes(key, "little") & ~(0xFFF << shift) | value << shift
+    return number.to_bytes(len(key), "little")
 
 
-def _with_changed_byte(dk: bytes, place: int) -> bytes:
-    changed = bytearray(dk)
+def _with_changed_byte(key: bytes, place: int) -> bytes:
+    changed = bytearray(key)
     changed[place] ^= 1 << place % 8
     return bytes(changed)
 
