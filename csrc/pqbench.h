@@ -89,8 +89,9 @@ void pqb_cpu_features(char *features, size_t size);
 /* On x86 only: its maker, family, model and stepping, space-separated. */
 void pqb_cpu_identity(char *identity, size_t size);
 
-/* Switches the timer to the core's cycle counter. Returns 0, or an errno if it cannot be read. */
-int pqb_timer_use_cycles(void);
+/* Switches the timer to the core's cycle counter. Returns 0, or an errno if it cannot be read.
+ * `pmu` is the perf type of this core's PMU, or 0 to leave the choice to the kernel. */
+int pqb_timer_use_cycles(uint32_t pmu);
 void pqb_timer_use_ticks(void);
 /* Whether the kernel has taken the cycle counter away, after which the timer stands still. */
 int pqb_timer_lost_cycles(void);

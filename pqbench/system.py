@@ -12,6 +12,9 @@ from pqbench.errors import MachineError
 _QOS_USER_INTERACTIVE = 0x21
 # qemu-user gives a false /proc/self/exe, but leaves this one alone.
 TRUE_EXECUTABLE = Path("/proc/thread-self/exe")
+CPUINFO, PMUS = Path("/proc/cpuinfo"), Path("/sys/bus/event_source/devices")
+# The CPU `max`, on x86 and on Arm, where maker 0 is reserved for software.
+_QEMU_CPU = re.compile(r"^(model name\s*: QEMU TCG|CPU implementer\s*: 0x00$)", re.MULTILINE)
 # For trying pqbench itself under an emulator. What such a run stores is no measurement.
 _ALLOW_EMULATOR = "_PQBENCH_ALLOW_EMULATOR"
 _AT_HWCAP, _AT_HWCAP2 = 16, 26
@@ -97,10 +100,30 @@ def text_of(path: Path) -> str | None:
         return None
 
 
+def cpu_list(text: str) -> set[int]:
+    spans = [part.split("-") for part in text.split(",") if part]
+    return {cpu for span in spans for cpu in range(int(span[0]), int(span[-1]) + 1)}
+
+
+def core_pmu() -> int | None:
+    """The perf `type` of the PMU of the CPU that this process is pinned to.
+
+    Each kind of core has its own, and an event counts only on the kind that it was opened for.
+    None on x86 with one kind of core, and where there is no PMU.
+    """
+    cpu = allowed_cpus()[0]
+    for listed in PMUS.glob("*/cpus"):
+        if cpu in cpu_list(text_of(listed) or ""):
+            return int((listed.parent / "type").read_text())
+    return None
+
+
 def emulator() -> str | None:
-    """The emulator that runs this process. One that emulates a whole machine is not seen."""
+    """The emulator that runs this process. An emulated machine is seen only by QEMU's own CPUs."""
     if sysctl_number("sysctl.proc_translated"):
         return "Rosetta"
+    if _QEMU_CPU.search(text_of(CPUINFO) or ""):
+        return "QEMU"
     found = re.match("qemu|rosetta", Path(os.path.realpath(TRUE_EXECUTABLE)).name)
     return {"qemu": "QEMU", "rosetta": "Rosetta"}[found[0]] if found else None
 
@@ -110,7 +133,7 @@ def require_real_cpu() -> None:
     if (name := emulator()) and not os.environ.get(_ALLOW_EMULATOR):
         raise MachineError(
             f"This Python runs under {name}, and emulated time says nothing about a CPU. "
-            "Use a Python built for this machine's own architecture. `pqbench check` still works."
+            "Use a real machine, and a Python built for it. `pqbench check` still works."
         )
 
 

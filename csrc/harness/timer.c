@@ -20,7 +20,7 @@ void pqb_timer_use_ticks(void) {
     }
 }
 
-int pqb_timer_use_cycles(void) {
+int pqb_timer_use_cycles(uint32_t pmu) {
     /* Pinned: the counter is ours whenever we run, and is never multiplexed. */
     struct perf_event_attr event = {.type = PERF_TYPE_HARDWARE,
                                     .size = sizeof event,
@@ -29,7 +29,13 @@ int pqb_timer_use_cycles(void) {
                                     .exclude_kernel = 1,
                                     .exclude_hv = 1};
 #ifdef __aarch64__
+    if (pmu) {
+        event.type = pmu;
+        event.config = 0x11; /* CPU_CYCLES */
+    }
     event.config1 = 2; /* asks to read it from user space, which kernel.perf_user_access allows */
+#else
+    event.config |= (uint64_t)pmu << 32;
 #endif
     pqb_timer_use_ticks();
     int descriptor = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
@@ -56,7 +62,8 @@ int pqb_timer_lost_cycles(void) {
 #else
 void pqb_timer_use_ticks(void) {}
 
-int pqb_timer_use_cycles(void) {
+int pqb_timer_use_cycles(uint32_t pmu) {
+    (void)pmu;
     return ENOSYS;
 }
 

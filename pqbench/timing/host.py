@@ -17,6 +17,7 @@ from pqbench.system import (
     arm_cpu_name,
     arm_features,
     can_pin,
+    cpu_list,
     pin,
     sysctl_number,
     text_of,
@@ -124,11 +125,6 @@ def _speed(sysfs: Path, cpu: int) -> list[int]:
     """Ranks a core: Arm's big ones have more capacity, and AMD's compact ones a lower top clock."""
     files = ("cpu_capacity", "cpufreq/cpuinfo_max_freq")
     return [int(text_of(sysfs / f"cpu{cpu}" / name) or 0) for name in files]
-
-
-def cpu_list(text: str) -> set[int]:
-    spans = [part.split("-") for part in text.split(",") if part]
-    return {cpu for span in spans for cpu in range(int(span[0]), int(span[-1]) + 1)}
 
 
 def _caches(core: Path) -> dict[str, str]:

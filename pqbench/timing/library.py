@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pqbench.builds.target import FUNCTION_TABLE, Target
 from pqbench.errors import MachineError, VariantError
 from pqbench.resources import CSRC
+from pqbench.system import core_pmu
 
 Words = NDArray[np.uint64]
 # An address and a size.
@@ -165,7 +166,7 @@ class Harness:
 
     def use_cycles(self) -> int:
         """0, or the errno that says why the cycle counter cannot be read."""
-        return int(self._c.pqb_timer_use_cycles())
+        return int(self._c.pqb_timer_use_cycles(core_pmu() or 0))
 
     def use_ticks(self) -> None:
         self._c.pqb_timer_use_ticks()

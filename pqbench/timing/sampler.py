@@ -167,7 +167,7 @@ class Sampler:
         self._shortest_sample = _BATCH_MARGIN * (timer.step + timer.overhead) / TIMER_SHARE
         self._warm_up = round(_WARM_UP_SECONDS * timer.rate_hz)
         self.watch = Watch(harness, timer, sampling.watching)
-        # The seconds of `take`: in all, and in visits that were quiet.
+        # The seconds spent in visits and in waiting; and those of the visits that were quiet.
         self._seconds = self._quiet_seconds = 0.0
 
     def prepare(
@@ -248,14 +248,15 @@ class Sampler:
 
     def take(self, visits: Sequence[Visit], rounds: int | None = None) -> list[Series]:
         """Runs the rounds, and returns every series. Raises VariantError if a call fails."""
-        rounds, began = rounds or self.sampling.rounds, time.perf_counter()
+        rounds = rounds or self.sampling.rounds
         quick = [v for v in visits if v.series[0].budget == math.inf and not v.series[0].planted]
         spare = self.shuffled_rounds([v for v in quick if not v.by_mean], _SHARED_VISITS)
         meanwhile = (partial(self._take_extra, *each) for each in spare)
         for round_, first_call, visit in self.shuffled_rounds(visits, rounds):
             if _is_within_budget(visit.series[0], round_ / rounds):
+                began = time.perf_counter()
                 self._take_until_quiet(round_, first_call, visit, meanwhile)
-        self._seconds += time.perf_counter() - began
+                self._seconds += time.perf_counter() - began
         return [series for visit in visits for series in visit.series]
 
     def describe_core(self, series: Sequence[Series]) -> dict[str, float | None]:

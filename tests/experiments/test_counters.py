@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from workers import begun, in_this_process, runner_of
 
+from pqbench import system
 from pqbench.builds.implementations import resolve
 from pqbench.errors import MachineError
 from pqbench.experiments.counters import events
@@ -19,6 +20,7 @@ from pqbench.schemes.calls import Calls, Out
 from pqbench.timing import runner, timer
 from pqbench.timing.placement import PlacedCalls
 from pqbench.timing.toolchain import Toolchain
+from pqbench.variants import AARCH64, THIS_ARCHITECTURE, X86_64
 
 TASK_CLOCK, FAULTS = Event("task_clock", SOFTWARE, 1), Event("faults", SOFTWARE, 2)
 THREE_FAULTS = """#define _GNU_SOURCE
@@ -30,7 +32,10 @@ void f(void *scratch) {
 }
 """
 # 1 + 2 * 1000 instructions and 1000 branches, besides the return.
-LOOP = ".globl f\n.type f, @function\nf: mov $1000, %ecx\n1: dec %ecx\njnz 1b\nret\n"
+LOOP = {
+    X86_64: ".globl f\n.type f, @function\nf: mov $1000, %ecx\n1: dec %ecx\njnz 1b\nret\n",
+    AARCH64: ".globl f\n.type f, @function\nf: mov w1, 1000\n1: subs w1, w1, 1\nb.ne 1b\nret\n",
+}[THIS_ARCHITECTURE]
 
 
 @pytest.fixture
@@ -57,11 +62,12 @@ def test_the_kernel_counts_a_group_of_software_events_exactly(perf, tmp_path, mo
 
 def test_a_real_pmu_counts_a_known_loop(toolchain, tmp_path):
     groups, missing = counters.find_counters(toolchain)
-    if not {"cycles", "instructions", "branches"} <= {e.name for group in groups for e in group}:
+    if not {"cycles", "instructions"} <= {e.name for group in groups for e in group}:
         pytest.skip(str(missing[0]))
     each, _ = counted(manifests.write(tmp_path, {"f.S": LOOP}))
     assert list(each["instructions"]) == pytest.approx([2001] * 2, rel=0.01)
-    assert list(each["branches"]) == pytest.approx([1000] * 2, rel=0.01)
+    if "branches" in each:
+        assert list(each["branches"]) == pytest.approx([1000] * 2, rel=0.01)
     assert (each["cycles"] > 0).all()
 
 
@@ -155,6 +161,29 @@ def test_rejected_windows_are_reported_and_never_scaled(perf, tmp_path, monkeypa
 def test_the_outer_caches_events_depend_on_the_cpu(vendor, family, has_l3, outer):
     groups = hardware_groups(f"vendor_id\t: {vendor}\ncpu family\t: {family}\n", has_l3)
     assert {event.name: (event.kind, event.config) for event in groups[-1]} == outer
+
+
+@pytest.mark.parametrize(
+    ("cpuinfo", "cpu", "instructions"),
+    [
+        ("CPU implementer\t: 0x41\n", 1, (8, 0x08)),
+        ("CPU implementer\t: 0x41\n", 6, (9, 0x08)),
+        ("vendor_id\t: GenuineIntel\n", 6, (0, 9 << 32 | 1)),
+        ("vendor_id\t: GenuineIntel\n", 8, (0, 1)),
+    ],
+)
+def test_events_are_for_the_pmu_of_the_pinned_core(
+    tmp_path, monkeypatch, cpuinfo, cpu, instructions
+):
+    files = {"little/cpus": "0-3", "little/type": "8", "big/cpus": "4-7", "big/type": "9"}
+    for name, text in (files | {"uncore/cpumask": "0-8", "cpuinfo": cpuinfo}).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(system, "PMUS", tmp_path)
+    monkeypatch.setattr(events, "CPUINFO", tmp_path / "cpuinfo")
+    monkeypatch.setattr(system, "allowed_cpus", lambda: [cpu])
+    event = events.this_machines_groups(has_l3=True)[0][1]
+    assert (event.name, event.kind, event.config) == ("instructions", *instructions)
 
 
 def test_cycles_are_the_unit_only_if_they_count_and_are_cheap_to_read(toolchain, monkeypatch):

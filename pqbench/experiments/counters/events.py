@@ -7,13 +7,12 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pqbench.errors import Unavailable
-from pqbench.system import text_of
+from pqbench.system import CPUINFO, core_pmu, text_of
 from pqbench.timing.conditions import mapped, memory_stream
 from pqbench.timing.library import Cell, Harness
 
@@ -23,8 +22,14 @@ _READ_MISS = 1 << 16
 _ENABLE, _DISABLE = 0x2400, 0x2401
 _HEADER_WORDS = 3
 _FIRST_ZEN = 0x17
-# L2D_CACHE_REFILL, one of the architecture's common events.
-_ARM_L2_REFILL = 0x17
+_PMU_SHIFT = 32
+# The numbers of the Arm architecture's common events.
+_ARM_GROUPS = (
+    {"cycles": 0x11, "instructions": 0x08},
+    {"branches": 0x21, "branch_misses": 0x10},
+    {"l1d_misses": 0x03, "l1i_misses": 0x01},
+    {"l2_misses": 0x17, "llc_misses": 0x37},
+)
 
 SHARED = Unavailable(
     "the kernel shared the counters with another user of them",
@@ -55,11 +60,14 @@ class Event:
 EventGroup = tuple[Event, ...]
 
 
-def hardware_groups(cpuinfo: str, has_l3: bool) -> list[EventGroup]:
+def hardware_groups(cpuinfo: str, has_l3: bool, pmu: int | None = None) -> list[EventGroup]:
     """The events to count on a CPU, in groups that fit its counters.
 
-    No group needs over two general counters beside those of cycles and instructions.
+    No group needs over two general counters beside those of cycles and instructions. `pmu` is the
+    type of the core's own PMU, where the kernel would otherwise choose among several.
     """
+    if "CPU implementer" in cpuinfo:
+        return [tuple(Event(name, pmu or RAW, g[name]) for name in g) for g in _ARM_GROUPS]
     family = re.search(r"^cpu family\s*: (\d+)", cpuinfo, re.MULTILINE)
     outer: EventGroup = (Event("llc_misses", CACHE, 2 | _READ_MISS),)
     # The kernel has no generic L2 event, and its "cache-misses" means L2 on Zen and L3 on Intel.
@@ -67,13 +75,15 @@ def hardware_groups(cpuinfo: str, has_l3: bool) -> list[EventGroup]:
         outer = (Event("l2_misses", HARDWARE, 2),) * has_l3 + (Event("llc_misses", HARDWARE, 3),)
     elif "AuthenticAMD" in cpuinfo and family and int(family[1]) >= _FIRST_ZEN:
         outer = (Event("l2_misses", RAW, 0x0964), *outer)
-    elif "CPU implementer" in cpuinfo:
-        outer = (Event("l2_misses", RAW, _ARM_L2_REFILL), *outer)
-    return [
+    groups = [
         (Event("cycles", HARDWARE, 0), Event("instructions", HARDWARE, 1)),
         (Event("branches", HARDWARE, 4), Event("branch_misses", HARDWARE, 5)),
         (Event("l1d_misses", CACHE, _READ_MISS), Event("l1i_misses", CACHE, 1 | _READ_MISS)),
         outer,
+    ]
+    return [
+        tuple(replace(event, config=event.config | (pmu or 0) << _PMU_SHIFT) for event in group)
+        for group in groups
     ]
 
 
@@ -149,4 +159,5 @@ def _provoke(harness: Harness, group: EventGroup) -> None:
 
 
 def this_machines_groups(has_l3: bool) -> list[EventGroup]:
-    return hardware_groups(text_of(Path("/proc/cpuinfo")) or "", has_l3)
+    """The groups for the CPU that this process is pinned to."""
+    return hardware_groups(text_of(CPUINFO) or "", has_l3, core_pmu())

@@ -38,8 +38,8 @@ def find_counters(
     """The groups of events that this machine counts, and why it does not count the others."""
     if not MAPS.exists():
         return [], (Missing(what=_WHAT, reason="they need Linux's perf_event_open and /proc"),)
-    wanted = events.this_machines_groups("L3" in toolchain.host.caches)
     with pinned(choose_cpu(cpu)):
+        wanted = events.this_machines_groups("L3" in toolchain.host.caches)
         groups, refused = events.survey(toolchain.harness, wanted)
     if not groups:
         return [], as_missing({_WHAT: next(iter(refused.values()))})

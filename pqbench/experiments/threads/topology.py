@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pqbench.records.migration import CORES, OVERSUBSCRIBED, SIBLINGS, UNPINNED
 from pqbench.records.supplements import Missing
-from pqbench.system import allowed_cpus, can_pin, text_of
-from pqbench.timing.host import SYSFS_CPU, cpu_list
+from pqbench.system import allowed_cpus, can_pin, cpu_list, text_of
+from pqbench.timing.host import SYSFS_CPU
 
 _COUNTS = (1, 2, 4, 8, 16)
 # Favoured cores of one kind differ by a few percent in capacity.

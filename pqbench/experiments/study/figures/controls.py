@@ -2,29 +2,34 @@
 
 from pqbench.analysis.results import Results
 from pqbench.report import grid, selection
-from pqbench.report.selection import names, records, where
-from pqbench.report.table import Cell, Column, Row, Table
+from pqbench.report.selection import names, where
+from pqbench.report.table import Column, Row, Table
 from pqbench.report.text import code, literal, percent, times
 
 _SHARED_OPERATIONS = ("ntt", "invntt", "keccak")
+# The half-width at which a study should find the planted slowdown.
+_NARROW = 0.005
 
 
 def planted(results: Results) -> Table:
     data = selection.require(results.planted, "the run has no planted control")
+    narrow = data[data["half_width"] <= _NARROW]
     rows: list[Row] = [
         [
-            *(grid.scheme_cell(row["scheme"]), grid.name_cell(row["operation"])),
-            *(percent(row["slowdown"], 2), percent(row["half_width"], 2)),
-            Cell(row["verdict"], grid.warnings(row)),
+            label,
+            str(len(cells)),
+            str(cells["found"].sum()),
+            percent(cells["slowdown"].median(), 2),
         ]
-        for row in records(data)
+        for label, cells in (("Any", data), (f"At most {percent(_NARROW, 1)}", narrow))
+        if len(cells)
     ]
-    columns = [Column("Scheme", left=True), Column("Operation", left=True)]
-    columns += [Column("Slowdown"), Column("Half-width"), Column("Verdict", left=True)]
+    columns = [Column("Half-width", left=True), Column("Cells"), Column("Found")]
+    columns += [Column("Median slowdown")]
     caption = (
-        f"The planted control: {code(data['variant'].iloc[0])} with a busy loop that adds 2% to "
-        "each sample, against its original. The half-width is that of the 95% interval. The right "
-        "verdict is “slower”."
+        f"The planted control: the whole calls of {code(data['variant'].iloc[0])}, with a busy "
+        "loop that adds 2% to each sample, against its original. It is found where the verdict is "
+        "“slower”. The half-width is that of the 95% interval. The CSV file has every cell."
     )
     return Table(caption, columns, rows, data)
 
