@@ -9,7 +9,7 @@ size_t sample_uniform(poly *f, size_t count, const keccak_block *block) {
     __m512i raw[4];
     split_block(raw, block->bytes);
     UNROLL for (size_t i = 0; i < 4; i++) {
-        const __m512i z = _mm512_permutexvar_epi8(triples, raw[i]) & low_23_bits;
+        const __m512i z = spread_bytes(raw[i], triples) & low_23_bits;
         const __mmask16 good = _mm512_mask_cmplt_epi32_mask(i < 3 ? 0xffff : 0xff, z, q);
         /* Into a register, and merging: Zen 4 is slow at both other forms. */
         const __m512i kept = opaque(_mm512_mask_compress_epi32(z, good, z));
@@ -25,28 +25,49 @@ size_t sample_uniform(poly *f, size_t count, const keccak_block *block) {
     return count;
 }
 
+/* The 32 half-bytes of 16 bytes, each in the upper byte of a 16-bit element. */
+INLINE __m512i half_bytes(const uint8_t *bytes) {
+    const __m512i wide = _mm512_cvtepu8_epi32(_mm_load_si128((const __m128i *)bytes));
+    return (_mm512_slli_epi32(wide, 8) | _mm512_slli_epi32(wide, 20)) & _mm512_set1_epi16(0x0f00);
+}
+
+/* Appends the 16-bit values that `good` marks, and returns the new count. What lies past it is
+ * scratch. */
+INLINE size_t append_marked(int16_t *accepted, size_t count, __m512i values, uint32_t good) {
+#if defined(__AVX512VBMI2__)
+    _mm512_storeu_si512(accepted + count, opaque(_mm512_mask_compress_epi16(values, good, values)));
+    return count + (size_t)__builtin_popcount(good);
+#else
+    const __m256i halves[2] = {_mm512_castsi512_si256(values),
+                               _mm512_extracti64x4_epi64(values, 1)};
+    UNROLL for (size_t i = 0; i < 2; i++) {
+        const __mmask16 marked = (__mmask16)(good >> 16 * i);
+        const __m512i wide = _mm512_cvtepu16_epi32(halves[i]);
+        const __m512i kept = _mm512_mask_compress_epi32(wide, marked, wide);
+        _mm256_storeu_si256((__m256i *)(accepted + count), _mm512_cvtepi32_epi16(kept));
+        count += (size_t)__builtin_popcount(marked);
+    }
+    return count;
+#endif
+}
+
 size_t sample_bounded(int16_t accepted[BOUNDED_CAPACITY], size_t count, const keccak_block *block) {
     enum { STEPS = (SHAKE256_RATE + 15) / 16 };
-    const __m512i limit = _mm512_set1_epi16(MLDSA_ETA == 2 ? 15 : 9);
-    const __m512i offsets = _mm512_set1_epi64(0x000c000800040000);
     /* CoeffFromHalfByte (Algorithm 15), looked up in a register. */
-    const __m512i by_half_byte = _mm512_zextsi256_si512(
-        MLDSA_ETA == 2 ? _mm256_setr_epi16(2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 0)
-                       : _mm256_setr_epi16(4, 3, 2, 1, 0, -1, -2, -3, -4, 0, 0, 0, 0, 0, 0, 0));
+    const __m512i by_half_byte = _mm512_broadcast_i32x4(
+        MLDSA_ETA == 2 ? _mm_setr_epi8(2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 0)
+                       : _mm_setr_epi8(4, 3, 2, 1, 0, -1, -2, -3, -4, 0, 0, 0, 0, 0, 0, 0));
+    const __m512i limit = _mm512_set1_epi16((MLDSA_ETA == 2 ? 15 : 9) << 8);
     __m512i values[STEPS];
     uint32_t good[STEPS];
     UNROLL for (size_t i = 0; i < STEPS; i++) {
-        const __m128i bytes = _mm_load_si128((const __m128i *)block->bytes + i);
-        const __m512i halves = _mm512_multishift_epi64_epi8(offsets, _mm512_cvtepu16_epi64(bytes)) &
-                               _mm512_set1_epi16(15);
-        values[i] = _mm512_permutexvar_epi16(halves, by_half_byte);
+        const __m512i halves = half_bytes(block->bytes + 16 * i);
+        values[i] = _mm512_srai_epi16(_mm512_shuffle_epi8(by_half_byte, halves), 8);
         good[i] = _mm512_mask_cmplt_epi16_mask(i < STEPS - 1 ? ~0u : 0xffffu, halves, limit);
     }
     DECLASSIFY(good, sizeof good);
     UNROLL for (size_t i = 0; i < STEPS; i++) {
-        const __m512i kept = opaque(_mm512_mask_compress_epi16(values[i], good[i], values[i]));
-        _mm512_storeu_si512(accepted + count, kept);
-        count += (size_t)__builtin_popcount(good[i]);
+        count = append_marked(accepted, count, values[i], good[i]);
     }
     return count;
 }

@@ -70,12 +70,43 @@ INLINE void load_for_last_layer(const poly *f, size_t i, vector *x, vector *y) {
     *y = choose(load(f, i), load(f, i + 1), even + 1);
 }
 
+/* ---- Moving bytes: one instruction with VBMI, and a few without ---- */
+
+/* Byte i becomes byte indices[i] mod 64 of x. */
+INLINE __m512i gather_bytes(__m512i x, __m512i indices) {
+#if defined(__AVX512VBMI__)
+    return _mm512_permutexvar_epi8(indices, x);
+#else
+    /* Each place first gets the 16 bits that hold its byte: even places, and odd ones. */
+    const __m512i even = _mm512_permutexvar_epi16(_mm512_srli_epi16(indices, 1), x);
+    const __m512i odd = _mm512_permutexvar_epi16(_mm512_srli_epi16(indices, 9), x);
+    const __m512i starts = _mm512_set4_epi32(0x0e0e0c0c, 0x0a0a0808, 0x06060404, 0x02020000);
+    const __m512i within = starts | (indices & _mm512_set1_epi8(1));
+    return _mm512_mask_shuffle_epi8(_mm512_shuffle_epi8(even, within), 0xaaaaaaaaaaaaaaaa, odd,
+                                    within);
+#endif
+}
+
+/* Likewise, where each quarter's bytes lie within four dwords, the first of which has its first. */
+INLINE __m512i spread_bytes(__m512i x, __m512i indices) {
+#if defined(__AVX512VBMI__)
+    return _mm512_permutexvar_epi8(indices, x);
+#else
+    const __m512i first =
+        _mm512_shuffle_epi8(indices, _mm512_setzero_si512()) & _mm512_set1_epi8(60);
+    const __m512i dwords =
+        _mm512_add_epi32(_mm512_srli_epi32(first, 2), _mm512_set4_epi32(3, 2, 1, 0));
+    return _mm512_shuffle_epi8(_mm512_permutexvar_epi32(dwords, x),
+                               _mm512_sub_epi8(indices, first));
+#endif
+}
+
 /* ---- Fields. Register i has the 2 * bits bytes from 2 * bits * i on. ---- */
 
 /* Each field in the low bits of its element, under junk. */
 INLINE vector read_fields(const uint8_t *bytes, int i, int bits, const field_layout *layout) {
     const __m512i raw = load_within(bytes, 2 * bits * i, 2 * bits, PACKED_BYTES(bits));
-    const __m512i windows = _mm512_permutexvar_epi8(table(layout->spread), raw);
+    const __m512i windows = spread_bytes(raw, table(layout->spread));
     return (vector)_mm512_srlv_epi32(windows, table(layout->skipped));
 }
 
@@ -87,9 +118,9 @@ INLINE wide_vector join_pairs(vector fields, int bits, const field_layout *layou
 /* Registers must be written in rising order. An index with nothing to fetch aims at a zero byte. */
 INLINE void write_pairs(uint8_t *bytes, int i, wide_vector pairs, int bits,
                         const field_layout *layout) {
-    __m512i packed = _mm512_permutexvar_epi8(table(layout->gather[0]), (__m512i)pairs);
+    __m512i packed = gather_bytes((__m512i)pairs, table(layout->gather[0]));
     if (bits % 4 != 0)
-        packed |= _mm512_permutexvar_epi8(table(layout->gather[1]), (__m512i)pairs);
+        packed |= gather_bytes((__m512i)pairs, table(layout->gather[1]));
     store_within(bytes, 2 * bits * i, 2 * bits, PACKED_BYTES(bits), packed);
 }
 
