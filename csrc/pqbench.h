@@ -46,6 +46,16 @@ int pqb_mlkem_decaps(uint8_t *secret, const uint8_t *c, const uint8_t *dk);
 int pqb_mlkem_encaps_checked(uint8_t *c, uint8_t *secret, const uint8_t *ek, const uint8_t *m);
 int pqb_mlkem_decaps_checked(uint8_t *secret, const uint8_t *c, const uint8_t *dk);
 
+/* Prepared keys hold the matrix, the decoded vectors and H(ek), made once for many calls. One is
+ * aligned to 64 bytes, holds no pointers, and is private to its library. Preparing makes the key's
+ * check: after -1 the result must not be used. The other two calls return 0. */
+size_t pqb_mlkem_encaps_key_size(void);
+size_t pqb_mlkem_decaps_key_size(void);
+int pqb_mlkem_prepare_encaps(void *prepared, const uint8_t *ek);
+int pqb_mlkem_prepare_decaps(void *prepared, const uint8_t *dk);
+int pqb_mlkem_encaps_prepared(uint8_t *c, uint8_t *secret, const void *prepared, const uint8_t *m);
+int pqb_mlkem_decaps_prepared(uint8_t *secret, const uint8_t *c, const void *prepared);
+
 /* ---- ML-DSA, likewise (-DMLDSA_K=4, 6 or 8). A polynomial is 256 int32_t; a vector is l of them,
  * the matrix k * l by rows. mldsa/kernels.h states the ranges. ---- */
 

@@ -84,11 +84,14 @@ void pqb_mlkem_indcpa_keygen(uint8_t *ek, uint8_t *dk_pke, const uint8_t *d) {
 void pqb_mlkem_indcpa_enc(uint8_t *c, const uint8_t *m, const uint8_t *ek, const uint8_t *r) {
     schedule lanes;
     expanded_key key;
+    matrix_sampler matrix;
     schedule_open(&lanes);
-    pke_expand(&lanes, &key, ek);
-    pke_encrypt(&lanes, c, &key, m, r);
+    pke_expand(&lanes, &key, &matrix, ek);
+    pke_encrypt(&lanes, c, &key, &matrix, m, r);
 }
 
 void pqb_mlkem_indcpa_dec(uint8_t *m, const uint8_t *c, const uint8_t *dk_pke) {
-    pke_decrypt(m, c, dk_pke);
+    poly s[MLKEM_K];
+    vector_frombytes(s, dk_pke);
+    pke_decrypt(m, c, s);
 }

@@ -47,10 +47,10 @@ void pke_keygen(schedule *lanes, uint8_t *ek, uint8_t *dk_pke, const uint8_t *d,
     vector_tobytes(dk_pke, s);
 }
 
-void pke_expand(schedule *lanes, expanded_key *key, const uint8_t *ek) {
+void pke_expand(schedule *lanes, expanded_key *key, matrix_sampler *matrix, const uint8_t *ek) {
     vector_frombytes(key->a_t + MLKEM_K * MLKEM_K, ek);
-    matrix_prepare(&key->matrix, key->a_t, ek + VECTOR_BYTES, true);
-    streams_queue(lanes, &key->matrix.streams, MLKEM_K * MLKEM_K);
+    matrix_prepare(matrix, key->a_t, ek + VECTOR_BYTES, true);
+    streams_queue(lanes, &matrix->streams, MLKEM_K * MLKEM_K);
 }
 
 /* Decoding and encoding again gives the same bytes just when no coefficient needs reducing. */
@@ -62,15 +62,16 @@ bool pke_is_canonical(const expanded_key *key) {
 }
 
 /* K-PKE.Encrypt (Algorithm 14). */
-void pke_encrypt(schedule *lanes, uint8_t *c, expanded_key *key, const uint8_t *m,
-                 const uint8_t *r) {
+void pke_encrypt(schedule *lanes, uint8_t *c, const expanded_key *key, matrix_sampler *matrix,
+                 const uint8_t *m, const uint8_t *r) {
     poly y_e[2 * MLKEM_K + 1], u_v[MLKEM_K + 1], mu;
     poly *y = y_e, *e = y_e + MLKEM_K, *u = u_v, *v = u_v + MLKEM_K;
     noise_sampler noise;
 
     encryption_noise_prepare(&noise, y_e, r);
     streams_await(lanes, &noise.streams, 2 * MLKEM_K + 1);
-    streams_await(lanes, &key->matrix.streams, MLKEM_K * MLKEM_K);
+    if (matrix)
+        streams_await(lanes, &matrix->streams, MLKEM_K * MLKEM_K);
     poly_frommsg(&mu, m);
     poly_add(&e[MLKEM_K], &mu);
 
@@ -85,12 +86,11 @@ void pke_encrypt(schedule *lanes, uint8_t *c, expanded_key *key, const uint8_t *
 }
 
 /* K-PKE.Decrypt (Algorithm 15). */
-void pke_decrypt(uint8_t *m, const uint8_t *c, const uint8_t *dk_pke) {
-    poly u[MLKEM_K], s[MLKEM_K], w, s_times_u;
+void pke_decrypt(uint8_t *m, const uint8_t *c, const poly s[MLKEM_K]) {
+    poly u[MLKEM_K], w, s_times_u;
 
     vector_decompress(u, c);
     poly_decompress_dv(&w, c + C1_BYTES);
-    vector_frombytes(s, dk_pke);
 
     poly_ntt(u, MLKEM_K);
     poly_basemul(&s_times_u, s, u, 1);

@@ -48,6 +48,7 @@ static void damaged_ciphertext(exchange x) {
 static void damaged_dk(exchange x) {
     flip_a_bit(x.dk + VECTOR_BYTES, EK_BYTES + SEED_BYTES);
     CHECK(pqb_mlkem_decaps_checked(x.secret, x.c, x.dk) == -1);
+    CHECK(pqb_mlkem_prepare_decaps(new_aligned(pqb_mlkem_decaps_key_size()), x.dk) == -1);
 }
 
 static void set_coefficient(uint8_t *ek, uint32_t index, uint32_t value) {
@@ -66,6 +67,7 @@ static void non_canonical_ek(exchange x) {
     pqb_mlkem_indcpa_enc(x.c, x.m, x.ek, r);
     CHECK(memcmp(c, x.c, CIPHERTEXT_BYTES) == 0);
     CHECK(pqb_mlkem_encaps_checked(c, x.secret, x.ek, x.m) == -1);
+    CHECK(pqb_mlkem_prepare_encaps(new_aligned(pqb_mlkem_encaps_key_size()), x.ek) == -1);
 }
 
 /* All ones, then anything: no key or ciphertext may take a kernel out of its range. */
@@ -80,6 +82,37 @@ static void arbitrary_bytes(exchange x) {
     memcpy(x.ek, dk, EK_BYTES);
     CHECK(pqb_mlkem_encaps(c, x.secret, x.ek, x.m) == 0);
     record_bytes(c, CIPHERTEXT_BYTES);
+}
+
+/* Prepares a copy of the key, moves the result and spoils both, so that no pointer can serve. */
+static const void *prepared_from(int (*prepare)(void *, const uint8_t *), size_t size,
+                                 const uint8_t *key, size_t key_length) {
+    uint8_t *copy = memcpy(new_bytes(key_length), key, key_length);
+    void *first = new_aligned(size);
+    CHECK(prepare(first, copy) == 0);
+    const void *moved = memcpy(new_aligned(size), first, size);
+    memset(first, 0xff, size);
+    memset(copy, 0xff, key_length);
+    return moved;
+}
+
+/* Each key serves twice: for an accepted ciphertext, and for a rejected one. */
+static void prepared_keys(exchange x) {
+    const void *ek =
+        prepared_from(pqb_mlkem_prepare_encaps, pqb_mlkem_encaps_key_size(), x.ek, EK_BYTES);
+    const void *dk =
+        prepared_from(pqb_mlkem_prepare_decaps, pqb_mlkem_decaps_key_size(), x.dk, DK_BYTES);
+    for (int damaged = 0; damaged < 2; damaged++) {
+        uint8_t *c = new_bytes(CIPHERTEXT_BYTES), *secret = new_bytes(SEED_BYTES);
+        CHECK(pqb_mlkem_encaps_prepared(c, secret, ek, x.m) == 0);
+        CHECK(memcmp(c, x.c, CIPHERTEXT_BYTES) == 0 && memcmp(secret, x.secret, SEED_BYTES) == 0);
+        if (damaged)
+            flip_a_bit(c, CIPHERTEXT_BYTES);
+        uint8_t *from_prepared = new_bytes(SEED_BYTES);
+        CHECK(pqb_mlkem_decaps_prepared(from_prepared, c, dk) == 0);
+        CHECK(pqb_mlkem_decaps(secret, c, x.dk) == 0);
+        CHECK(memcmp(from_prepared, secret, SEED_BYTES) == 0);
+    }
 }
 
 static void pke_round_trip(exchange x) {
@@ -104,5 +137,6 @@ void test_scheme(void) {
     repeat("damaged_dk", damaged_dk);
     repeat("non_canonical_ek", non_canonical_ek);
     repeat("arbitrary_bytes", arbitrary_bytes);
+    repeat("prepared_keys", prepared_keys);
     repeat("pke_round_trip", pke_round_trip);
 }

@@ -19,6 +19,7 @@ static poly f[16], g[16];
 /* The public seed is fixed. The secret vector, z, m and the second ciphertext vary. */
 static void run_on_secrets(void) {
     static uint8_t ek[EK_BYTES], dk[DK_BYTES], c[CIPHERTEXT_BYTES];
+    static poly prepared[32];
     pqb_mlkem_keygen(ek, dk, (const uint8_t[2 * SEED_BYTES]){0});
     pqb_mlkem_encaps(c, bytes, ek, secret);
     for (size_t i = 0; i < sizeof c; i++)
@@ -27,6 +28,10 @@ static void run_on_secrets(void) {
     memcpy(dk, secret, VECTOR_BYTES);
     memcpy(dk + DK_BYTES - SEED_BYTES, secret, SEED_BYTES);
     pqb_mlkem_decaps(bytes, c, dk);
+    pqb_mlkem_prepare_decaps(prepared, dk);
+    pqb_mlkem_decaps_prepared(bytes, c, prepared);
+    pqb_mlkem_prepare_encaps(prepared, ek);
+    pqb_mlkem_encaps_prepared(c, bytes, prepared, secret);
     poly_frombytes(f, secret);
     poly_to_montgomery(f);
     poly_reduce(f);
