@@ -74,6 +74,19 @@ int pqb_mldsa_sign(uint8_t *signature, size_t *signature_length, const uint8_t *
                    const uint8_t *ctx, size_t ctx_length, const uint8_t *sk, const uint8_t *rnd);
 int pqb_mldsa_verify(const uint8_t *signature, size_t signature_length, const uint8_t *m,
                      size_t m_length, const uint8_t *ctx, size_t ctx_length, const uint8_t *pk);
+/* The same with a prepared key, which has the matrix, the transforms and the hash of the key. It
+ * takes the given size, is aligned to 64 bytes, holds no pointers, and suits only the library that
+ * made it. Any bytes are a key, so preparing returns 0. */
+size_t pqb_mldsa_sign_key_size(void);
+size_t pqb_mldsa_verify_key_size(void);
+int pqb_mldsa_prepare_sign(void *prepared, const uint8_t *sk);
+int pqb_mldsa_prepare_verify(void *prepared, const uint8_t *pk);
+int pqb_mldsa_sign_prepared(uint8_t *signature, size_t *signature_length, const uint8_t *m,
+                            size_t m_length, const uint8_t *ctx, size_t ctx_length,
+                            const void *prepared, const uint8_t *rnd);
+int pqb_mldsa_verify_prepared(const uint8_t *signature, size_t signature_length, const uint8_t *m,
+                              size_t m_length, const uint8_t *ctx, size_t ctx_length,
+                              const void *prepared);
 /* FIPS 204's internal functions, which NIST's test vectors call. They are not timed. */
 int pqb_mldsa_sign_internal(uint8_t *signature, const uint8_t *m, size_t m_length,
                             const uint8_t *sk, const uint8_t *rnd);

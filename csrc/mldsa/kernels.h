@@ -37,12 +37,44 @@ void poly_invntt(poly *f);
  * a sum is below 170 q^2. Out: |x| < q. */
 void poly_dot(poly *product, const poly *a, const poly *b, size_t columns, size_t rows);
 
-/* f += g and f -= g, unreduced. */
+void poly_zero(poly *f);
+
+/* f += g, unreduced. */
 void poly_add(poly *f, const poly *g);
-void poly_sub(poly *f, const poly *g);
 
 /* Whether any |x| >= bound. In: |x| < q. */
 bool poly_exceeds(const poly *f, int32_t bound);
+
+/* ---- Products with the challenge, which is public ---- */
+
+/* X^position or its negative. */
+typedef struct {
+    uint8_t position, negative;
+} term;
+
+/* The e for which a term is X^e, given that X^n = -1: position + n * negative, in one load. */
+static inline size_t exponent_of(term t) {
+    uint16_t little_endian;
+    memcpy(&little_endian, &t, sizeof t);
+    return little_endian;
+}
+
+/* The one place to spare is scratch for the sampler. */
+typedef struct {
+    term terms[MLDSA_TAU + 1];
+} challenge;
+
+/* A polynomial of s1 or s2, laid out for these products. */
+typedef struct {
+    _Alignas(64) uint8_t bytes[5 * MLDSA_N / 2];
+} rotations;
+
+/* Lays out sign * s, where `sign` is 1 or -1. In: |x| <= eta. A damaged key may have more; its
+ * products are then wrong, but below 512 in magnitude and the same in every back end. */
+void poly_rotations(rotations *table, const poly *s, int sign);
+
+/* f += c * s, exactly. */
+void poly_add_product(poly *f, const challenge *c, const rotations *s);
 
 /* ---- Rounding (section 7.4). r stands for r mod q. In: |r| < q. ---- */
 
@@ -59,7 +91,9 @@ unsigned poly_make_hint(poly *h, const poly *r0, const poly *r1);
 /* Algorithm 40. h is 0 or 1. */
 void poly_use_hint(poly *r1, const poly *r, const poly *h);
 
-/* Writes the positions of the ones in a public h, and returns how many. */
+/* Writes the positions of the ones in a public h, and returns how many. It may overwrite up to
+ * POSITIONS_SLACK bytes after them. */
+#define POSITIONS_SLACK 8
 size_t poly_hint_positions(uint8_t *positions, const poly *h);
 
 /* ---- Sampling: each takes one block, appends to `count` < n values, and returns the count. ----
@@ -91,5 +125,6 @@ void poly_unpack_eta(poly *s, const uint8_t bytes[PACKED_BYTES(ETA_BITS)]);
 void poly_unpack_t1(poly *t1, const uint8_t bytes[PACKED_BYTES(T1_BITS)]);
 void poly_unpack_t0(poly *t0, const uint8_t bytes[PACKED_BYTES(MLDSA_D)]);
 void poly_unpack_z(poly *z, const uint8_t bytes[PACKED_BYTES(Z_BITS)]);
+void poly_unpack_w1(poly *w1, const uint8_t bytes[PACKED_BYTES(W1_BITS)]);
 
 #endif

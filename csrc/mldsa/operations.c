@@ -63,7 +63,12 @@ void pqb_mldsa_expand_mask(int32_t *vector, const uint8_t *seed, uint16_t attemp
 }
 
 void pqb_mldsa_challenge(int32_t *c, const uint8_t *c_tilde) {
-    sample_in_ball((poly *)c, c_tilde);
+    challenge_seed seed;
+    challenge terms;
+    memcpy(seed.c_tilde, c_tilde, C_TILDE_BYTES);
+    sponge_hash(SHAKE256, seed.bytes, sizeof seed.bytes, c_tilde, C_TILDE_BYTES);
+    sample_in_ball(&terms, &seed);
+    challenge_to_poly((poly *)c, &terms, 1);
 }
 
 void pqb_mldsa_keccak(uint64_t *state) {

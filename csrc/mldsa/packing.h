@@ -50,4 +50,8 @@ void poly_unpack_z(poly *z, const uint8_t bytes[PACKED_BYTES(Z_BITS)]) {
     unpack(z, bytes, Z_BITS, MLDSA_GAMMA1, -1);
 }
 
+void poly_unpack_w1(poly *w1, const uint8_t bytes[PACKED_BYTES(W1_BITS)]) {
+    unpack(w1, bytes, W1_BITS, 0, 1);
+}
+
 #endif

@@ -53,28 +53,47 @@ void mask_prepare(mask_sampler *sampler, const uint8_t seed[WIDE_BYTES], unsigne
     number_streams(&sampler->streams, kappa);
 }
 
-void sample_in_ball(poly *c, const uint8_t c_tilde[C_TILDE_BYTES]) {
-    uint8_t block[SHAKE256_RATE];
+/* The loop of Algorithm 29, from term k on; returns how many terms there are then. `owner` has the
+ * term at each position, or tau. A rejected byte places its term at i, for the next byte to place
+ * again, so that no unpredictable branch is needed. */
+static inline size_t place_terms(challenge *restrict c, uint8_t *restrict owner, uint64_t signs,
+                                 size_t k, const uint8_t *bytes, size_t length) {
+    enum { FIRST = MLDSA_N - MLDSA_TAU };
+    size_t i = FIRST + k;
+    for (const uint8_t *byte = bytes; byte < bytes + length && i < MLDSA_N; byte++) {
+        const size_t drawn = *byte, j = drawn < i ? drawn : i;
+        const uint8_t displaced = owner[j];
+        owner[i] = displaced;
+        c->terms[displaced].position = (uint8_t)i;
+        owner[j] = (uint8_t)(i - FIRST);
+        c->terms[i - FIRST] = (term){(uint8_t)j, signs >> (i - FIRST) & 1};
+        i += drawn <= i;
+    }
+    return i - FIRST;
+}
+
+void sample_in_ball(challenge *c, const challenge_seed *seed) {
+    uint8_t owner[MLDSA_N];
+    memset(owner, MLDSA_TAU, sizeof owner);
+    const uint64_t signs = read_word(seed->bytes);
+    size_t k = place_terms(c, owner, signs, 0, seed->bytes + 8, sizeof seed->bytes - 8);
+    if (k == MLDSA_TAU)
+        return;
+
+    uint8_t more[sizeof seed->bytes];
     sponge xof;
     sponge_start(&xof, SHAKE256);
-    sponge_absorb(&xof, c_tilde, C_TILDE_BYTES);
+    sponge_absorb(&xof, seed->c_tilde, C_TILDE_BYTES);
     sponge_finish(&xof);
-    sponge_squeeze(&xof, block, sizeof block);
-    uint64_t signs = read_word(block);
+    sponge_squeeze(&xof, more, sizeof more); /* those that are used up */
+    while (k < MLDSA_TAU) {
+        sponge_squeeze(&xof, more, sizeof more);
+        k = place_terms(c, owner, signs, k, more, sizeof more);
+    }
+}
 
-    /* The accepted bytes first, so that no unpredictable branch is needed. */
-    uint8_t places[MLDSA_TAU];
-    for (size_t count = 0, next = 8; count < MLDSA_TAU; next++) {
-        if (next == sizeof block) {
-            sponge_squeeze(&xof, block, sizeof block);
-            next = 0;
-        }
-        places[count] = block[next];
-        count += block[next] <= MLDSA_N - MLDSA_TAU + count;
-    }
-    *c = (poly){0};
-    for (size_t i = 0; i < MLDSA_TAU; i++, signs >>= 1) {
-        c->coeffs[MLDSA_N - MLDSA_TAU + i] = c->coeffs[places[i]];
-        c->coeffs[places[i]] = 1 - 2 * (int32_t)(signs & 1);
-    }
+void challenge_to_poly(poly *f, const challenge *c, int sign) {
+    poly_zero(f);
+    for (size_t k = 0; k < MLDSA_TAU; k++)
+        f->coeffs[c->terms[k].position] = sign * (1 - 2 * c->terms[k].negative);
 }

@@ -34,7 +34,21 @@ void secret_prepare(secret_sampler *, poly s[MLDSA_L + MLDSA_K], const uint8_t s
 /* ExpandMask (Algorithm 34). */
 void mask_prepare(mask_sampler *, const uint8_t seed[WIDE_BYTES], unsigned kappa);
 
+/* c~, and the start of H(c~), which is all but certain to be enough for SampleInBall. */
+typedef struct {
+    uint8_t c_tilde[C_TILDE_BYTES], bytes[SHAKE256_RATE - 8];
+} challenge_seed;
+
+/* Queues the hash that fills in the bytes. */
+static inline void challenge_queue(schedule *lanes, hash_job *job, challenge_seed *seed) {
+    hash_queue(lanes, job, SHAKE256, seed->bytes, sizeof seed->bytes, NULL, 0, seed->c_tilde,
+               C_TILDE_BYTES, C_TILDE_BYTES);
+}
+
 /* SampleInBall (Algorithm 29), of a public seed. */
-void sample_in_ball(poly *c, const uint8_t c_tilde[C_TILDE_BYTES]);
+void sample_in_ball(challenge *c, const challenge_seed *seed);
+
+/* sign * c with all its coefficients, where `sign` is 1 or -1. */
+void challenge_to_poly(poly *f, const challenge *c, int sign);
 
 #endif

@@ -75,7 +75,8 @@ def _twiddles(name: str, values: Sequence[int]) -> str:
 
 
 def _twiddle_rows(name: str, registers: Sequence[Sequence[int]]) -> str:
-    rows = [braced(map(braced, zip(*map(_shoup, row), strict=True))) for row in registers]
+    columns = (zip(*map(_shoup, row), strict=True) for row in registers)
+    rows = [braced(map(braced, (quotients, factors))) for factors, quotients in columns]
     return array("For the layers within registers.", f"const twiddle_row {name}[]", rows)
 
 

@@ -92,16 +92,60 @@ static void test_dot(void) {
     print_record("dot");
 }
 
+/* Terms anywhere; or in one run and of one sign, which with a constant s gives the largest sums. */
+static void choose_terms(challenge *c, bool in_a_run) {
+    const uint32_t start = random_below(MLDSA_N), sign = random_below(2);
+    for (uint32_t k = 0; k < MLDSA_TAU; k++) {
+        const uint32_t position = in_a_run ? start + k : random_below(MLDSA_N);
+        c->terms[k] = (term){(uint8_t)position, (uint8_t)(in_a_run ? sign : random_below(2))};
+    }
+}
+
+static void test_challenge_product(void) {
+    poly *s = new_polys(1), *f = new_polys(1);
+    rotations *table = new_aligned(sizeof *table);
+    challenge c;
+    for (int trial = 0; trial < 600; trial++) {
+        const int sign = random_below(2) ? 1 : -1, patterns[] = {0, 256, 768};
+        fill(s, MLDSA_ETA + 1, patterns[trial % 3]);
+        fill(f, MLDSA_GAMMA1, 768);
+        choose_terms(&c, trial % 2);
+        poly expected = *f;
+        for (const term *t = c.terms; t < c.terms + MLDSA_TAU; t++) {
+            for (int i = 0; i < MLDSA_N; i++) {
+                const bool wraps = i + t->position >= MLDSA_N;
+                expected.coeffs[(i + t->position) % MLDSA_N] +=
+                    (wraps == t->negative ? sign : -sign) * s->coeffs[i];
+            }
+        }
+        poly_rotations(table, s, sign);
+        poly_add_product(f, &c, table);
+        CHECK(memcmp(f, &expected, sizeof *f) == 0);
+
+        /* From a damaged key. */
+        for (int i = 0; i < MLDSA_N; i++)
+            s->coeffs[i] = MLDSA_ETA - (int32_t)random_below(1 << ETA_BITS);
+        poly_rotations(table, s, sign);
+        poly_zero(f);
+        poly_add_product(f, &c, table);
+        CHECK(!poly_exceeds(f, 512));
+        record_mod_q(f, 1);
+    }
+    release_all();
+    print_record("challenge_product");
+}
+
 static void test_norm(void) {
     poly *f = new_polys(1), *g = new_polys(1);
     for (int i = 0; i < 2 * MLDSA_N; i++) {
         fill(f, MLDSA_GAMMA2, 256);
         CHECK(!poly_exceeds(f, MLDSA_GAMMA2));
-        *g = (poly){0};
+        poly_zero(g);
         g->coeffs[i / 2] = f->coeffs[i / 2] < 0 ? -1 : 1;
         poly_add(f, g);
         CHECK(poly_exceeds(f, MLDSA_GAMMA2));
-        poly_sub(f, g);
+        g->coeffs[i / 2] *= -1;
+        poly_add(f, g);
         CHECK(!poly_exceeds(f, MLDSA_GAMMA2));
     }
     release_all();
@@ -148,18 +192,22 @@ static void test_hints(void) {
     const int edges[] = {1 - ALPHA + 4, -MLDSA_GAMMA2, 0, MLDSA_GAMMA2, ALPHA - 1 - 4};
     poly *r0 = new_polys(1), *r1 = new_polys(1), *h = new_polys(1);
     for (int trial = 0; trial < 200; trial++) {
-        uint8_t expected[MLDSA_N], positions[MLDSA_N];
+        uint8_t expected[MLDSA_N], positions[MLDSA_N + POSITIONS_SLACK];
         size_t count = 0;
         for (int i = 0; i < MLDSA_N; i++) {
             int unused;
-            r0->coeffs[i] = edges[random_below(5)] + (int)random_below(9) - 4;
+            const bool near_an_edge = random_below(1u << trial % 8) == 0;
+            r0->coeffs[i] = (near_an_edge ? edges[random_below(5)] : 0) + (int)random_below(9) - 4;
             r1->coeffs[i] = (int32_t)random_below(HIGH_VALUES);
             if (slow_decompose(&unused, r1->coeffs[i] * ALPHA + r0->coeffs[i]) != r1->coeffs[i])
                 expected[count++] = (uint8_t)i;
         }
         CHECK(poly_make_hint(h, r0, r1) == count);
+        memset(positions, 0x5a, sizeof positions);
         CHECK(poly_hint_positions(positions, h) == count);
         CHECK(memcmp(positions, expected, count) == 0);
+        for (size_t i = count + POSITIONS_SLACK; i < sizeof positions; i++)
+            CHECK(positions[i] == 0x5a);
         record_mod_q(h, 1);
     }
     print_record("hints");
@@ -169,6 +217,7 @@ void test_arithmetic(void) {
     test_transforms();
     test_last_inverse_layer();
     test_dot();
+    test_challenge_product();
     test_norm();
     test_rounding();
     test_hints();

@@ -27,8 +27,6 @@ static void test_codec(const codec *c) {
         c->pack(bytes, f);
         CHECK(memcmp(bytes, expected, length) == 0);
         record_bytes(bytes, length);
-        if (!c->unpack)
-            continue;
         /* A damaged key has fields that packing never writes. */
         bytes[random_below((uint32_t)length)] = 0xff;
         c->unpack(f, bytes);
@@ -44,7 +42,7 @@ void test_codecs(void) {
         {"t1", T1_BITS, 1 << T1_BITS, 0, 1, 1 << MLDSA_D, poly_pack_t1, poly_unpack_t1},
         {"t0", MLDSA_D, 1 << MLDSA_D, 1 << (MLDSA_D - 1), -1, -1, poly_pack_t0, poly_unpack_t0},
         {"z", Z_BITS, 2 * MLDSA_GAMMA1, MLDSA_GAMMA1, -1, -1, poly_pack_z, poly_unpack_z},
-        {"w1", W1_BITS, HIGH_VALUES, 0, 1, 1, poly_pack_w1, NULL},
+        {"w1", W1_BITS, HIGH_VALUES, 0, 1, 1, poly_pack_w1, poly_unpack_w1},
     };
     for (size_t i = 0; i < sizeof codecs / sizeof *codecs; i++)
         test_codec(&codecs[i]);

@@ -1,4 +1,6 @@
 /* The whole scheme, with good, damaged and arbitrary inputs. */
+#include <stdlib.h>
+
 #include "pqbench.h"
 #include "support.h"
 
@@ -9,17 +11,51 @@ typedef struct {
     size_t m_length, ctx_length;
 } signed_message;
 
+/* A copy, with the original gone: a prepared key points at neither itself nor its bytes. */
+static void *prepared_from(int (*prepare)(void *, const uint8_t *), size_t size, const uint8_t *key,
+                           size_t key_length) {
+    uint8_t *bytes = malloc(key_length);
+    void *first = aligned_alloc(64, size), *copy = aligned_alloc(64, size);
+    CHECK(prepare(first, memcpy(bytes, key, key_length)) == 0);
+    memcpy(copy, first, size);
+    free(first);
+    free(bytes);
+    return copy;
+}
+
+/* From bytes and with a prepared key, which must agree. */
 static int sign(signed_message *x) {
-    size_t length = 0;
-    const int status = pqb_mldsa_sign(x->signature, &length, x->m, x->m_length, x->ctx,
-                                      x->ctx_length, x->sk, new_bytes(SEED_BYTES));
-    CHECK(status != 0 || length == SIGNATURE_BYTES);
+    const uint8_t *rnd = new_bytes(SEED_BYTES);
+    uint8_t *again = new_bytes(SIGNATURE_BYTES);
+    void *key = prepared_from(pqb_mldsa_prepare_sign, pqb_mldsa_sign_key_size(), x->sk, SK_BYTES);
+    size_t lengths[2] = {0};
+    const int status = pqb_mldsa_sign(x->signature, &lengths[0], x->m, x->m_length, x->ctx,
+                                      x->ctx_length, x->sk, rnd);
+    CHECK(status == pqb_mldsa_sign_prepared(again, &lengths[1], x->m, x->m_length, x->ctx,
+                                            x->ctx_length, key, rnd));
+    free(key);
+    if (status == 0) {
+        CHECK(lengths[0] == SIGNATURE_BYTES && lengths[1] == SIGNATURE_BYTES);
+        CHECK(memcmp(x->signature, again, SIGNATURE_BYTES) == 0);
+    }
     return status;
 }
 
+/* Likewise. */
+static bool verifies_at_length(signed_message x, size_t length) {
+    void *key =
+        prepared_from(pqb_mldsa_prepare_verify, pqb_mldsa_verify_key_size(), x.pk, PK_BYTES);
+    const int status =
+        pqb_mldsa_verify(x.signature, length, x.m, x.m_length, x.ctx, x.ctx_length, x.pk);
+    CHECK(status == 0 || status == -1);
+    CHECK(status == pqb_mldsa_verify_prepared(x.signature, length, x.m, x.m_length, x.ctx,
+                                              x.ctx_length, key));
+    free(key);
+    return status == 0;
+}
+
 static bool verifies(signed_message x) {
-    return pqb_mldsa_verify(x.signature, SIGNATURE_BYTES, x.m, x.m_length, x.ctx, x.ctx_length,
-                            x.pk) == 0;
+    return verifies_at_length(x, SIGNATURE_BYTES);
 }
 
 /* Lengths on both sides of a word's end and of a block's. */
@@ -57,8 +93,10 @@ static void damage(signed_message x) {
     for (size_t i = 0; i < sizeof places / sizeof *places; i++)
         check_refused_with(x, places[i], *places[i] ^ 1u << random_below(8));
     check_refused_with(x, &hints[HINT_BYTES - 1], 255);
-    for (size_t length = SIGNATURE_BYTES - 1; length <= SIGNATURE_BYTES + 1; length += 2)
-        CHECK(pqb_mldsa_verify(new_bytes(length), length, x.m, x.m_length, NULL, 0, x.pk) == -1);
+    for (size_t length = SIGNATURE_BYTES - 1; length <= SIGNATURE_BYTES + 1; length += 2) {
+        x.signature = new_bytes(length);
+        CHECK(!verifies_at_length(x, length));
+    }
 }
 
 /* Swapped or repeated positions name the same hint, and must still be refused. */

@@ -1,4 +1,5 @@
-/* The samplers' kernels against Algorithms 30 and 31, on blocks with few and many rejections. */
+/* The samplers against Algorithms 29 to 31, on blocks with few and many rejections. */
+#include "mldsa/sampling.h"
 #include "support.h"
 
 #define TRIALS 4000
@@ -53,7 +54,39 @@ static void test_bounded(void) {
     print_record("sample_bounded");
 }
 
+/* Large bytes at the start make the sampler go on to later blocks, which no known seed does. */
+static void test_in_ball(void) {
+    poly *f = new_polys(1);
+    for (int trial = 0; trial < 400; trial++) {
+        uint8_t bytes[4 * SHAKE256_RATE];
+        challenge_seed seed;
+        for (size_t i = 0; i < C_TILDE_BYTES; i++)
+            seed.c_tilde[i] = (uint8_t)random_below(256);
+        sponge_hash(SHAKE256, bytes, sizeof bytes, seed.c_tilde, C_TILDE_BYTES);
+        const uint32_t spread = 1u << trial % 9;
+        for (size_t i = 8; i < sizeof seed.bytes; i++)
+            bytes[i] = (uint8_t)(255 - random_below(spread));
+        memcpy(seed.bytes, bytes, sizeof seed.bytes);
+
+        const int sign = trial % 2 ? 1 : -1;
+        poly expected = {0};
+        for (int i = MLDSA_N - MLDSA_TAU, k = 0, next = 8; i < MLDSA_N; i++, k++, next++) {
+            while (bytes[next] > i)
+                next++;
+            expected.coeffs[i] = expected.coeffs[bytes[next]];
+            expected.coeffs[bytes[next]] = read_field(bytes, k, 1) ? -sign : sign;
+        }
+        challenge c;
+        sample_in_ball(&c, &seed);
+        challenge_to_poly(f, &c, sign);
+        CHECK(memcmp(f, &expected, sizeof *f) == 0);
+        record_mod_q(f, 1);
+    }
+    print_record("sample_in_ball");
+}
+
 void test_sampling(void) {
     test_uniform();
     test_bounded();
+    test_in_ball();
 }

@@ -41,12 +41,16 @@ static void sample_publicly(void) {
 #else
 
 static volatile unsigned result;
+static rotations table;
+static challenge c;
 
 static void run_on_secrets(void) {
     poly_unpack_eta(&f[0], secret);
     poly_unpack_t0(&f[1], secret);
     poly_unpack_z(&f[2], secret);
     poly_pack_eta(bytes, &f[0]);
+    poly_rotations(&table, &f[0], -1);
+    poly_add_product(&g[0], &c, &table);
     poly_pack_t0(bytes, &f[1]);
     poly_pack_z(bytes, &f[2]);
     result = poly_exceeds(&f[2], MLDSA_GAMMA1 / 2);
@@ -60,7 +64,7 @@ static void run_on_secrets(void) {
     poly_decompose(&f[2], &f[3], &g[0]);
     poly_pack_w1(bytes, &f[2]);
     poly_add(&f[3], &f[1]);
-    poly_sub(&f[3], &f[0]);
+    poly_unpack_w1(&f[2], bytes);
     result = poly_make_hint(&g[0], &f[3], &f[2]);
     pqb_mldsa_expand_mask(g->coeffs, secret, 0);
 }

@@ -3,32 +3,63 @@
 #include "declassify.h"
 #include "mldsa/simd.h"
 
-__attribute__((noinline)) static size_t append_each(poly *f, size_t count, vector z) {
-    for (size_t j = 0; j < WIDTH && count < MLDSA_N; j++) {
-        f->coeffs[count] = z[j];
-        count += z[j] < MLDSA_Q;
+#define UNIFORM_CANDIDATES (SHAKE128_RATE / 3)
+
+/* Eight, from number `first` on. */
+INLINE vector candidates(const keccak_block *block, size_t first, vector low_23_bits) {
+    /* The high half is loaded 4 bytes early, so that the last load ends with the block. */
+    const __m256i triples = _mm256_setr_epi32(0x020100, 0x050403, 0x080706, 0x0b0a09, 0x060504,
+                                              0x090807, 0x0c0b0a, 0x0f0e0d);
+    const uint8_t *bytes = block->bytes + 3 * first;
+    return (vector)_mm256_shuffle_epi8(load_halves(bytes, bytes + 8), triples) & low_23_bits;
+}
+
+/* For a block with a rejection, or with an unusual amount of room. */
+__attribute__((noinline)) static size_t append_with_care(poly *f, size_t count,
+                                                         const keccak_block *block) {
+    const vector low_23_bits = splat(0x7fffff), top = splat(MLDSA_Q - 1);
+    for (size_t first = 0; first < UNIFORM_CANDIDATES && count < MLDSA_N; first += WIDTH) {
+        const vector z = candidates(block, first, low_23_bits);
+        if (count + WIDTH <= MLDSA_N && sign_bits(top - z) == 0) {
+            memcpy(f->coeffs + count, &z, sizeof z);
+            count += WIDTH;
+            continue;
+        }
+        for (size_t j = 0; j < WIDTH && count < MLDSA_N; j++) {
+            f->coeffs[count] = z[j];
+            count += z[j] < MLDSA_Q;
+        }
     }
     return count;
 }
 
-/* Only one candidate in a thousand is rejected, so a whole register is nearly always kept. */
-size_t sample_uniform(poly *f, size_t count, const keccak_block *block) {
-    /* The high half is loaded 4 bytes early, so that the last load ends with the block. */
-    const __m256i triples = _mm256_setr_epi32(0x020100, 0x050403, 0x080706, 0x0b0a09, 0x060504,
-                                              0x090807, 0x0c0b0a, 0x0f0e0d);
-    UNROLL for (size_t i = 0; i < SHAKE128_RATE; i += 24) {
-        const __m256i raw = load_halves(block->bytes + i, block->bytes + i + 8);
-        const vector z = (vector)_mm256_shuffle_epi8(raw, triples) & 0x7fffff;
-        if (__builtin_expect(count + WIDTH <= MLDSA_N && sign_bits(MLDSA_Q - 1 - z) == 0, 1)) {
-            memcpy(f->coeffs + count, &z, sizeof z);
-            count += WIDTH;
-        } else if (count == MLDSA_N) {
-            break;
-        } else {
-            count = append_each(f, count, z);
-        }
+/* Stores the first `length` candidates, and says whether all are good. The last of the registers
+ * may overlap the one before. */
+INLINE bool store_all(int32_t *to, const keccak_block *block, size_t length, size_t registers) {
+    const vector low_23_bits = splat(0x7fffff);
+    vector largest = {0};
+    UNROLL for (size_t i = 0; i < registers; i++) {
+        const size_t first = i < registers - 1 ? WIDTH * i : length - WIDTH;
+        const vector z = candidates(block, first, low_23_bits);
+        memcpy(to + first, &z, sizeof z);
+        largest = i == 0 ? z : larger(largest, z);
     }
-    return count;
+    return sign_bits(MLDSA_Q - 1 - largest) == 0;
+}
+
+/* Only one candidate in a thousand is rejected, so nineteen blocks in twenty are kept whole, and
+ * the last block of a polynomial has room for little more than USUAL_REST. */
+size_t sample_uniform(poly *f, size_t count, const keccak_block *block) {
+    enum { USUAL_REST = MLDSA_N % UNIFORM_CANDIDATES };
+    const size_t room = MLDSA_N - count;
+    if (room >= UNIFORM_CANDIDATES) {
+        if (store_all(f->coeffs + count, block, UNIFORM_CANDIDATES, UNIFORM_CANDIDATES / WIDTH))
+            return count + UNIFORM_CANDIDATES;
+    } else if (room >= USUAL_REST && room <= USUAL_REST + WIDTH) {
+        if (store_all(f->coeffs + count, block, room, USUAL_REST / WIDTH + 1))
+            return MLDSA_N;
+    }
+    return append_with_care(f, count, block);
 }
 
 /* The 16 half-bytes of 8 bytes, each in the upper byte of an element. */

@@ -17,6 +17,10 @@ INLINE vector high_halves(wide_vector even, wide_vector odd) {
     return (vector)_mm256_blend_epi32((__m256i)odd_down((vector)even), (__m256i)odd, 0xaa);
 }
 
+INLINE vector widen_bytes(const uint8_t *bytes) {
+    return (vector)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
+}
+
 INLINE vector magnitude(vector x) {
     return (vector)_mm256_abs_epi32((__m256i)x);
 }

@@ -2,27 +2,61 @@
 #include "declassify.h"
 #include "mldsa/simd.h"
 
-size_t sample_uniform(poly *f, size_t count, const keccak_block *block) {
+#define UNIFORM_CANDIDATES (SHAKE128_RATE / 3)
+
+/* Three and a half registers; the last half is junk. */
+INLINE void read_candidates(__m512i z[4], const keccak_block *block) {
     const vector elements = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const __m512i triples = (__m512i)(elements * 0x030303 + 0x020100);
-    const __m512i low_23_bits = (__m512i)splat(0x7fffff), q = (__m512i)splat(MLDSA_Q);
-    __m512i raw[4];
-    split_block(raw, block->bytes);
+    split_block(z, block->bytes);
     UNROLL for (size_t i = 0; i < 4; i++) {
-        const __m512i z = spread_bytes(raw[i], triples) & low_23_bits;
-        const __mmask16 good = _mm512_mask_cmplt_epi32_mask(i < 3 ? 0xffff : 0xff, z, q);
-        /* Into a register, and merging: Zen 4 is slow at both other forms. */
-        const __m512i kept = opaque(_mm512_mask_compress_epi32(z, good, z));
+        z[i] = spread_bytes(z[i], triples) & _mm512_set1_epi32(0x7fffff);
+    }
+}
+
+INLINE void store_first(int32_t *to, __m512i x, size_t length) {
+    _mm512_mask_storeu_epi32(to, (__mmask16)_bzhi_u32(0xffff, (unsigned)length), x);
+}
+
+/* For a block with a rejection, or with an unusual amount of room. */
+INLINE size_t append_with_care(poly *f, size_t count, const __m512i z[4]) {
+    const __m512i q = _mm512_set1_epi32(MLDSA_Q);
+    UNROLL for (size_t i = 0; i < 4; i++) {
+        const __mmask16 good = _mm512_mask_cmplt_epi32_mask(i < 3 ? 0xffff : 0xff, z[i], q);
         const size_t room = MLDSA_N - count, found = (size_t)__builtin_popcount(good);
-        if (room >= WIDTH)
-            _mm512_storeu_si512(f->coeffs + count, kept);
-        else
-            _mm512_mask_storeu_epi32(f->coeffs + count, (__mmask16)((1u << room) - 1), kept);
-        if (found >= room)
-            return MLDSA_N;
-        count += found;
+        const size_t taken = found < room ? found : room;
+        /* Into a register, and merging: Zen 4 is slow at both other forms. */
+        store_first(f->coeffs + count, opaque(_mm512_mask_compress_epi32(z[i], good, z[i])), taken);
+        count += taken;
     }
     return count;
+}
+
+/* Only one candidate in a thousand is rejected, so nineteen blocks in twenty are kept whole, and
+ * the last block of a polynomial has room for little more than two registers. */
+size_t sample_uniform(poly *f, size_t count, const keccak_block *block) {
+    __m512i z[4];
+    read_candidates(z, block);
+    __m512i largest = _mm512_max_epi32(_mm512_max_epi32(z[0], z[1]), z[2]);
+    largest = _mm512_mask_max_epi32(largest, 0xff, largest, z[3]);
+    if (__builtin_expect(_mm512_cmpge_epi32_mask(largest, _mm512_set1_epi32(MLDSA_Q)) != 0, 0))
+        return append_with_care(f, count, z);
+
+    int32_t *next = f->coeffs + count;
+    const size_t room = MLDSA_N - count;
+    if (room >= UNIFORM_CANDIDATES) {
+        UNROLL for (size_t i = 0; i < 3; i++) {
+            _mm512_storeu_si512(next + WIDTH * i, z[i]);
+        }
+        _mm256_storeu_si256((__m256i *)(next + 3 * WIDTH), _mm512_castsi512_si256(z[3]));
+        return count + UNIFORM_CANDIDATES;
+    }
+    if (room < 2 * WIDTH || room > 3 * WIDTH)
+        return append_with_care(f, count, z);
+    _mm512_storeu_si512(next, z[0]);
+    _mm512_storeu_si512(next + WIDTH, z[1]);
+    store_first(next + 2 * WIDTH, z[2], room - 2 * WIDTH);
+    return MLDSA_N;
 }
 
 /* The 32 half-bytes of 16 bytes, each in the upper byte of a 16-bit element. */

@@ -17,6 +17,10 @@ INLINE vector high_halves(wide_vector even, wide_vector odd) {
     return (vector)_mm512_mask_shuffle_epi32((__m512i)odd, 0x5555, (__m512i)even, 0xf5);
 }
 
+INLINE vector widen_bytes(const uint8_t *bytes) {
+    return (vector)_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)bytes));
+}
+
 INLINE vector magnitude(vector x) {
     return (vector)_mm512_abs_epi32((__m512i)x);
 }

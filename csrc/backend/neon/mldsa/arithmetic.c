@@ -42,14 +42,13 @@ INLINE void dot(poly *restrict product, const poly *a, const poly *b, size_t col
 
 #include "backend/poly_dot.h"
 
+void poly_zero(poly *f) {
+    *f = (poly){0};
+}
+
 void poly_add(poly *restrict f, const poly *g) {
     EACH_REGISTER (i)
         store(f, i, load(f, i) + load(g, i));
-}
-
-void poly_sub(poly *restrict f, const poly *g) {
-    EACH_REGISTER (i)
-        store(f, i, load(f, i) - load(g, i));
 }
 
 bool poly_exceeds(const poly *f, int32_t bound) {

@@ -46,9 +46,9 @@ INLINE void pack(uint8_t *restrict bytes, const poly *f, int bits, int32_t top, 
     }
 }
 
-/* Up to 16 bits, one load serves two registers. A scale that is not -1 is 2^d. */
+/* Up to 16 bits, one load serves two registers. The scale is 1, -1 or 2^d. */
 INLINE void unpack(poly *restrict f, const uint8_t *bytes, int bits, int32_t top, int32_t scale) {
-    const int target = scale < 0 ? 0 : MLDSA_D;
+    const int target = scale > 1 ? MLDSA_D : 0;
     const vector field = splat(((1 << bits) - 1) << target);
     UNROLL for (int i = 0; i < REGISTERS / 2; i++) {
         UNROLL for (int half = 0; half < 2; half++) {

@@ -15,14 +15,13 @@ static inline coefficient scaled(coefficient x, int32_t constant) {
 
 #include "mldsa/rounding.h"
 
+void poly_zero(poly *f) {
+    *f = (poly){0};
+}
+
 void poly_add(poly *f, const poly *g) {
     for (size_t i = 0; i < MLDSA_N; i++)
         f->coeffs[i] += g->coeffs[i];
-}
-
-void poly_sub(poly *f, const poly *g) {
-    for (size_t i = 0; i < MLDSA_N; i++)
-        f->coeffs[i] -= g->coeffs[i];
 }
 
 bool poly_exceeds(const poly *f, int32_t bound) {

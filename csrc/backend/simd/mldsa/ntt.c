@@ -17,8 +17,11 @@ INLINE multiplier everywhere(twiddle w) {
     return (multiplier){splat(w.factor), quotient, quotient};
 }
 
+/* The odd quotients are the same row, loaded one element further on. */
 INLINE multiplier in_row(const twiddle_row *w) {
-    return (multiplier){load_row(w->factor), load_row(w->quotient), load_odd(w->quotient)};
+    vector odd_quotients;
+    memcpy(&odd_quotients, (const uint8_t *)w + sizeof *w->quotient, sizeof odd_quotients);
+    return (multiplier){load_row(w->factor), load_row(w->quotient), odd_quotients};
 }
 
 /* Shoup's product, x * w - q * floor(x * quotient / 2^32), takes four multiplications to

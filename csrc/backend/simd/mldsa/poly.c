@@ -18,38 +18,49 @@ INLINE wide_vector montgomery_step(wide_vector sum, vector q, vector q_inverse) 
     return sum - multiply_even((vector)multiply_even((vector)sum, q_inverse), q);
 }
 
-/* Terms add up in 64 bits and are reduced once. Two rows share each load of b. */
+INLINE wide_vector plus_even_products(wide_vector sum, vector a, vector b) {
+    return (wide_vector)held((vector)(sum + multiply_even(a, b)));
+}
+
+/* Terms add up in 64 bits and are reduced once, for four registers of output at a time. Two rows
+ * share each load of b. */
 INLINE void dot(poly *product, const poly *a, const poly *b, size_t columns, size_t rows) {
+    enum { OUTPUTS = 4 };
     const vector q = splat(MLDSA_Q), q_inverse = splat(MLDSA_Q_INVERSE);
-    for (size_t i = 0; i < REGISTERS; i++) {
-        wide_vector even[2] = {{0}}, odd[2] = {{0}};
+    const size_t run = OUTPUTS / rows;
+    for (size_t first = 0; first < REGISTERS; first += run) {
+        wide_vector even[OUTPUTS] = {{0}}, odd[OUTPUTS] = {{0}};
         UNROLL for (size_t j = 0; j < columns; j++) {
-            const vector y = load(&b[j], i), y_odd = odd_down(y);
-            UNROLL for (size_t row = 0; row < rows; row++) {
-                const int32_t *x = a[columns * row + j].coeffs + WIDTH * i;
-                even[row] += multiply_even(load_row(x), y);
-                odd[row] += multiply_even(load_odd(x), y_odd);
+            UNROLL for (size_t i = 0; i < run; i++) {
+                const vector y = held(load(&b[j], first + i)), y_odd = odd_down(y);
+                UNROLL for (size_t row = 0; row < rows; row++) {
+                    const int32_t *x = a[columns * row + j].coeffs + WIDTH * (first + i);
+                    const size_t at = run * row + i;
+                    even[at] = plus_even_products(even[at], load_row(x), y);
+                    odd[at] = plus_even_products(odd[at], load_odd(x), y_odd);
+                }
             }
         }
-        UNROLL for (size_t row = 0; row < rows; row++) {
-            store(&product[row], i,
-                  high_halves(montgomery_step(even[row], q, q_inverse),
-                              montgomery_step(odd[row], q, q_inverse)));
+        UNROLL for (size_t at = 0; at < OUTPUTS; at++) {
+            store(&product[at / run], first + at % run,
+                  high_halves(montgomery_step(even[at], q, q_inverse),
+                              montgomery_step(odd[at], q, q_inverse)));
         }
     }
 }
 
 #include "backend/poly_dot.h"
 
-void poly_add(poly *f, const poly *g) {
+void poly_zero(poly *f) {
+    const vector zero = splat(0);
     UNROLL for (size_t i = 0; i < REGISTERS; i++) {
-        store(f, i, load(f, i) + load(g, i));
+        store(f, i, zero);
     }
 }
 
-void poly_sub(poly *f, const poly *g) {
+void poly_add(poly *f, const poly *g) {
     UNROLL for (size_t i = 0; i < REGISTERS; i++) {
-        store(f, i, load(f, i) - load(g, i));
+        store(f, i, load(f, i) + load(g, i));
     }
 }
 
@@ -97,6 +108,7 @@ void poly_use_hint(poly *r1, const poly *r, const poly *h) {
         store(r1, i, use_hint(load(r, i), load(h, i)));
 }
 
+/* Positions are written eight at a time, needed or not, as their number is unpredictable. */
 size_t poly_hint_positions(uint8_t *positions, const poly *h) {
     size_t count = 0;
     for (size_t first = 0; first < MLDSA_N; first += 64) {
@@ -104,8 +116,13 @@ size_t poly_hint_positions(uint8_t *positions, const poly *h) {
         UNROLL for (size_t i = 0; i < 64; i += WIDTH) {
             ones |= (uint64_t)sign_bits(-load(h, (first + i) / WIDTH)) << i;
         }
-        for (; ones != 0; ones &= ones - 1)
-            positions[count++] = (uint8_t)(first + (size_t)__builtin_ctzll(ones));
+        uint8_t *next = positions + count;
+        count += (size_t)__builtin_popcountll(ones);
+        do {
+            UNROLL for (size_t i = 0; i < POSITIONS_SLACK; i++, ones &= ones - 1) {
+                *next++ = (uint8_t)(first + _tzcnt_u64(ones));
+            }
+        } while (ones != 0);
     }
     return count;
 }

@@ -17,8 +17,8 @@ typedef struct {
 } twiddle;
 
 typedef struct {
-    _Alignas(64) int32_t factor[WIDTH];
-    int32_t quotient[WIDTH];
+    _Alignas(64) int32_t quotient[WIDTH];
+    int32_t factor[WIDTH];
 } twiddle_row;
 
 /* For a register of fields. Byte indices count from the first byte that their shuffle can see. */

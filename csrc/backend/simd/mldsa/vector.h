@@ -22,6 +22,12 @@ INLINE void store(poly *f, size_t i, vector x) {
     *(vector *)(f->coeffs + WIDTH * i) = x;
 }
 
+/* Makes a value in a register, here: the compiler neither loads it again nor puts its work off. */
+INLINE vector held(vector x) {
+    __asm__ volatile("" : "+v"(x));
+    return x;
+}
+
 /* Opaque, or a product with it would be expanded into shifts and additions. */
 INLINE vector splat(int32_t value) {
     vector x = (vector){0} + value;
