@@ -31,7 +31,7 @@ static void answer(const subject *s) {
     for (size_t row = 0; row < h->rows; row++) {
         memset(s->arena + h->input_bytes, UNWRITTEN, h->arena_bytes - h->input_bytes);
         subject_load(s, row, true);
-        reply(subject_call(s));
+        reply(subject_run(s));
         fwrite(s->arena, 1, h->arena_bytes, replies);
         fflush(replies);
     }
@@ -43,7 +43,7 @@ static void count(subject s) {
     __asm__ volatile("" ::"r"(shift) : "memory");
     /* Lazy binding and set-up happen in this call, which is not counted. */
     subject_load(&s, 0, true);
-    subject_call(&s);
+    subject_run(&s);
 
     counted_function = s.function;
     s.function = counted_call;
@@ -51,6 +51,7 @@ static void count(subject s) {
         reached[i]->runs = 0;
     for (size_t row = 0; row < s.header.rows; row++) {
         subject_load(&s, row, true);
+        subject_require_success(&s, subject_prepare(&s));
         subject_require_success(&s, subject_call(&s));
         uint64_t instructions = 0;
         for (size_t i = 0; i < reached_count; i++)
@@ -92,6 +93,8 @@ int main(int word_count, char **words) {
         munmap((subject_header *)s.secret_mask - 1,
                sizeof s.header + (1 + s.header.rows) * s.header.input_bytes);
         munmap(s.arena, s.header.arena_bytes);
+        if (s.key)
+            munmap(s.key, sizeof *s.key + s.key->size);
     }
     return 0;
 }

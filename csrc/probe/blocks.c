@@ -113,7 +113,7 @@ static void prepare(void) {
 static void count_rows(const subject *s, size_t unused) {
     (void)unused;
     subject_load(s, 0, true); /* a first call may set things up */
-    subject_require_success(s, subject_call(s));
+    subject_require_success(s, subject_run(s));
     prepare();
 
     uint64_t *const stack = private_memory(STACK_WORDS * sizeof *stack);
@@ -130,6 +130,7 @@ static void count_rows(const subject *s, size_t unused) {
     uint64_t *end = answer;
     for (size_t row = 0; row < s->header.rows; row++) {
         subject_load(s, row, true);
+        subject_require_success(s, subject_prepare(s));
         shared.rounds_before = shared.rounds_after = 0;
         subject_require_success(s, subject_call(&diverted));
         *end++ = shared.rounds_before - shared.rounds_after;

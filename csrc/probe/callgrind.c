@@ -14,6 +14,7 @@ static void simulate_rows(const subject *s, size_t unused) {
     __asm__ volatile("" ::"r"(shift) : "memory");
     for (size_t row = 0; row < s->header.rows; row++) {
         subject_load(s, row, true);
+        subject_require_success(s, subject_prepare(s));
         if (row)
             client_request(CALLGRIND_TOGGLE_COLLECT, 0, 0, 0);
         const int status = subject_call(s);

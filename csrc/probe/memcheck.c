@@ -34,7 +34,7 @@ void watch_memcheck(const subject *s) {
         DECLASSIFY(s->arena, s->header.arena_bytes);
         subject_load(s, row, true);
         transfer(MEMCHECK_SET_UNDEFINED_BITS, s->arena, s->secret_mask, s->header.input_bytes);
-        int status = subject_call(s);
+        int status = subject_run(s);
         DECLASSIFY(&status, sizeof status);
         answer.status |= s->header.returns_status && status != 0;
         answer.followed &= secrets_reach_outputs(s);

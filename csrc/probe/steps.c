@@ -94,7 +94,7 @@ static void trace_row(const subject *s, size_t row) {
     subject_load(s, row, true);
     declarations_begin(row == 0);
     __asm__ volatile("pushfq; orq %0, (%%rsp); popfq" ::"i"(TRAP_FLAG) : "cc", "memory");
-    subject_require_success(s, subject_call(s));
+    subject_require_success(s, subject_run(s));
     if (step == 0)
         fail("this machine does not single-step");
     snprintf(name, sizeof name, "%zu", row);
@@ -106,12 +106,12 @@ void watch_steps(const subject *s, bool with_vectors) {
     part_offsets[XMM] = XMM_OFFSET;
     for (unsigned part = YMM_HIGH; part <= ZMM_16_TO_31; part++)
         __get_cpuid_count(0xd, part, &ignored, &part_offsets[part], &ignored, &ignored);
-    first_instruction = (uintptr_t)s->function;
+    first_instruction = s->key ? (uintptr_t)subject_run : (uintptr_t)s->function;
     notes_vectors = with_vectors;
 
     /* A first call may set things up. Each row then starts from the same heap and stack. */
     subject_load(s, 0, true);
-    subject_require_success(s, subject_call(s));
+    subject_require_success(s, subject_run(s));
     for (size_t row = 0; row < s->header.rows; row++) {
         start_child(trace_row, s, row);
         /* The other rows need what the first declares, and then run side by side. */

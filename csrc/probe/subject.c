@@ -15,6 +15,8 @@
 
 #include "probe.h"
 
+#define LARGEST_KEY (1 << 22) /* as in timing/keys.py */
+
 typedef uintptr_t word;
 
 /* As in supply/randombytes.c. */
@@ -66,6 +68,27 @@ void await_children(void) {
     }
 }
 
+static void *find_function(void *library, const char *symbol, int64_t table_index) {
+    void **table = dlsym(library, "pqb_functions");
+    void *function = table_index < 0 ? dlsym(library, symbol) : table[table_index];
+    if (!function)
+        fail("it does not export %s", symbol);
+    return function;
+}
+
+static void open_key(subject *s, void *const *functions) {
+    const size_t size = ((size_t (*)(void))functions[KEY_SIZE])();
+    if (size > LARGEST_KEY)
+        fail("its prepared key takes %zu bytes", size);
+    uint64_t *argument = &s->header.arguments[s->header.key_argument];
+    s->key = private_memory(sizeof *s->key + size + 64); /* a spare line, as for other buffers */
+    s->key->prepare = functions[PREPARE];
+    s->key->release = functions[RELEASE];
+    s->key->bytes = (const uint8_t *)*argument;
+    s->key->size = size;
+    *argument = (word)s->key->room;
+}
+
 subject subject_open(void *library, const char *path) {
     const int file = open(path, O_RDONLY);
     if (file < 0)
@@ -77,16 +100,30 @@ subject subject_open(void *library, const char *path) {
     s.secret_mask = (const uint8_t *)(header + 1);
     s.rows = s.secret_mask + header->input_bytes;
     const char *symbol = (const char *)s.rows + header->rows * header->input_bytes;
-    void **table = dlsym(library, "pqb_functions");
-    s.function = header->table_index < 0 ? dlsym(library, symbol) : table[header->table_index];
-    if (!s.function)
-        fail("it does not export %s", symbol);
+    void *functions[FUNCTIONS];
+    for (size_t i = 0; i < FUNCTIONS; i++, symbol += strlen(symbol) + 1)
+        functions[i] = *symbol ? find_function(library, symbol, header->table_indices[i]) : NULL;
+    s.function = functions[WATCHED];
 
     s.arena = private_memory(header->arena_bytes);
     for (size_t i = 0; i < MOST_ARGUMENTS; i++)
         if (header->pointers >> i & 1)
             s.header.arguments[i] += (word)s.arena;
+    if (functions[PREPARE])
+        open_key(&s, functions);
     return s;
+}
+
+static void clear_key(prepared_key *key) {
+    if (key->is_held && key->release)
+        key->release(key->room);
+    key->is_held = false;
+    memset(key->room, 0, key->size);
+}
+
+static void feed_coins(const subject *s) {
+    if (s->coins)
+        *(coins *)s->coins = (coins){s->arena + s->header.coins_offset, s->header.coins_bytes};
 }
 
 void subject_load(const subject *s, size_t row, bool take_row) {
@@ -96,8 +133,23 @@ void subject_load(const subject *s, size_t row, bool take_row) {
     __asm__("" : "+r"(mask)); /* keeps the compiler from making it a branch */
     for (size_t i = 0, words = s->header.input_bytes / 8; i < words; i++)
         inputs[i] = first[i] ^ (mask & (first[i] ^ other[i]));
-    if (s->coins)
-        *(coins *)s->coins = (coins){s->arena + s->header.coins_offset, s->header.coins_bytes};
+    if (s->key)
+        clear_key(s->key);
+    feed_coins(s);
+}
+
+int subject_prepare(const subject *s) {
+    if (!s->key)
+        return 0;
+    const int status = s->key->prepare(s->key->room, s->key->bytes);
+    s->key->is_held = status == 0;
+    feed_coins(s);
+    return status;
+}
+
+int subject_run(const subject *s) {
+    const int status = subject_prepare(s);
+    return status ? status : subject_call(s);
 }
 
 int subject_call(const subject *s) {

@@ -24,7 +24,7 @@ static uint32_t time_call(const subject *s, bool is_random) {
     declarations_begin(false);
     timer_drain_stores();
     const uint64_t start = timer_ticks();
-    const int status = subject_call(s);
+    const int status = subject_run(s);
     const uint64_t elapsed = timer_ticks() - start;
     subject_require_success(s, status);
     return elapsed < UINT32_MAX ? (uint32_t)elapsed : UINT32_MAX;
@@ -39,10 +39,10 @@ void watch_time(const subject *s) {
     srandom((unsigned)timer_ticks());
     declarations_divert();
     subject_load(s, 0, true);
-    subject_call(s); /* A first call may set things up, and declare more than the others. */
+    subject_run(s); /* A first call may set things up, and declare more than the others. */
     subject_load(s, 0, true);
     declarations_begin(true);
-    subject_call(s);
+    subject_run(s);
 
     for (size_t i = 0; i < WARM_UP; i++)
         time_call(s, i & 1);

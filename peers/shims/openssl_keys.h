@@ -1,5 +1,5 @@
-/* OpenSSL's API works on key objects, so each call makes one from the bytes. Define FAMILY first.
- */
+/* OpenSSL's API works on key objects, so a call from bytes makes one, and a prepared key keeps one.
+ * Define FAMILY first. */
 #include <openssl/core_names.h>
 #include <openssl/evp.h>
 #include <openssl/provider.h>
@@ -38,6 +38,30 @@ static int finish(int succeeded, EVP_PKEY *key, EVP_PKEY_CTX *context) {
     EVP_PKEY_free(key);
     return succeeded ? 0 : -1;
 }
+
+/* A prepared key: a key object, and a context for one operation on it. */
+typedef struct {
+    EVP_PKEY *key;
+    EVP_PKEY_CTX *context;
+} kept_key;
+
+/* Returns whether it has both. */
+static int keep(kept_key *kept, EVP_PKEY *key) {
+    *kept = (kept_key){key, key ? EVP_PKEY_CTX_new_from_pkey(library, key, NULL) : NULL};
+    return kept->context != NULL;
+}
+
+static int end_preparation(int succeeded, kept_key *kept) {
+    return succeeded ? 0 : finish(0, kept->key, kept->context);
+}
+
+#define SIZE_AND_RELEASE(size, release)                                                            \
+    EXPORT size_t size(void) {                                                                     \
+        return sizeof(kept_key);                                                                   \
+    }                                                                                              \
+    EXPORT void release(kept_key *kept) {                                                          \
+        finish(1, kept->key, kept->context);                                                       \
+    }
 
 static int generate(const char *seed_name, const uint8_t *seed, size_t seed_bytes, uint8_t *pk,
                     size_t pk_bytes, uint8_t *sk, size_t sk_bytes) {

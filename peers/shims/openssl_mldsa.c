@@ -40,3 +40,36 @@ EXPORT int MLDSA(verify)(const uint8_t *signature, size_t signature_length, MESS
                     EVP_PKEY_verify(context, signature, signature_length, m, m_length) > 0;
     return finish(succeeded, key, context);
 }
+
+SIZE_AND_RELEASE(MLDSA(sign_key_size), MLDSA(release_sign))
+SIZE_AND_RELEASE(MLDSA(verify_key_size), MLDSA(release_verify))
+
+EXPORT int MLDSA(prepare_sign)(kept_key *kept, const uint8_t *sk) {
+    EVP_PKEY *key = import(EVP_PKEY_KEYPAIR, OSSL_PKEY_PARAM_PRIV_KEY, sk, SK_BYTES);
+    return end_preparation(
+        keep(kept, key) && EVP_PKEY_sign_message_init(kept->context, algorithm, NULL) > 0, kept);
+}
+
+EXPORT int MLDSA(prepare_verify)(kept_key *kept, const uint8_t *pk) {
+    EVP_PKEY *key = import(EVP_PKEY_PUBLIC_KEY, OSSL_PKEY_PARAM_PUB_KEY, pk, PK_BYTES);
+    return end_preparation(
+        keep(kept, key) && EVP_PKEY_verify_message_init(kept->context, algorithm, NULL) > 0, kept);
+}
+
+EXPORT int MLDSA(sign_prepared)(uint8_t *signature, size_t *signature_length, MESSAGE,
+                                kept_key *kept, const uint8_t *rnd) {
+    OSSL_PARAM given[] = {CONTEXT, BYTES(OSSL_SIGNATURE_PARAM_TEST_ENTROPY, rnd, 32),
+                          OSSL_PARAM_END};
+    *signature_length = SIGNATURE_BYTES;
+    int succeeded = EVP_PKEY_CTX_set_params(kept->context, given) > 0 &&
+                    EVP_PKEY_sign(kept->context, signature, signature_length, m, m_length) > 0;
+    return succeeded - 1;
+}
+
+EXPORT int MLDSA(verify_prepared)(const uint8_t *signature, size_t signature_length, MESSAGE,
+                                  kept_key *kept) {
+    OSSL_PARAM given[] = {CONTEXT, OSSL_PARAM_END};
+    int succeeded = EVP_PKEY_CTX_set_params(kept->context, given) > 0 &&
+                    EVP_PKEY_verify(kept->context, signature, signature_length, m, m_length) > 0;
+    return succeeded - 1;
+}

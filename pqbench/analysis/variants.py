@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from pqbench.records.provenance import Build, Setup
+from pqbench.schemes import describe
 from pqbench.variants import BASELINE, KNOWN, UNSCHEDULED_SUFFIX, Step, platform_of, twin_of
 
 Pair = tuple[str, str]
@@ -118,7 +119,7 @@ class RunVariants:
     def adds_check(self, scheme: str, operation: str, variant: str) -> bool:
         """Whether the call checks its key, although its name does not say so."""
         checks = operation in self.build(scheme, variant).key_checks
-        return checks and not operation.endswith(CHECKED_SUFFIX)
+        return checks and describe(scheme, operation).is_plain
 
     def sole_checker(self, scheme: str, operation: str, pair: Iterable[str]) -> str | None:
         checkers = [variant for variant in pair if self.adds_check(scheme, operation, variant)]

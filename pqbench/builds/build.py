@@ -65,6 +65,7 @@ class Built:
             has_table=recipe.has_table,
             dependencies=self.dependencies,
             sizes=recipe.sizes,
+            may_write_keys=not recipe.is_own,
         )
 
 

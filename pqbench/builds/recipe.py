@@ -9,7 +9,7 @@ from typing import Literal
 from pqbench.builds.cache import content_key, find_files, hash_files
 from pqbench.builds.compilers import Compiler
 from pqbench.resources import CSRC
-from pqbench.schemes import FAMILIES, Scheme
+from pqbench.schemes import FAMILIES, Scheme, operations_among
 from pqbench.schemes.other_kem import KemSizes
 from pqbench.variants import Variant
 
@@ -34,7 +34,7 @@ class Recipe:
     source_sha256: str
     flags: tuple[str, ...]
     common_flags: tuple[str, ...]
-    # Operation to exported symbol.
+    # The symbol of each operation, and of each function that prepares keys.
     symbols: Mapping[str, str] = field(default_factory=dict)
     reused: Mapping[str, str] = field(default_factory=dict)
     origin: Origin = "own"
@@ -48,6 +48,10 @@ class Recipe:
     bound_to: str = ""
     # For a KEM that only its manifest describes.
     sizes: KemSizes | None = None
+
+    @property
+    def operations(self) -> tuple[str, ...]:
+        return operations_among(self.scheme, self.symbols)
 
     @property
     def is_own(self) -> bool:
@@ -79,6 +83,7 @@ def own_recipe(variant: Variant, scheme: Scheme, compiler: Compiler) -> Recipe:
         *sorted(set(reused.values())),
     )
     defines = (f"-D{name}={value}" for name, value in scheme.defines.items())
+    functions = scheme.with_key_functions(scheme.operations)
     return Recipe(
         variant=variant.name,
         scheme=scheme.name,
@@ -89,7 +94,7 @@ def own_recipe(variant: Variant, scheme: Scheme, compiler: Compiler) -> Recipe:
         source_sha256=hash_files(CSRC, [*sources, *find_files(CSRC, ["**/*.h", "**/*.inc"])]),
         flags=variant.flags,
         common_flags=(*_OWN_FLAGS, f"-I{backend}", *defines),
-        symbols={name: FAMILIES[scheme.family].symbol(name) for name in scheme.operations},
+        symbols={name: FAMILIES[scheme.family].symbol(name) for name in functions},
         reused=reused,
         native="-march=native" in variant.flags,
     )

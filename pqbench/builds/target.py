@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pqbench.schemes import operations_among
 from pqbench.schemes.other_kem import KemSizes
 
 # What a library built from a manifest's sources exports: its functions' addresses, in order.
@@ -17,7 +18,7 @@ class Target:
     variant: str
     scheme: str
     library: Path
-    # By operation.
+    # By operation, or by the name of a function that prepares keys.
     symbols: Mapping[str, str]
     # The library lists the symbols' addresses in FUNCTION_TABLE, and need not export them.
     has_table: bool = False
@@ -27,3 +28,9 @@ class Target:
     sizes: KemSizes | None = None
     # The same build in further layouts, which the process times in turn with `library`.
     further_layouts: tuple[Path, ...] = ()
+    # Others' calls may use a prepared key as their workspace. Ours only read it.
+    may_write_keys: bool = True
+
+    @property
+    def operations(self) -> tuple[str, ...]:
+        return operations_among(self.scheme, self.symbols)

@@ -87,6 +87,9 @@ def _build_facts(build: Build) -> Iterator[str]:
     yield f"instruction sets: {', '.join(build.instruction_sets) or 'scalar code only'}"
     if build.scheme != CUSTOM and _MAY_CHECK_KEYS.intersection(build.operations):
         yield f"key checks: {', '.join(build.key_checks) or 'none'}"
+    if build.key_bytes:
+        sizes = (f"{size:,} bytes for {name}" for name, size in build.key_bytes.items())
+        yield f"prepared keys: {', '.join(sizes)}"
     if build.unchecked:
         yield f"unchecked: {', '.join(build.unchecked)}"
 
@@ -220,7 +223,7 @@ def _check(emulator: Emulator, variant: str, cpu: Cpu, wanted: tuple[str, ...]) 
         )
         return False
     recipes = [emulator.recipe(variant, scheme, cpu) for scheme in schemes]
-    count = sum(len(recipe.symbols) for recipe in recipes)
+    count = sum(len(recipe.operations) for recipe in recipes)
     reused = sorted({kernel for recipe in recipes for kernel in recipe.reused})
     note = f"; takes {', '.join(reused)} from the portable C" if reused else ""
     print(f"{variant} on {cpu}: passed, {count} operations of {', '.join(schemes)}{note}")

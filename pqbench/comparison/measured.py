@@ -81,9 +81,12 @@ def _build_warnings(
     for build in builds:
         if build.layout == FIXED_LAYOUT:
             yield f"{build.variant} came linked: the interval leaves out the luck of its layout."
-    is_optional = not describe(builds[0].scheme, operation).checked_form_of
+    is_optional = describe(builds[0].scheme, operation).is_plain
     if is_optional and all(operation in build.key_checks for build in builds):
         yield "Both sides check the key in this call."
+    for build in builds:
+        if size := build.key_bytes.get(operation):
+            yield f"In {build.variant}, this prepared key takes {size:,} bytes."
     if instruction_sets and any(build.origin != "own" or build.rebuilt for build in builds):
         for build in builds:
             if build.instruction_sets:

@@ -19,6 +19,7 @@ from pqbench.builds.target import Target
 from pqbench.errors import Unavailable, Unsupported, VariantError
 from pqbench.processes import run_child
 from pqbench.resources import CSRC
+from pqbench.schemes import describe
 from pqbench.schemes.calls import Array, Calls, In, Out, Secret
 
 _MOST_ARGUMENTS = 8
@@ -56,8 +57,12 @@ def pack_calls(target: Target, operation: str, calls: Calls, rows: Array) -> Pac
     offsets = dict(zip(sizes, np.cumsum([0, *sizes.values()]).tolist(), strict=False))
     words = [a if isinstance(a, int) else offsets[i] for i, a in enumerate(calls.arguments)]
     last, arena_bytes = calls.arguments[-1], sum(sizes.values())
+    key = describe(target.scheme, operation).preparation
+    functions = [operation, *((key.size, key.prepare, key.release) if key else ("", "", ""))]
+    table = {name: index for index, name in enumerate(target.symbols) if target.has_table}
     header = [
-        list(target.symbols).index(operation) if target.has_table else -1,
+        *(table.get(name, -1) for name in functions),
+        key.argument if key else 0,
         *(words + [0] * _MOST_ARGUMENTS)[:_MOST_ARGUMENTS],
         sum(1 << index for index in offsets),
         *(input_bytes, arena_bytes, len(rows)),
@@ -65,7 +70,8 @@ def pack_calls(target: Target, operation: str, calls: Calls, rows: Array) -> Pac
         calls.returns_status,
     ]
     body = np.hstack(list(buffers.values())).tobytes()
-    content = np.array(header, "<i8").tobytes() + body + f"{target.symbols[operation]}\0".encode()
+    symbols = "".join(f"{target.symbols.get(name, '')}\0" for name in functions)
+    content = np.array(header, "<i8").tobytes() + body + symbols.encode()
     return PackedCalls(content, offsets, arena_bytes)
 
 

@@ -35,6 +35,8 @@ class Plan(Record):
     max_time: float | None = None
     # The processes that are taken even after `max_time`.
     fewest_processes: int = 1
+    # The bytes of each message that is signed or verified. None: the scheme's usual length.
+    message_size: int | None = None
 
     def progress(self, done: int) -> str:
         """Such as "3 of 24 processes", for a run that is unfinished."""
@@ -124,6 +126,8 @@ class Build(Record):
     unchecked: tuple[str, ...] = ()
     # Operations that were seen to refuse a key that fails FIPS 203's check.
     key_checks: tuple[str, ...] = ()
+    # By operation on a prepared key: the bytes of one such key, with what it holds from malloc.
+    key_bytes: dict[str, int] = {}
     # By operation: how its work differs from what the name says.
     notes: dict[str, str] = {}
 

@@ -1,6 +1,6 @@
 """What can be measured: the families that registry.py names, and their schemes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -45,6 +45,12 @@ def describe(scheme: str, operation: str) -> Operation:
     return known.get(operation, Operation(operation, "custom", operation))
 
 
+def operations_among(scheme: str, functions: Iterable[str]) -> tuple[str, ...]:
+    """The names of a library's functions, without those that only prepare keys."""
+    others = SCHEMES[scheme].key_functions if scheme in SCHEMES else ()
+    return tuple(name for name in functions if name not in others)
+
+
 def middle_sets(schemes: Sequence[str]) -> list[str]:
     """One of `schemes` for each family: its middle parameter set, or else its first one there."""
     chosen = []
@@ -61,12 +67,14 @@ def make_workload(
     *,
     sizes: "KemSizes | None" = None,
     call: "LocalCaller | None" = None,
+    message_size: int | None = None,
 ) -> "Workload":
     """The seeded inputs and the correctness check of any scheme.
 
     `most` asks for short pools and a brief check, for code that passed the whole check before.
     All libraries of a scheme can share a workload, except where its manifest gives `sizes`:
     such a library makes its own inputs, through `call`, and needs a workload to itself.
+    `message_size` replaces the usual length of a message, in a scheme that has any.
     """
     from pqbench.schemes.other_kem import OtherKemWorkload
     from pqbench.schemes.workload import CustomWorkload
@@ -76,7 +84,10 @@ def make_workload(
         return OtherKemWorkload(sizes, call, seed, thorough=most is None)
     if scheme == CUSTOM:
         return CustomWorkload(seed)
-    return family_of(scheme).workload.load()(scheme, seed, most)
+    family = family_of(scheme)
+    if message_size is not None and any(op.takes_message for op in family.operations):
+        return family.workload.load()(scheme, seed, most, message_size)
+    return family.workload.load()(scheme, seed, most)
 
 
 @cache

@@ -94,6 +94,12 @@ class Calls:
         arguments[index] = replace(argument, rows=rows)
         return replace(self, arguments=tuple(arguments))
 
+    def with_one_row(self, index: int) -> "Calls":
+        """The same calls, which all share the first one's argument at `index`."""
+        argument = self.arguments[index]
+        assert isinstance(argument, In)
+        return self.with_rows(index, argument.rows[:1])
+
 
 class Caller(Protocol):
     """Makes untimed calls into one library, be it in this process or under an emulator."""
@@ -111,7 +117,11 @@ class Caller(Protocol):
         """Whether the library has a function for the operation."""
 
     def attempt(self, operation: str, calls: Calls) -> tuple[list[int], list[Array]]:
-        """Makes the calls. Returns their statuses, and the rows of each output."""
+        """Makes the calls. Returns their statuses, and the rows of each output.
+
+        For an operation on a prepared key, it prepares the keys first. A call whose key is
+        refused is not made, and has the status of that refusal.
+        """
 
     def __call__(self, operation: str, calls: Calls) -> list[Array]:
         """Makes calls that must succeed. Returns the rows of each output."""

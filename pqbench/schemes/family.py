@@ -1,7 +1,7 @@
 """What a family of schemes declares about itself. All other code asks this, and names no family."""
 
 import pkgutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar, cast
 
@@ -9,8 +9,37 @@ if TYPE_CHECKING:
     from pqbench.schemes.calls import Array, Caller
     from pqbench.schemes.workload import SecretCalls, Workload
 
-Group = Literal["arithmetic", "coding", "sampling", "hashing", "inner", "whole", "custom"]
+Group = Literal[
+    "arithmetic", "coding", "sampling", "hashing", "inner", "whole", "prepared", "custom"
+]
 _T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """How a whole call's key is prepared outside the timing. csrc/pqbench.h has the signatures."""
+
+    # The same call from bytes; and which of its arguments is the key.
+    call: str
+    argument: int
+
+    @property
+    def size(self) -> str:
+        """The function that gives the bytes of a prepared key."""
+        return f"{self.call}_key_size"
+
+    @property
+    def prepare(self) -> str:
+        return f"prepare_{self.call}"
+
+    @property
+    def release(self) -> str:
+        """The function that frees what `prepare` allocated. Other code needs none."""
+        return f"release_{self.call}"
+
+    @property
+    def required(self) -> tuple[str, str]:
+        return self.size, self.prepare
 
 
 @dataclass(frozen=True)
@@ -29,6 +58,20 @@ class Operation:
     stratum: str = ""
     # For a call that must check its key: the operation that does the same without the check.
     checked_form_of: str = ""
+    # For a call on a prepared key.
+    preparation: Preparation | None = None
+    # Its time depends on the length of a message, which its workload can be given.
+    takes_message: bool = False
+
+    @property
+    def plain_form(self) -> str:
+        """The operation that gives the same answers from bytes, with no key check; else itself."""
+        return self.preparation.call if self.preparation else self.checked_form_of or self.name
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a key check in it would be more work than its name says."""
+        return self.plain_form == self.name
 
 
 # Every back end has these, for any family that hashes with Keccak.
@@ -67,6 +110,22 @@ class Scheme:
     # For a whole call: how many times it does the work of each other operation.
     parts: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     hashing: Mapping[str, Hashing] = field(default_factory=dict)
+
+    @property
+    def preparations(self) -> dict[str, Preparation]:
+        """By operation, for those on a prepared key."""
+        return {name: op.preparation for name, op in self.operations.items() if op.preparation}
+
+    @property
+    def key_functions(self) -> tuple[str, ...]:
+        """All that a library may have for preparing keys. They are not measured."""
+        return tuple(name for p in self.preparations.values() for name in (*p.required, p.release))
+
+    def with_key_functions(self, operations: Iterable[str]) -> tuple[str, ...]:
+        """Some operations, and then the functions that those on a prepared key require."""
+        wanted = tuple(operations)
+        needed = (p.required for name, p in self.preparations.items() if name in wanted)
+        return (*wanted, *(name for names in needed for name in names))
 
 
 @dataclass(frozen=True)
@@ -137,8 +196,9 @@ class Family:
     schemes: tuple[Scheme, ...]
     # The folders of csrc/backend/ that it can be built with. Other variants do not have it.
     backends: tuple[str, ...] = ("portable",)
-    # Called with a scheme's name, a seed, and the most calls in a pool or None.
-    workload: "Lazy[Callable[[str, int, int | None], Workload]]"
+    # Called with a scheme's name, a seed, and the most calls in a pool or None. If an operation
+    # takes a message, a fourth argument may give its bytes.
+    workload: "Lazy[Callable[..., Workload]]"
     # From a scheme's name, the calls for the constant-time checks. None: nothing is secret.
     secrets: "Lazy[Callable[[str], list[SecretCalls]]] | None" = None
     # From a scheme's name, a caller and rows of random bytes, the answers that every build must
@@ -168,6 +228,11 @@ class Family:
     def checked_forms(self) -> dict[str, str]:
         """For each whole call that has one, the name of its form that checks the key."""
         return {op.checked_form_of: op.name for op in self.operations if op.checked_form_of}
+
+    @property
+    def prepared_forms(self) -> dict[str, str]:
+        """For each whole call that has one, the name of its form on a prepared key."""
+        return {op.plain_form: op.name for op in self.operations if op.preparation}
 
     @property
     def whole_calls(self) -> tuple[str, ...]:

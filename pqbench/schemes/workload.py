@@ -29,6 +29,8 @@ class Finding:
     # It refuses a malformed key.
     checks_keys: bool = False
     note: str = ""
+    # For a call on a prepared key: the bytes that one such key takes.
+    key_bytes: int = 0
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def under(
     if condition.fixed_inputs:
         # Variants that shared their inputs still do.
         pools = dict.fromkeys(each.inputs for each in benchmarks if len(each.inputs.calls) > 1)
-        firsts = {pool: PlacedCalls(pool.calls.taken([0]), rng) for pool in pools}
+        firsts = {pool: PlacedCalls(pool.calls.taken([0]), rng, pool.preparer) for pool in pools}
         benchmarks = [replace(b, inputs=firsts.get(b.inputs, b.inputs)) for b in benchmarks]
     calls_before = {(each.scheme, each.variant): each for each in preceding}
     libraries = {(target.scheme, target.variant): target for target in targets}

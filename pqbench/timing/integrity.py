@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pqbench.errors import VariantError
+from pqbench.schemes.calls import Calls
 from pqbench.timing.placement import PlacedCalls
 from pqbench.timing.sampler import Benchmark, Sampler, Series
 
@@ -28,17 +29,18 @@ def refuse_remembered_answers(sampler: Sampler, benchmarks: Sequence[Benchmark])
 
     The unseen inputs keep the keys, since code may fairly keep what it derives from a key.
     """
-    unseen: dict[tuple[str, str], PlacedCalls] = {}
+    unseen: dict[tuple[str, str], Calls] = {}
     for benchmark in benchmarks:
         calls, key = benchmark.inputs.calls, (benchmark.scheme, benchmark.operation)
         if calls.unseen is None or benchmark.layout:
             continue
         if key not in unseen:
-            unseen[key] = PlacedCalls(calls.unseen(), random.Random(0))
+            unseen[key] = calls.unseen()
+        inputs = PlacedCalls(unseen[key], random.Random(0), benchmark.inputs.preparer)
         usual = sampler.series(benchmark, 1, warm_up=1)
-        new = sampler.series(replace(benchmark, inputs=unseen[key], answers=()), 1, warm_up=0)
+        new = sampler.series(replace(benchmark, inputs=inputs, answers=()), 1, warm_up=0)
         gains = []
-        for call in range(len(unseen[key].calls)):
+        for call in range(len(inputs.calls)):
             in_pool, first, again = (int(sampler.time(s, call, 1)[0]) for s in (usual, new, new))
             # Where the work depends on the input, only the same input is a fair match.
             gains.append(first / max(again if calls.stratum else min(again, in_pool), 1))

@@ -101,6 +101,8 @@ class Job:
     sampling: Sampling | None = None
     task: Task = field(default_factory=TimeOperations)
     failed: frozenset[str] = frozenset()
+    # In bytes. None: each scheme's usual one.
+    message_size: int | None = None
 
 
 @dataclass(frozen=True)

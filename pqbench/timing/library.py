@@ -25,6 +25,8 @@ _ffi.cdef(re.split(r"/\* cdef (?:begin|end) \*/", (CSRC / "pqbench.h").read_text
 _ffi.cdef(
     "void *dlopen(const char *, int); void *dlsym(void *, const char *); char *dlerror(void);"
     "typedef struct { const uint8_t *next; size_t left; size_t drawn; uint64_t seed; } pqb_coins;"
+    "struct mallinfo2 { size_t arena, ordblks, smblks, hblks, hblkhd, usmblks, fsmblks, uordblks,"
+    " fordblks, keepcost; }; struct mallinfo2 mallinfo2(void);"
 )
 _loader = _ffi.dlopen(None)
 # cffi looks a function up at its first use, which would clear the error that this one reports.
@@ -38,6 +40,14 @@ _MACHINE_FAULT = re.compile(
 
 def _pointer(kind: str, array: NDArray[Any]) -> Any:
     return _ffi.cast(f"{kind} *", array.ctypes.data)
+
+
+def allocated_bytes() -> int:
+    """What this process holds from malloc. It is 0 without glibc 2.33 or later, which tells."""
+    if not hasattr(_loader, "mallinfo2"):
+        return 0
+    heap = _loader.mallinfo2()
+    return int(heap.uordblks + heap.hblkhd)
 
 
 def _open(path: Path) -> Any:
@@ -77,6 +87,7 @@ class Library:
     """One implementation of one scheme."""
 
     def __init__(self, target: Target) -> None:
+        self.target = target
         handle = _open_bound(target) if target.dependencies else _open(target.library)
         table = _ffi.cast("void **", _loader.dlsym(handle, FUNCTION_TABLE.encode()))
         self.functions: dict[str, int] = {}

@@ -3,11 +3,14 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from statistics import median_low
 
 import numpy as np
 
+from pqbench.errors import VariantError
 from pqbench.schemes.calls import Argument, Array, Calls, In, InOut, LocalCaller, Out, Values
-from pqbench.timing.library import Cell, Harness, Library
+from pqbench.timing.keys import Preparer
+from pqbench.timing.library import Cell, Harness, Library, allocated_bytes
 
 _LINE = 64
 _PAGE = 4096
@@ -15,13 +18,18 @@ _UNWRITTEN = 0xA5
 # Past an output: what a kernel that stores whole vectors may write, and what is then watched.
 _SLACK, _WATCHED = 64, 2048
 _NO_COINS = np.empty(0, np.uint8)
+# The first few allocations of each size come from malloc's caches, which count as in use.
+_KEYS_FOR_A_SIZE = 24
 
 
 class PlacedCalls:
-    """Calls in memory, each buffer aligned to a cache line at a seeded offset in its page."""
+    """Calls in memory, each buffer aligned to a cache line at a seeded offset in its page.
 
-    def __init__(self, calls: Calls, rng: random.Random) -> None:
-        self.calls, self._rng = calls, rng
+    With a `preparer`, each key is prepared here, and the calls get it in place of its bytes.
+    """
+
+    def __init__(self, calls: Calls, rng: random.Random, preparer: Preparer | None = None) -> None:
+        self.calls, self._rng, self.preparer = calls, rng, preparer
         # Memory that no call may change: each piece, what it holds, and what a change means.
         self._guarded: list[tuple[Array, bytes, str]] = []
         self._buffers = [self._place(argument) for argument in calls.arguments]
@@ -32,6 +40,19 @@ class PlacedCalls:
             if isinstance(argument, Out)
         ]
         self._workspaces: dict[int, Array] = {}
+        # For each key: the status of its preparation, and the bytes that this allocated.
+        self.key_statuses: list[int] = []
+        self.key_allocations: list[int] = []
+        if preparer:
+            self._prepare_keys(preparer)
+
+    def release_keys(self) -> None:
+        """Has the library free what its prepared keys hold. No call may follow."""
+        if self.preparer:
+            keys = zip(
+                self._buffers[self.preparer.preparation.argument], self.key_statuses, strict=True
+            )
+            self.preparer.release(key.ctypes.data for key, status in keys if not status)
 
     def cell(self, function: int, batch: int, stack_offset: int) -> Cell:
         """What the timed loop needs for samples of up to `batch` calls."""
@@ -81,7 +102,8 @@ class PlacedCalls:
             for argument, buffer in zip(self.calls.arguments, self._buffers, strict=True):
                 if isinstance(argument, Out):
                     buffer.fill(_UNWRITTEN)
-            statuses.append(harness.call(function, words))
+            refusal = self.key_statuses and self.key_statuses[slot % len(self.key_statuses)]
+            statuses.append(refusal or harness.call(function, words))
             for index, argument in enumerate(self.calls.arguments):
                 if isinstance(argument, Out):
                     result = self._buffers[index][0].view(argument.dtype)[: argument.length]
@@ -109,6 +131,23 @@ class PlacedCalls:
         if not isinstance(argument, InOut) and not self.calls.scratch:
             self._guarded.append((buffer.reshape(-1), buffer.tobytes(), "writes to its input"))
         return buffer
+
+    def _prepare_keys(self, preparer: Preparer) -> None:
+        index = preparer.preparation.argument
+        keys = self._buffers[index]
+        prepared = self._buffers[index] = self._allocate(len(keys), preparer.size())
+        # The library gets a copy that is then wiped, so a key cannot lean on it and look smaller.
+        given = self._allocate(1, keys.shape[1])[0]
+        for room, key in zip(prepared, keys, strict=True):
+            given[:] = key
+            before = allocated_bytes()
+            self.key_statuses.append(preparer.prepare(room.ctypes.data, given.ctypes.data))
+            self.key_allocations.append(allocated_bytes() - before)
+            if not np.array_equal(given, key):
+                raise VariantError(f"{preparer.preparation.prepare} writes to its input")
+        given.fill(_UNWRITTEN)
+        if not preparer.library.target.may_write_keys:
+            self._guarded.append((prepared.reshape(-1), prepared.tobytes(), "writes to its key"))
 
     def _allocate(self, slots: int, size: int, slack: int = _SLACK) -> Array:
         """Rows of `size` bytes. A call may also write `slack` bytes past the last, and no more."""
@@ -160,13 +199,25 @@ class LibraryCaller(LocalCaller):
 
     def attempt(self, operation: str, calls: Calls) -> tuple[list[int], list[Array]]:
         self.progress()
-        placed, last = PlacedCalls(calls, random.Random(0)), calls.arguments[-1]
+        placed, last = self.place(operation, calls, random.Random(0)), calls.arguments[-1]
         coins = last.rows if calls.may_draw and isinstance(last, In) else _NO_COINS
         with self.library.fed(coins):
             found = placed.run(self.harness, self.library.functions[operation], len(calls))
         if trespass := placed.trespass():
             self.trespasses.append(f"{operation} {trespass}")
+        placed.release_keys()
         return found
+
+    def place(self, operation: str, calls: Calls, rng: random.Random) -> PlacedCalls:
+        """Puts calls into memory, with their keys prepared if the operation takes them so."""
+        return PlacedCalls(calls, rng, Preparer.of(self.harness, self.library, operation))
+
+    def key_bytes(self, operation: str, calls: Calls) -> int:
+        """The size of the operation's prepared key, with all that it holds from malloc."""
+        placed = self.place(operation, calls.taken([0] * _KEYS_FOR_A_SIZE), random.Random(0))
+        placed.release_keys()
+        assert placed.preparer
+        return placed.preparer.size() + max(0, median_low(placed.key_allocations))
 
     def seed_stream(self, seed: int) -> None:
         self.library.seed_stream(seed)

@@ -242,7 +242,7 @@ def _planned_processes(
     plan = setup.plan
     sampling = Sampling(plan.rounds, plan.samples_per_round, setup.timer.unit, choose_cpu(plan.cpu))
     operations = [(record, plan.operations or record.operations) for record in setup.builds]
-    launcher = _Launcher(toolchain, operations, sampling, task)
+    launcher = _Launcher(toolchain, operations, sampling, task, plan.message_size)
     launcher.failed = {skip.variant: skip.reason for each in pace.processes for skip in each.failed}
     for index in pace:
         began, watching = time.monotonic(), _watching(setup, pace.processes, pace.patience)
@@ -270,7 +270,9 @@ class _Launcher:
         operations: Sequence[tuple[Build, Sequence[str]]],
         sampling: Sampling,
         task: Task,
+        message_size: int | None = None,
     ) -> None:
+        self._message_size = message_size
         # The reason, by variant.
         self.failed: dict[str, str] = {}
         self._harness, self.sampling, self._task = toolchain.harness.path, sampling, task
@@ -321,6 +323,7 @@ class _Launcher:
             sampling=self.sampling,
             task=self._task,
             failed=frozenset(self.failed),
+            message_size=self._message_size,
         )
 
     def _link(self, process_seed: int, folder: Path, record: Build) -> tuple[Target, Layout]:

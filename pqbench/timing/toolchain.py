@@ -150,7 +150,7 @@ def _record(implementation: Implementation, built: Built, findings: dict[str, Fi
         commands=tuple(map(tuple, built.commands)),
         source_sha256=recipe.source_sha256,
         library_sha256=built.hashes[built.code_file],
-        operations=tuple(recipe.symbols),
+        operations=tuple(name for name in recipe.operations if name in findings),
         reused=dict(recipe.reused),
         layout=finest_layout(built),
         origin=recipe.origin,
@@ -160,5 +160,6 @@ def _record(implementation: Implementation, built: Built, findings: dict[str, Fi
         instruction_sets=tuple(built.instruction_sets),
         unchecked=tuple(name for name, finding in findings.items() if not finding.checked),
         key_checks=tuple(name for name, finding in findings.items() if finding.checks_keys),
+        key_bytes={name: found.key_bytes for name, found in findings.items() if found.key_bytes},
         notes={operation: note for operation, note in notes.items() if note},
     )

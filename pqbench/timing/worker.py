@@ -15,8 +15,8 @@ from functools import cache, partial
 from pathlib import Path
 
 from pqbench.errors import PqbenchError, VariantError
-from pqbench.schemes import make_workload
-from pqbench.schemes.calls import Calls, byte_strings
+from pqbench.schemes import describe, make_workload
+from pqbench.schemes.calls import Calls, byte_strings, require_success
 from pqbench.schemes.workload import (
     DRAWN_RANDOMNESS,
     KERNEL_POOL,
@@ -83,7 +83,7 @@ class Worker:
         variants: dict[str, list[str]] = {}
         for target in self._job.targets:
             wanted = self._job.operations.get((target.variant, scheme), target.symbols)
-            for operation in target.symbols:
+            for operation in target.operations:
                 if target.scheme == scheme and operation in wanted:
                     variants.setdefault(operation, []).append(target.variant)
         return variants
@@ -91,8 +91,10 @@ class Worker:
     def _workloads(self, scheme: str, most_cases: int | None = None) -> dict[str, Workload]:
         """Each variant's workload. Most share one."""
         variants = (target.variant for target in self._job.targets)
-        own = self._own_workloads.get(scheme)
-        return own or dict.fromkeys(variants, make_workload(scheme, self._job.seed, most_cases))
+        if own := self._own_workloads.get(scheme):
+            return own
+        seed, size = self._job.seed, self._job.message_size
+        return dict.fromkeys(variants, make_workload(scheme, seed, most_cases, message_size=size))
 
     def _check(self, scheme: str) -> None:
         self._announce("", "preparing the correctness check")
@@ -111,6 +113,8 @@ class Worker:
         finding = workload.verify(operation, call)
         if call.trespasses:
             raise VariantError(call.trespasses[0])
+        if describe(scheme, operation).preparation and not self._job.sampling:
+            return replace(finding, key_bytes=call.key_bytes(operation, workload.calls(operation)))
         return finding
 
     def _answers(self, variant: str, scheme: str, operation: str, calls: Calls) -> list[bytes]:
@@ -181,24 +185,36 @@ class Worker:
     ) -> Iterator[Benchmark]:
         answers = {v: self._answers(v, scheme, operation, calls) for v, calls in pools.items()}
         for layout in range(self._job.sampling.layouts if self._job.sampling else 1):
-            for variant, inputs in self._place(pools).items():
-                callers = self._callers[variant, scheme]
-                function = callers[layout % len(callers)].library.functions[operation]
+            every = {variant: self._callers[variant, scheme] for variant in pools}
+            callers = {variant: each[layout % len(each)] for variant, each in every.items()}
+            for variant, inputs in self._place(scheme, operation, pools, callers).items():
+                function = callers[variant].library.functions[operation]
                 names = scheme, operation, variant
                 yield Benchmark(*names, function, inputs, layout=layout, answers=answers[variant])
 
-    def _place(self, pools: dict[str, Calls]) -> dict[str, PlacedCalls]:
+    def _place(
+        self,
+        scheme: str,
+        operation: str,
+        pools: dict[str, Calls],
+        callers: dict[str, LibraryCaller],
+    ) -> dict[str, PlacedCalls]:
         """Each variant's inputs: the very same, or else copies at the same offsets in a page."""
         first = next(iter(pools.values()))
-        if not first.private:
+        if not first.private and not describe(scheme, operation).preparation:
             return dict.fromkeys(pools, PlacedCalls(first, self._rng))
-        offsets = self._rng.random()
-        order = self._rng.sample(list(pools), len(pools))
-        return {variant: PlacedCalls(pools[variant], random.Random(offsets)) for variant in order}
+        offsets, placed = self._rng.random(), {}
+        for variant in self._rng.sample(list(pools), len(pools)):
+            self._announce(variant, f"{operation} of {scheme}")
+            inputs = callers[variant].place(operation, pools[variant], random.Random(offsets))
+            require_success(f"the preparation for {operation}", inputs.key_statuses)
+            placed[variant] = inputs
+        return placed
 
     def _stratum(self, benchmark: Benchmark) -> Callable[[int], int] | None:
         """Tells each call's work, unless the library took other randomness than the call's."""
-        if not (stratum := benchmark.inputs.calls.stratum):
+        stratum = benchmark.inputs.calls.stratum
+        if not stratum or not describe(benchmark.scheme, benchmark.operation).stratum:
             return None
         finding = self._answer.findings[benchmark.variant, benchmark.scheme][benchmark.operation]
         return None if finding.note in (DRAWN_RANDOMNESS, OWN_RANDOMNESS) else _remembered(stratum)

@@ -18,8 +18,10 @@ def find_operations(functions: Sequence[str], scheme: str) -> dict[str, str]:
     others = [words for name, words in usage.schemes.items() if name != scheme]
     others += [other.words for other in NAMINGS.values() if other is not usage]
     ours = [f for f in sorted(functions, key=len) if not re.search("|".join(others), f.lower())]
-    found = {}
-    for operation in SCHEMES[scheme].operations:
+    # Some end like a whole call, as prepare_encaps does.
+    key_functions = SCHEMES[scheme].key_functions
+    found: dict[str, str] = {}
+    for operation in (*SCHEMES[scheme].operations, *key_functions):
         successor = usage.superseded_by.get(operation)
         if successor and any(name.endswith(successor) for name in ours):
             continue
@@ -31,9 +33,14 @@ def find_operations(functions: Sequence[str], scheme: str) -> dict[str, str]:
             for name in ours
             if re.search(f"(^|_|ml){ending}$", name.lower())
             and not re.search(lookalike, name.lower())
+            and (operation in key_functions or not name.lower().endswith(key_functions))
         )
         if symbol := next(matches, None):
             found[operation] = symbol
+    for operation, preparation in SCHEMES[scheme].preparations.items():
+        if not found.keys() >= {operation, *preparation.required}:
+            for name in (operation, *preparation.required, preparation.release):
+                found.pop(name, None)
     return found
 
 

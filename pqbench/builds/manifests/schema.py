@@ -1,14 +1,14 @@
 """Manifests: anyone's implementation, described in YAML. docs/manifests.md explains each key."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from pqbench.errors import InputError, unknown_name
-from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, other_kem
+from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, Scheme, operations_among, other_kem
 from pqbench.yaml_file import NOTHING, Flags, read_yaml, validate
 
 MANIFEST_FILE = "pqbench.yaml"
@@ -98,7 +98,7 @@ class _Code(BaseModel):
 class Part(_Code):
     """The code of one scheme."""
 
-    # Both by operation.
+    # Both by operation. The first also has the functions that prepare keys.
     symbols: dict[str, Symbol]
     notes: dict[str, str] = {}
     # Both only for a KEM that pqbench does not know. NIST's security category is 0 if unknown.
@@ -147,7 +147,7 @@ class Manifest(_Code):
     @property
     def operations(self) -> dict[str, tuple[str, ...]]:
         """The operations that it names, by scheme. The functions are those of `custom`."""
-        named = {scheme: tuple(part.symbols) for scheme, part in self.schemes.items()}
+        named = {name: operations_among(name, part.symbols) for name, part in self.schemes.items()}
         return named | ({CUSTOM: tuple(self.functions)} if self.functions else {})
 
     def part(self, scheme: str) -> Part:
@@ -196,17 +196,32 @@ def _part(scheme: str, values: object) -> Part:
         raise InputError(
             f"The standard fixes the sizes and level of {scheme}. Remove them, or rename it."
         )
-    valid = SCHEMES[scheme].operations if scheme in SCHEMES else other_kem.OPERATIONS
+    known = SCHEMES.get(scheme)
+    valid = (*known.operations, *known.key_functions) if known else other_kem.OPERATIONS
     symbols = _known(part.symbols, "operation", valid)
-    if scheme not in SCHEMES:
+    if known:
+        _require_key_functions(known, symbols)
+    else:
         if not part.sizes:
             raise InputError(f"The `sizes` of {scheme} are empty. Give all four, in bytes.")
         if lacking := [name for name in valid if name not in symbols]:
             raise InputError(
                 f"{scheme} is checked by whole exchanges. Add {lacking[0]} to `symbols`."
             )
-    notes = _known(part.notes, "operation in notes", symbols)
+    notes = _known(part.notes, "operation in notes", operations_among(scheme, symbols))
     return part.model_copy(update={"symbols": symbols, "notes": notes})
+
+
+def _require_key_functions(scheme: Scheme, symbols: Collection[str]) -> None:
+    """A call on a prepared key and the functions that prepare it come together, or not at all."""
+    for operation, preparation in scheme.preparations.items():
+        needed = (operation, *preparation.required)
+        given = [name for name in (*needed, preparation.release) if name in symbols]
+        if given and (lacking := [name for name in needed if name not in symbols]):
+            raise InputError(
+                f"{given[0]} of {scheme.name} needs {' and '.join(lacking)} too. "
+                "Complete its `symbols`, or remove it."
+            )
 
 
 def bare_name(name: str) -> str:

@@ -91,6 +91,20 @@ def shim_symbols(family: str, size: str, operations: Iterable[str] = ()) -> dict
     return {operation: f"peer_{family}{size}_{operation}" for operation in names}
 
 
+def prepared_symbols(
+    family: str, size: str, calls: Sequence[str] = (), *, released: bool = False
+) -> dict[str, str]:
+    """What our shims call the prepared forms of some whole calls, and their keys' functions.
+
+    By default it takes all that have such a form. `released` is for keys that allocate.
+    """
+    names: list[str] = []
+    for operation, preparation in FAMILIES[family].schemes[0].preparations.items():
+        if not calls or preparation.call in calls:
+            names += [operation, *preparation.required, *[preparation.release] * released]
+    return shim_symbols(family, size, names)
+
+
 def prefixed(prefix: str, functions: Mapping[str, str]) -> dict[str, str]:
     """The symbols of a peer's own functions, where their signatures need no shim."""
     return {operation: prefix + name for operation, name in functions.items()}

@@ -62,6 +62,6 @@ def _notes(build: Build | None, operation: str) -> tuple[str, ...]:
         notes.append(f"Unchecked: the answers of {build.variant} could not be judged.")
     if note := build.notes.get(operation, "").strip().rstrip("."):
         notes.append(f"In {build.variant}: {note}.")
-    if operation in build.key_checks and not describe(build.scheme, operation).checked_form_of:
+    if operation in build.key_checks and describe(build.scheme, operation).is_plain:
         notes.append(f"{build.variant} checks the key in this call.")
     return tuple(notes)

@@ -59,7 +59,8 @@ def _rows(built: Built) -> Iterator[tuple[str, str, str, int, str, str]]:
         """At link time, GCC names files from the folder of the link."""
         return (root / file if (root / file).is_file() else built.folder / file).resolve()
 
-    for operation, symbol in recipe.symbols.items():
+    for operation in recipe.operations:
+        symbol = recipe.symbols[operation]
         reached = functions.reached_from(symbol)
         places = defaultdict(list)
         for remark in remarks:

@@ -12,6 +12,7 @@ from pqbench.schemes.family import (
     Naming,
     NttDomain,
     Operation,
+    Preparation,
     Scheme,
 )
 
@@ -100,8 +101,24 @@ _OPERATIONS = (
     KECCAK,
     KECCAK_BATCH,
     Operation("keygen", "whole", "key generation"),
-    Operation("sign", "whole", "signing", centre="mean", stratum="attempts"),
-    Operation("verify", "whole", "verification"),
+    Operation("sign", "whole", "signing", centre="mean", stratum="attempts", takes_message=True),
+    Operation("verify", "whole", "verification", takes_message=True),
+    # Its samples get no stratum: the model is slow, and `sign` shows what an attempt costs.
+    Operation(
+        "sign_prepared",
+        "prepared",
+        "signing, with a prepared key",
+        centre="mean",
+        preparation=Preparation("sign", argument=6),
+        takes_message=True,
+    ),
+    Operation(
+        "verify_prepared",
+        "prepared",
+        "verification, with a prepared key",
+        preparation=Preparation("verify", argument=6),
+        takes_message=True,
+    ),
 )
 
 

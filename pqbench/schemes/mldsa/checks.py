@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 
 from pqbench.errors import PqbenchError, VariantError
-from pqbench.schemes import keccak
+from pqbench.schemes import SCHEMES, keccak
 from pqbench.schemes.answers import ModelAnswers, Oracle, WrongAnswer, congruent, find_order
 from pqbench.schemes.calls import Array, Caller, Calls, In, Out, byte_strings, rows_of
 from pqbench.schemes.mldsa import LONGEST_CONTEXT, PARAMETERS, Parameters, Q
 from pqbench.schemes.mldsa import model as fips204
-from pqbench.schemes.mldsa.inputs import MASK_ATTEMPT, Inputs
+from pqbench.schemes.mldsa.inputs import MASK_ATTEMPT, MESSAGE_BYTES, Inputs
 from pqbench.schemes.mldsa.model import shake
 from pqbench.schemes.mldsa.refusals import Case, Forger
 from pqbench.schemes.mldsa.sweep import MlDsaSweep
+from pqbench.schemes.prepared import verify_prepared
 from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding, with_a_bit_flipped
 
 # known_answer_digest() of an implementation that passes NIST's ACVP vectors.
@@ -44,9 +45,11 @@ def known_answer_digest(dsa: Any) -> str:
 class MlDsaWorkload:
     """The `Workload` of one parameter set. It accepts others' interfaces, and names near misses."""
 
-    def __init__(self, scheme: str, seed: int, most: int | None) -> None:
-        self._inputs = Inputs(PARAMETERS[scheme], seed, most)
-        self._model = self._inputs.model
+    def __init__(
+        self, scheme: str, seed: int, most: int | None, message_size: int = MESSAGE_BYTES
+    ) -> None:
+        self._inputs = Inputs(PARAMETERS[scheme], seed, most, message_size)
+        self._model, self._operations = self._inputs.model, SCHEMES[scheme].operations
         self._answers = ModelAnswers(_oracles(self._model))
         self._keygen = cache(self._model.keygen)
         self._is_whole, self._sweep = most is None, MlDsaSweep(scheme)
@@ -57,6 +60,8 @@ class MlDsaWorkload:
         return self._inputs.calls(operation)
 
     def verify(self, operation: str, call: Caller) -> Finding:
+        if self._operations[operation].preparation:
+            return verify_prepared(self, self._operations[operation], call)
         try:
             finding = self._examine(operation, call)
         except VariantError as error:
@@ -183,8 +188,9 @@ class MlDsaWorkload:
         inputs, p = self._inputs, self._inputs.p
         call("verify", self.calls("verify"))
         call("verify", inputs.verifying(self._hedged, self._messages, _CONTEXT))
+        others = ~self._messages if self._messages.size else self._coins
         forgeries = {
-            "another message": inputs.verifying(inputs.signatures, ~self._messages, b""),
+            "another message": inputs.verifying(inputs.signatures, others, b""),
             "another context": inputs.verifying(inputs.signatures, self._messages, _CONTEXT),
         }
         for part, place in {"c~": 0, "z": p.c_tilde_bytes, "hint count": -1}.items():

@@ -1,7 +1,8 @@
 """The seeded inputs of each ML-DSA operation, in the pq-crystals argument order."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from pqbench.schemes.workload import Pools
 MESSAGE_BYTES = 32
 # The time to sign depends on the message, so no process should meet one twice.
 _MESSAGE_POOL = 4096
+# Long messages are fewer, to stay near the core. Their hashing hides what a repeat could gain.
+_POOL_BYTES, _FEWEST_MESSAGES = 1 << 20, 16
 _KEY_POOL = 8
 MASK_ATTEMPT = 1
 
@@ -21,18 +24,34 @@ MASK_ATTEMPT = 1
 class Inputs:
     """The pools of calls of one parameter set, and the model that made their keys."""
 
-    def __init__(self, parameters: Parameters, seed: int, most: int | None) -> None:
+    def __init__(
+        self, parameters: Parameters, seed: int, most: int | None, message_size: int = MESSAGE_BYTES
+    ) -> None:
         self.p, self.model, self.pools = parameters, Model(parameters), Pools(seed, most)
         self._key_count = most or _KEY_POOL
-        self.messages = self.pools.stream("message", most or _MESSAGE_POOL, MESSAGE_BYTES)
+        count = min(_MESSAGE_POOL, max(_FEWEST_MESSAGES, _POOL_BYTES // max(message_size, 1)))
+        self.messages = self.pools.stream("message", most or count, message_size)
 
     def calls(self, operation: str) -> Calls:
         """An operation's pool. Signing is deterministic: the hedged form does the same work."""
-        if operation not in ("keygen", "sign", "verify"):
+        if operation.endswith("_prepared"):
+            make = self._on_one_key
+        elif operation in ("keygen", "sign", "verify"):
+            make = self._whole_calls
+        else:
             return Calls(self._kernel_arguments(operation))
         pool = self.pools.random("xi") if operation == "keygen" else self.messages
-        unseen = partial(self._whole_calls, operation, self.pools.unseen())
-        return replace(self._whole_calls(operation, pool), unseen=unseen)
+        unseen = partial(make, operation, self.pools.unseen(pool.shape[1]))
+        return replace(make(operation, pool), unseen=unseen)
+
+    def _on_one_key(self, operation: str, rows: Array) -> Calls:
+        """Calls on these messages, all with the first key: a key is prepared to be used again."""
+        if operation == "sign_prepared":
+            calls = self.signing(rows, b"", np.zeros((1, 32), np.uint8)).with_one_row(-2)
+            return replace(calls, stratum=lambda slot: self._count_attempts(0, rows[slot]))
+        messages = rows[: self._key_count]
+        signatures = rows_of(self._signed_by_first_key(bytes(message)) for message in messages)
+        return self.verifying(signatures, messages, b"").with_one_row(-1)
 
     def _whole_calls(self, operation: str, rows: Array) -> Calls:
         """`rows` are the seeds of the keys to make, or else the messages."""
@@ -57,7 +76,10 @@ class Inputs:
         return Calls((*signed, *_message(messages, ctx), In(self.public_keys)), returns_status=True)
 
     def _attempts(self, slot: int) -> int:
-        sk, message = self.secret_keys[slot % self._key_count], self.messages[slot]
+        return self._count_attempts(slot % self._key_count, self.messages[slot])
+
+    def _count_attempts(self, key: int, message: Array) -> int:
+        sk = self.secret_keys[key]
         return self.model.sign_counting(bytes(sk), with_context(bytes(message), b""), bytes(32))[1]
 
     def _kernel_arguments(self, operation: str) -> tuple[Argument, ...]:
@@ -115,11 +137,17 @@ class Inputs:
         """A signature by each key, of the message with its index."""
         return self._signatures(self.messages)
 
+    @cached_property
+    def _signed_by_first_key(self) -> Callable[[bytes], bytes]:
+        """Every library asks for the same signatures, and the model is slow."""
+        return cache(partial(self.model.sign, bytes(self.secret_keys[0])))
+
     def _signatures(self, messages: Array) -> Array:
         pairs = zip(self.secret_keys, messages, strict=False)
         return rows_of(self.model.sign(bytes(sk), bytes(message)) for sk, message in pairs)
 
 
 def _message(messages: Array, ctx: bytes) -> tuple[Argument, ...]:
-    """An empty context still gets a pointer to something."""
-    return In(messages), messages.shape[1], In(rows_of([ctx or b"\0"])), len(ctx)
+    """An empty message or context still gets a pointer to something."""
+    rows = messages if messages.size else np.zeros((len(messages), 1), np.uint8)
+    return In(rows), messages.shape[1], In(rows_of([ctx or b"\0"])), len(ctx)

@@ -26,12 +26,13 @@ _DECLARES = {
 def secret_calls(scheme: str) -> list[SecretCalls]:
     """The calls of each operation that takes a secret."""
     inputs, found = Inputs(PARAMETERS[scheme], _SEED, SECRET_POOL), []
-    for operation in (op.name for op in FAMILY.operations if op.name not in _ALL_PUBLIC):
-        if operation == "sign":
-            calls = _signing(scheme)
+    signing = _signing(scheme)
+    for op in (op for op in FAMILY.operations if op.plain_form not in _ALL_PUBLIC):
+        if op.plain_form == "sign":
+            calls = signing
         else:
-            calls = inputs.calls(operation).map_inputs(lambda a: secret_rows(a.rows))
-        found.append(SecretCalls(operation, calls, _DECLARES.get(operation, "")))
+            calls = inputs.calls(op.name).map_inputs(lambda a: secret_rows(a.rows))
+        found.append(SecretCalls(op.name, calls, _DECLARES.get(op.plain_form, "")))
     return found
 
 

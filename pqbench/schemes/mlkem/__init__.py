@@ -13,6 +13,7 @@ from pqbench.schemes.family import (
     Naming,
     NttDomain,
     Operation,
+    Preparation,
     Scheme,
 )
 
@@ -86,6 +87,18 @@ _OPERATIONS = (
     ),
     Operation(
         "decaps_checked", "whole", "decapsulation, with the key check", checked_form_of="decaps"
+    ),
+    Operation(
+        "encaps_prepared",
+        "prepared",
+        "encapsulation, with a prepared key",
+        preparation=Preparation("encaps", argument=2),
+    ),
+    Operation(
+        "decaps_prepared",
+        "prepared",
+        "decapsulation, with a prepared key",
+        preparation=Preparation("decaps", argument=2),
     ),
 )
 

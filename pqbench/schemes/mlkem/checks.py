@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pqbench.errors import PqbenchError, VariantError
-from pqbench.schemes import keccak
+from pqbench.schemes import SCHEMES, keccak
 from pqbench.schemes.answers import ModelAnswers, Oracle, WrongAnswer, congruent, find_order
 from pqbench.schemes.calls import Argument, Array, Caller, Calls, In, Out, byte_strings, rows_of
 from pqbench.schemes.mlkem import PARAMETERS, Q, domain
@@ -16,6 +16,7 @@ from pqbench.schemes.mlkem import model as fips203
 from pqbench.schemes.mlkem.inputs import KEM_CALLS, RANDOMISED, Inputs
 from pqbench.schemes.mlkem.model import Model, N, hash_g, hash_h
 from pqbench.schemes.mlkem.sweep import MlKemSweep
+from pqbench.schemes.prepared import verify_prepared
 from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding, with_a_bit_flipped
 
 # known_answer_digest() of an implementation that passes NIST's ACVP vectors.
@@ -42,7 +43,7 @@ class MlKemWorkload:
 
     def __init__(self, scheme: str, seed: int, most: int | None) -> None:
         self._inputs = Inputs(PARAMETERS[scheme], seed, most)
-        self._model = self._inputs.model
+        self._model, self._operations = self._inputs.model, SCHEMES[scheme].operations
         self._answers = ModelAnswers(_oracles(self._model))
         self._is_whole, self._sweep = most is None, MlKemSweep(scheme)
         if known_answer_digest(self._model) != KNOWN_ANSWERS[scheme]:
@@ -52,6 +53,8 @@ class MlKemWorkload:
         return self._inputs.calls(operation)
 
     def verify(self, operation: str, call: Caller) -> Finding:
+        if self._operations[operation].preparation:
+            return verify_prepared(self, self._operations[operation], call)
         if operation in keccak.OPERATIONS:
             return Finding(keccak.check(operation, self._inputs.pools, call))
         if operation in domain.KERNELS:

@@ -1,7 +1,7 @@
 """The seeded inputs of each ML-KEM operation, in the pq-crystals argument order."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from pqbench.schemes import keccak
 from pqbench.schemes.calls import Argument, Array, Calls, In, InOut, Out, rows_of
 from pqbench.schemes.mlkem import Parameters, Q
 from pqbench.schemes.mlkem.model import Model, N
-from pqbench.schemes.workload import UNSEEN_CALLS, Pools
+from pqbench.schemes.workload import KERNEL_POOL, UNSEEN_CALLS, Pools
 
 KEM_CALLS = ("keygen", "encaps", "decaps", "encaps_checked", "decaps_checked")
 # Their last argument is their randomness, which a randomised function draws instead.
@@ -21,13 +21,27 @@ class Inputs:
 
     def __init__(self, parameters: Parameters, seed: int, most: int | None) -> None:
         self.p, self.model, self.pools = parameters, Model(parameters), Pools(seed, most)
+        self._encaps = cache(self.model.encaps)
 
     def calls(self, operation: str) -> Calls:
+        if operation.endswith("_prepared"):
+            m, unseen = self.pools.random("m"), self.pools.unseen()
+            on_one_key = partial(self._on_one_key, operation)
+            return replace(on_one_key(m), unseen=partial(on_one_key, unseen))
         has_status, may_draw = operation in KEM_CALLS, operation in RANDOMISED
         calls = Calls(self._arguments(operation), returns_status=has_status, may_draw=may_draw)
         return (
             replace(calls, unseen=partial(self._unseen, operation, calls)) if has_status else calls
         )
+
+    def _on_one_key(self, operation: str, m: Array) -> Calls:
+        """A call for each message, all with the first key: a key is prepared to be used again."""
+        ek, dk = self._ek[:1], self._dk[:1]
+        if operation == "encaps_prepared":
+            return self.calls("encaps").with_rows(2, ek).with_rows(3, m)
+        # Decapsulation has no branch that could learn its inputs, and the model is slow.
+        c = rows_of(self._encaps(ek.tobytes(), bytes(row))[1] for row in m[:KERNEL_POOL])
+        return Calls((Out(32), In(c), In(dk)), returns_status=True)
 
     def _unseen(self, operation: str, pool: Calls) -> Calls:
         calls = pool.taken(range(UNSEEN_CALLS))

@@ -55,8 +55,9 @@ def secret_calls(scheme: str) -> list[SecretCalls]:
         "decaps": (c, secret_rows(dks, public)),
     }
     kernels, found = Inputs(p, _SEED, SECRET_POOL), []
-    for operation in (op.name for op in FAMILY.operations if op.name not in _ALL_PUBLIC):
-        if given := inputs.get(operation.removesuffix("_checked")):
+    for op in (op for op in FAMILY.operations if op.name not in _ALL_PUBLIC):
+        operation = op.name
+        if given := inputs.get(op.plain_form):
             calls = shapes.calls(operation)
             outputs = (argument for argument in calls.arguments if isinstance(argument, Out))
             calls = replace(calls, arguments=(*outputs, *given))

@@ -7,6 +7,7 @@ from pqbench.builds.peers.installation import (
     Installation,
     ManifestKeys,
     crate_versions,
+    prepared_symbols,
     run_tool,
     shim_symbols,
 )
@@ -28,10 +29,15 @@ def install(installation: Installation) -> ManifestKeys:
         "description": f"libcrux's AVX2 code: {rustc}, -O3, LTO, target-cpu={cpu}",
         "version": crate_versions("libcrux-ml-kem", "libcrux-ml-dsa"),
         "schemes": installation.schemes(
-            mlkem=lambda size: {"sources": [kem], "symbols": shim_symbols("mlkem", size, _CALLS)},
+            mlkem=lambda size: {"sources": [kem], "symbols": _mlkem_symbols(size)},
             mldsa=lambda size: {"sources": [dsa], "symbols": shim_symbols("mldsa", size)},
         ),
     }
+
+
+def _mlkem_symbols(size: str) -> dict[str, str]:
+    """Its ML-DSA has no unpacked keys."""
+    return shim_symbols("mlkem", size, _CALLS) | prepared_symbols("mlkem", size)
 
 
 def _compile(installation: Installation, feature: str) -> str:

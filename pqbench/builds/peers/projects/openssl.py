@@ -15,6 +15,7 @@ from pqbench.builds.peers.installation import (
     ManifestKeys,
     always_checked,
     compiler_for,
+    prepared_symbols,
     run_tool,
     shim_symbols,
 )
@@ -92,10 +93,11 @@ def install(installation: Installation) -> ManifestKeys:
     def mlkem(size: str) -> ManifestKeys:
         symbols = always_checked(shim_symbols("mlkem", size))
         notes = dict.fromkeys(symbols, _EXPANDS)
+        symbols |= prepared_symbols("mlkem", size, released=True)
         return {"library": shim("mlkem", size), "symbols": symbols, "notes": notes}
 
     def mldsa(size: str) -> ManifestKeys:
-        symbols = shim_symbols("mldsa", size)
+        symbols = shim_symbols("mldsa", size) | prepared_symbols("mldsa", size, released=True)
         return {"library": shim("mldsa", size), "symbols": symbols, "notes": dict(_MLDSA_NOTES)}
 
     return {
