@@ -1,9 +1,11 @@
 """Made-up runs with known answers, for tests of everything downstream of measuring."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from pqbench.records.provenance import Build, Host, Plan, Process, Setup, Timer
+from pqbench.records.provenance import Build, Host, Plan, Probes, Process, Setup, Timer
 from pqbench.records.run import NAME_COLUMNS, RAW_COLUMNS, Run
 from pqbench.schemes import SCHEMES, describe
 from pqbench.variants import NEON_SHA3, platform_of, twin_of
@@ -174,3 +176,28 @@ def make_run(
         for i in range(processes)
     )
     return Run(name, setup, done, raw)
+
+
+def with_probes(run, shared_slowdown=1.4):
+    """The same run on a quiet core, with further samples: on a shared core, and planted ones."""
+    quiet_reading, clock = 6400, 12_000
+    readings = {"clock_before": clock, "clock_after": clock, "preempted": 0, "layout": 0}
+    readings |= dict.fromkeys(("front_end_before", "front_end_after"), quiet_reading)
+    quiet = run.raw.assign(**readings, extra=False, planted=False)
+    batches = quiet[~quiet["single"]]
+
+    def slowed(rows, factor, **columns):
+        return rows.assign(elapsed=(rows["elapsed"] * factor).astype(np.int64), **columns)
+
+    busy = dict.fromkeys(("front_end_before", "front_end_after"), 11_000)
+    shared = slowed(batches, shared_slowdown, extra=True, **busy)
+    twins = batches[batches["variant"].str.endswith("-twin") & batches["operation"].isin(_KEM)]
+    raw = pd.concat([quiet, shared, slowed(twins, 1.02, planted=True)], ignore_index=True)
+    learnt = {"quiet_reading": quiet_reading, "quiet_share": 0.5, "clock": 1.0}
+    probes = Probes(slowest_quiet=9700, notices_preemption=True)
+    return replace(
+        run,
+        setup=run.setup.model_copy(update={"probes": probes}),
+        processes=tuple(process.model_copy(update=learnt) for process in run.processes),
+        raw=raw,
+    )

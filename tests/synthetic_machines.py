@@ -31,8 +31,8 @@ def save(run, path, processes=None):
     folder.write_setup(path, run.setup)
     for process in run.processes[:processes]:
         rows = run.raw[run.raw["process"] == process.index]
-        columns = {name: rows[name].tolist() for name in SCHEMA.names}
-        store.write_process(path, process, pa.table(columns, schema=SCHEMA))
+        columns = rows.reindex(columns=SCHEMA.names, fill_value=0).to_dict("list")
+        store.write_process(path, process, pa.table(columns).cast(SCHEMA))
     if processes is None:
         folder.finish(path)
     return path

@@ -31,7 +31,7 @@ def test_profiles_replicate_as_the_method_demands(tmp_path):
     quick, paper, full = (plan_in(tmp_path, profile=name) for name in PROFILES)
     assert plan_in(tmp_path) == paper
     assert 8 <= quick.processes < 20 <= paper.processes < full.processes
-    assert paper.processes * paper.rounds * paper.samples_per_round >= 2000
+    assert (paper.precision, paper.fewest_processes) == (0.5, 10)
 
 
 @pytest.mark.parametrize(

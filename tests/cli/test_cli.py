@@ -21,7 +21,7 @@ def test_measure_prints_the_fixed_json():
         assert " ".join(row) == (
             "scheme operation baseline candidate unit baseline_median candidate_median "
             "speedup low high verdict cliffs_delta log10_p processes warnings "
-            "baseline_centre candidate_centre"
+            "baseline_centre candidate_centre baseline_cycles candidate_cycles cycles_source quiet"
         )
         assert (row["scheme"], row["processes"]) == ("ML-KEM-768", 5)
         assert row["low"] <= row["speedup"] <= row["high"]
@@ -38,7 +38,7 @@ def test_one_process_is_untestable_and_has_no_interval():
 def test_measure_prints_a_table_with_footnotes():
     output = pqbench("measure", "o0", "o3", "--op", "tomsg", "--processes", 2).stdout
     assert "o3 against o0" in output
-    assert "untestable [a]" in output
+    assert "untestable [a" in output
 
 
 @pytest.mark.parametrize(

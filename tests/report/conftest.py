@@ -4,7 +4,7 @@ import html
 import re
 
 import pytest
-from synthetic import HAND_WRITTEN, ODD_NAMES, make_run
+from synthetic import HAND_WRITTEN, ODD_NAMES, make_run, with_probes
 from synthetic_counts import with_counts
 from synthetic_instruments import with_instruments
 from synthetic_rebuilds import with_rebuilds
@@ -31,7 +31,7 @@ def _everything(variants, **options):
         rounds=2,
         **options,
     )
-    return analyse(with_rebuilds(with_counts(with_instruments(run))))
+    return analyse(with_rebuilds(with_counts(with_instruments(with_probes(run)))))
 
 
 @pytest.fixture(scope="session")

@@ -88,11 +88,13 @@ def test_names_stay_text_in_html_and_in_a_spreadsheet(whole):
     assert "'-O0" in set(pd.read_csv(folder / "builds.csv")["flags"])
 
 
-def test_ticks_are_never_called_cycles(whole):
+def test_ticks_are_called_cycles_only_where_probes_calibrated_them(whole, tmp_path):
+    write_figures("study", analyse(make_run(**TINY)), tmp_path)
     for name in ("distributions.svg", "all_operations.tex", "whole_kem_table.tex", "machine.tex"):
-        content = (whole[0] / name).read_text()
+        content = (tmp_path / name).read_text()
         assert "ticks" in content
         assert "cycles" not in content
+        assert "cycles" in (whole[0] / name).read_text()
 
 
 def test_the_same_run_gives_the_same_bytes_on_another_day_with_other_settings(

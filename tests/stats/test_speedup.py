@@ -113,7 +113,7 @@ def test_a_flat_list_is_one_process():
 
 def test_an_inconclusive_result_says_how_many_processes_would_do():
     def compare(n):
-        return stats.speedup(np.resize([95, 105, 99, 101], (n, 1)), [[100]] * n)
+        return stats.speedup(np.resize([97, 103, 99, 101], (n, 1)), [[100]] * n)
 
     needed = int(re.search(r"about (\d+)", compare(20).warnings[0])[1])
     again = compare(needed)

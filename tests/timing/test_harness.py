@@ -88,7 +88,7 @@ def fake_sysfs(root, files):
 
 
 def test_the_host_is_read_from_sysfs_and_unknowns_stay_unknown(toolchain, tmp_path):
-    cache = "system/cpu/cpu0/cache/index0"
+    cache = f"system/cpu/cpu{choose_cpu()}/cache/index0"
     files = {f"{cache}/level": "1", f"{cache}/type": "Data", f"{cache}/size": "32K"}
     sysfs = fake_sysfs(tmp_path, files | {"system/cpu/intel_pstate/no_turbo": "0"})
     host = describe_host(toolchain.harness, sysfs)
