@@ -78,6 +78,7 @@ def manifest_recipe(
         origin=implementation.origin,
         version=manifest.version,
         native=native,
+        wipes=part.wipes,
         notes=part.notes,
         link_flags=link_flags,
         library=library,

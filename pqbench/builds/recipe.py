@@ -40,6 +40,7 @@ class Recipe:
     origin: Origin = "own"
     version: str = ""
     native: bool = False
+    wipes: bool = False
     notes: Mapping[str, str] = field(default_factory=dict)
     link_flags: tuple[str, ...] = ()
     # A finished shared library, in place of sources.

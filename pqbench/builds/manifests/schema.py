@@ -88,6 +88,8 @@ class _Code(BaseModel):
     include: Places = ()
     cflags: Flags = ()
     defines: Annotated[dict[str, str], BeforeValidator(_as_defines)] = {}
+    # Whether the code overwrites secrets before it returns.
+    wipes: bool = False
 
     @property
     def define_flags(self) -> list[str]:
@@ -167,6 +169,7 @@ class Manifest(_Code):
                 "include": own.include + self.include,
                 "cflags": self.cflags + own.cflags,
                 "defines": self.defines | own.defines,
+                "wipes": own.wipes if "wipes" in own.model_fields_set else self.wipes,
             }
         )
 

@@ -60,6 +60,8 @@ _ALL = (
     *_both_builds("aws-lc", "awslc"),
     *_both_builds("libcrux", "libcrux"),
     *_both_builds("pqmagic", "pqmagic"),
+    *_both_builds("wolfssl", "wolfssl"),
+    *_both_builds("graviola", "graviola"),
     Peer("openssl", "openssl"),
 )
 PEERS = {peer.name: peer for peer in _ALL}

@@ -70,6 +70,21 @@ class Installation:
         packages = json.loads(self.cargo("metadata", feature, *options))["packages"]
         return {package["name"]: Path(package["manifest_path"]).parent for package in packages}
 
+    def rust_object(self, feature: str, *options: str) -> str:
+        """Compiles our crate with one feature, and returns the name of the object file."""
+        # After link-time optimisation, the crate's object holds all the code that it needs.
+        release = ("--release", f"--target={RUST_TARGET}", "--target-dir=target")
+        flags = f"-Ctarget-cpu={self.peer.cpu}"
+        self.cargo("rustc", feature, *options, *release, "--", "--emit=obj", RUSTFLAGS=flags)
+        (made,) = self.scratch.glob(f"target/{RUST_TARGET}/release/deps/pqbench_peers-*.o")
+        return made.rename(self.folder / f"{feature}.o").name
+
+    @property
+    def rust_settings(self) -> str:
+        """How `rust_object` compiles, for the manifest's description."""
+        rustc = rust_toolchain(self.peer).partition(" (")[0]
+        return f"{rustc}, -O3, LTO, target-cpu={self.peer.cpu}"
+
     def c_settings(self, *flags: str) -> ManifestKeys:
         """The manifest's compiler and flags. With no compiler named, it takes the study's."""
         named = {"compiler": compiler_setting(self.peer)} if self.peer.native else {}
@@ -98,7 +113,8 @@ def prefixed(prefix: str, functions: Mapping[str, str]) -> dict[str, str]:
 
 def always_checked(symbols: Mapping[str, str]) -> dict[str, str]:
     """Adds the checked forms as the same functions, for an API that always checks keys."""
-    return {**symbols, "encaps_checked": symbols["encaps"], "decaps_checked": symbols["decaps"]}
+    calls = (name for name in ("encaps", "decaps") if name in symbols)
+    return {**symbols, **{f"{name}_checked": symbols[name] for name in calls}}
 
 
 def crate_version(name: str) -> str:
@@ -148,6 +164,11 @@ def fixed_toolchain(peer: Peer) -> str:
 def source_toolchain(peer: Peer) -> str:
     """Identifies the compiler of C that the manifest compiles. Only a native build names one."""
     return fixed_toolchain(peer) if peer.native else ""
+
+
+def rust_toolchain(peer: Peer) -> str:
+    """Identifies the compiler of Rust."""
+    return run_tool(["rustc", "--version"], PEER_SOURCES).strip()
 
 
 def best_compiler_name() -> str:

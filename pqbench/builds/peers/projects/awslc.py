@@ -39,6 +39,7 @@ def install(installation: Installation) -> ManifestKeys:
         "sources": list(_COMMON_SOURCES),
         "include": [".", "include", f"{_S2N_BIGNUM}/include"],
         "defines": dict.fromkeys(_RELEASE_DEFINES, 1),
+        "wipes": True,
         "schemes": installation.schemes(mlkem=_mlkem, mldsa=_mldsa),
     }
 

@@ -108,7 +108,7 @@ def _other_kem(source: Path, name: str) -> ManifestKeys:
 
 def _mlkem(size: str) -> ManifestKeys:
     symbols = prefixed(f"PQCP_MLKEM_NATIVE_MLKEM{size}_X86_64_", _MLKEM_FUNCTIONS)
-    return {"symbols": always_checked(symbols)}
+    return {"symbols": always_checked(symbols), "wipes": True}
 
 
 def _mldsa(size: str) -> ManifestKeys:

@@ -101,5 +101,6 @@ def install(installation: Installation) -> ManifestKeys:
     return {
         "description": "OpenSSL's default provider, as it was found built",
         "version": found.version,
+        "wipes": True,
         "schemes": installation.schemes(mlkem=mlkem, mldsa=mldsa),
     }
