@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from pqbench.errors import unknown_name
+from pqbench.system import is_macos
 
 X86_64, AARCH64 = "x86_64", "aarch64"
 ARCHITECTURE_NAMES = {X86_64: "x86-64", AARCH64: "64-bit Arm"}
@@ -168,7 +169,7 @@ def _arm(sha3: bool) -> Platform:
         flags=("-O3", base),
         description="hand-written NEON, without the SHA3 instructions",
         features=NEON,
-        lanes=2,
+        lanes=4,
         scheduled=True,
         colour="#CC79A7",
     )
@@ -177,6 +178,9 @@ def _arm(sha3: bool) -> Platform:
         description = "hand-written NEON, with the SHA3 instructions"
         flags = ("-O3", f"-march={target}")
         neon = replace(neon, flags=flags, description=description, features=NEON_SHA3)
+        if is_macos():
+            # See SHA3_IN_EVERY_UNIT in csrc/backend/neon/backend.h.
+            neon = replace(neon, lanes=2)
     portable = _portable((base,), target, neon.features)
     variants = (*portable, _unscheduled(neon, "#80CFB9"), neon, plain)
     return Platform(
@@ -254,7 +258,7 @@ def _findings(simd: str, simd_name: str, target: str) -> tuple[Step, ...]:
 
 # This machine's. Code that reads a stored run asks `platform_of` for that run's host instead.
 VARIANTS = platform_of().variants
-# Every name of ours. Its back end, lanes and scheduling are the same on every CPU.
+# Every name of ours. Its back end and scheduling are the same on every CPU.
 KNOWN = _x86().variants | _arm(True).variants | VARIANTS
 REBUILT = tuple(name for name, variant in KNOWN.items() if variant.rebuilt)
 

@@ -7,8 +7,9 @@ from tables.avx2 import avx2_twiddles
 from tables.avx512 import avx512_tables
 from tables.compaction import compaction_table
 from tables.keccak import keccak_constants
-from tables.keccak_arm_scalar import scalar_round
-from tables.keccak_arm_vector import vector_rounds
+from tables.keccak_arm_hybrid import hybrid_macros
+from tables.keccak_arm_scalar import scalar_macros
+from tables.keccak_arm_vector import vector_macros
 from tables.keccak_rounds import avx2_round, avx512_round
 from tables.mlkem import portable_zetas
 
@@ -29,8 +30,9 @@ def tables() -> dict[Path, str]:
         "backend/portable/mldsa/zetas.h": mldsa.portable_zetas(),
         "backend/avx2/mldsa/tables.c": mldsa.avx2_tables(),
         "backend/avx512/mldsa/tables.c": mldsa.avx512_tables(),
-        "backend/neon/fips202/round.inc": scalar_round(),
-        "backend/neon/fips202/round_two.inc": vector_rounds(),
+        "backend/neon/fips202/round_scalar.inc": scalar_macros(),
+        "backend/neon/fips202/round_vector.inc": vector_macros(),
+        "backend/neon/fips202/round_hybrid.inc": hybrid_macros(),
         "backend/neon/mlkem/twiddles.c": neon.mlkem_twiddles(),
         "backend/neon/mldsa/twiddles.c": neon.mldsa_twiddles(),
     }

@@ -24,6 +24,8 @@ PLAIN, CHECKED = "plain", "checked"
 # The two kinds of peer: built with -march=native, or for a fixed set of CPU features.
 NATIVE, FIXED = "native", "fixed"
 UNCHECKED = "Unchecked: the correctness check could not judge the answers"
+# By back end, in runs that do not record their lanes, where today's differ.
+_UNRECORDED_LANES = {"neon": 2}
 
 
 class RunVariants:
@@ -46,6 +48,12 @@ class RunVariants:
 
     def build(self, scheme: str, variant: str) -> Build:
         return self._builds[scheme, variant]
+
+    def lanes(self, scheme: str, variant: str) -> int:
+        """The Keccak states in a batch of one of our variants, as it was when it was measured."""
+        known = KNOWN[variant]
+        unrecorded = _UNRECORDED_LANES.get(known.backend, known.lanes)
+        return self.build(scheme, variant).lanes or unrecorded
 
     def is_scheduled(self, variant: str) -> bool:
         """A run that was stored before lane scheduling existed has no batched Keccak."""

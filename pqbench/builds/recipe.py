@@ -48,6 +48,8 @@ class Recipe:
     bound_to: str = ""
     # For a KEM that only its manifest describes.
     sizes: KemSizes | None = None
+    # Of our own variants: the Keccak states in a batch.
+    lanes: int | None = None
 
     @property
     def is_own(self) -> bool:
@@ -92,6 +94,7 @@ def own_recipe(variant: Variant, scheme: Scheme, compiler: Compiler) -> Recipe:
         symbols={name: FAMILIES[scheme.family].symbol(name) for name in scheme.operations},
         reused=reused,
         native="-march=native" in variant.flags,
+        lanes=variant.lanes,
     )
 
 

@@ -118,6 +118,8 @@ class Build(Record):
     version: str = ""
     # Built for this very CPU, not for a fixed level such as x86-64-v3.
     native: bool = False
+    # The Keccak states in a batch, for our variants under their own flags. Older runs lack it.
+    lanes: int | None = None
     # Found in the machine code, such as AVX2 and AVX-512.
     instruction_sets: tuple[str, ...] = ()
     # Operations whose answers the correctness check could not judge.

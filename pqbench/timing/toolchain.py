@@ -157,6 +157,7 @@ def _record(implementation: Implementation, built: Built, findings: dict[str, Fi
         rebuilt=implementation.rebuild is not None,
         version=recipe.version,
         native=recipe.native,
+        lanes=None if implementation.rebuild else recipe.lanes,
         instruction_sets=tuple(built.instruction_sets),
         unchecked=tuple(name for name, finding in findings.items() if not finding.checked),
         key_checks=tuple(name for name, finding in findings.items() if finding.checks_keys),

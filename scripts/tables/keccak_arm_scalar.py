@@ -55,7 +55,8 @@ def _scalar_chi(row: int) -> Iterator[str]:
             yield _logical("eor", b[x][0], b[x], (terms[x], b[x + 2][1]))
 
 
-def scalar_round() -> str:
+def scalar_round() -> list[str]:
+    """Without ι. It leaves x0, x1 and x30 free."""
     parities = [PARKED[0], 25, 26, 27, PARKED[1]]
     effects = d_registers(parities, 28)
     lines = [f"stp {GENERAL[PARKED[0]]}, {GENERAL[PARKED[1]]}, [sp, #PARKED]"]
@@ -67,16 +68,22 @@ def scalar_round() -> str:
             lines.append(f"ldr {GENERAL[word]}, [sp, #PARKED + {8 * PARKED.index(source)}]")
         effect = (effects[source % 5], D_DEBTS[source % 5])
         lines.append(_logical("eor", word, effect, (register, DEBTS[source])))
-    lines += [line for row in range(5) for line in _scalar_chi(row)]
+    return lines + [line for row in range(5) for line in _scalar_chi(row)]
 
+
+def scalar_macros() -> str:
+    """The state is at x0. A lone one has its words together, and a lane has one in each row."""
     pairs = [f"{GENERAL[i]}, {GENERAL[i + 1]}, [x0, #{8 * i}]" for i in range(0, 24, 2)]
     last = f"{GENERAL[24]}, [x0, #{8 * 24}]"
+    rows = [f"{GENERAL[i]}, [x0, #{i} * ROW_BYTES]" for i in range(25)]
     owing = [(GENERAL[i], debt) for i, debt in enumerate(DEBTS) if debt]
-    load = [*(f"ldp {pair}" for pair in pairs), f"ldr {last}"]
-    store = [*(f"stp {pair}" for pair in pairs), f"str {last}"]
+    borrow = [f"ror {r}, {r}, #{debt}" for r, debt in owing]
+    repay = [f"ror {r}, {r}, #{64 - debt}" for r, debt in owing]
     return (
-        macro("load_state", load + [f"ror {r}, {r}, #{debt}" for r, debt in owing])
-        + macro("store_state", [f"ror {r}, {r}, #{64 - debt}" for r, debt in owing] + store)
-        + macro("round_without_iota", lines)
+        macro("load_state", [*(f"ldp {pair}" for pair in pairs), f"ldr {last}", *borrow])
+        + macro("store_state", [*repay, *(f"stp {pair}" for pair in pairs), f"str {last}"])
+        + macro("load_lane", [*(f"ldr {row}" for row in rows), *borrow])
+        + macro("store_lane", [*repay, *(f"str {row}" for row in rows)])
+        + macro("round_without_iota", scalar_round())
         + macro("iota_from_x1", [_logical("eor", 0, (0, DEBTS[0]), (GENERAL.index("x1"), 0))])
     )

@@ -9,9 +9,9 @@ from tables.keccak_arm import D_ORDER, RHO, SOURCE, d_registers, macro, moves_fr
 Patterns = Mapping[str, str]
 SHA3 = dict.fromkeys(("eor3", "rax1", "xar", "bcax"), "s")
 PLAIN = dict.fromkeys(SHA3, "p")
-# For cores where one vector unit of four has them. Of 96 mixes, none takes fewer cycles in
-# llvm-mca's model of Neoverse V1.
-MIXED = {"eor3": "spp", "rax1": "sp", "xar": "ssp", "bcax": "sppp"}
+# For cores where one vector unit has them, by llvm-mca's models. Neoverse V1 and V2 would like more
+# plain instructions, but N2 has only two units, and would then be slower than with scalar code.
+MIXED = {"eor3": "spp", "rax1": "sp", "xar": "sssssp", "bcax": "sppp"}
 
 
 class _VectorRound:
@@ -79,7 +79,8 @@ def _vector_layout(spares: tuple[int, int]) -> tuple[tuple[int, ...], dict[int, 
     raise ValueError("in every order of the rows, some moves wait for each other")
 
 
-def _vector_round(patterns: Patterns) -> list[str]:
+def vector_round(patterns: Patterns, *, iota: bool) -> list[str]:
+    """With ι, x1 points to the constant. The round leaves v25 to v31 free."""
     parities, spare = [25, 26, 27, 28, 29], 31
     effects = d_registers(parities, 30)
     rows, places, moves = _vector_layout((parities[4], spare))
@@ -93,16 +94,20 @@ def _vector_round(patterns: Patterns) -> list[str]:
     for word in moves:
         source = SOURCE[word]
         code.rotate_xor(places[word], source, effects[source % 5], RHO[source])
-    code.lines.append(f"ld1r {{v{effects[0]}.2d}}, [x1], #8")
+    if iota:
+        code.lines.append(f"ld1r {{v{effects[0]}.2d}}, [x1], #8")
     for row in rows:
         b = [places[5 * row + x] for x in range(5)] * 2
         for x in range(5):
             code.chi(5 * row + x, b[x], b[x + 1], b[x + 2], effects[1])
-        if row == 0:
+        if iota and row == 0:
             code.bitwise("eor", 0, 0, effects[0])
     return code.lines
 
 
-def vector_rounds() -> str:
-    rounds = {"plain_round": PLAIN, "mixed_round": MIXED, "sha3_round": SHA3}
-    return "".join(macro(name, _vector_round(patterns)) for name, patterns in rounds.items())
+def vector_macros() -> str:
+    rounds = {"mixed_round": MIXED, "sha3_round": SHA3}
+    moves = [f"\\action q{i}, [\\base, #{i} * ROW_BYTES]" for i in range(25)]
+    return macro("move_pair action, base", moves) + "".join(
+        macro(name, vector_round(patterns, iota=True)) for name, patterns in rounds.items()
+    )

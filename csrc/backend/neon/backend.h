@@ -9,13 +9,21 @@
 #define SHA3_IN_EVERY_UNIT 0
 #endif
 
-#ifndef __ASSEMBLER__
-#include <stdint.h>
-
+#if SHA3_IN_EVERY_UNIT
 #define KECCAK_LANES 2
 #define KECCAK_CHEAP_LANES 2
 #define KECCAK_LANE_INDICES ((keccak_row){0, 1})
-typedef uint64_t keccak_row __attribute__((vector_size(16)));
+#else
+/* Two in vector registers, and beside them two in general registers, one after the other. */
+#define KECCAK_LANES 4
+#define KECCAK_CHEAP_LANES 3
+#define KECCAK_LANE_INDICES ((keccak_row){0, 1, 2, 3})
+#endif
+
+#ifndef __ASSEMBLER__
+#include <stdint.h>
+
+typedef uint64_t keccak_row __attribute__((vector_size(8 * KECCAK_LANES)));
 #endif
 
 #endif

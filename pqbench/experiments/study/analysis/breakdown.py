@@ -9,7 +9,6 @@ from pqbench.analysis.ratios import paired
 from pqbench.analysis.results import Row, table
 from pqbench.analysis.variants import BATCHED_KECCAK, LONE_KECCAK, RunVariants
 from pqbench.schemes import SCHEMES
-from pqbench.variants import KNOWN
 
 
 def breakdown(centres: pd.DataFrame) -> pd.DataFrame:
@@ -39,8 +38,8 @@ def permutations(centres: pd.DataFrame, roster: RunVariants) -> pd.DataFrame:
     ours = centres["variant"].isin(roster.own)
     rows = centres[ours & centres["operation"].isin([LONE_KECCAK, BATCHED_KECCAK])]
     lanes = [
-        KNOWN[variant].lanes if operation == BATCHED_KECCAK else 1
-        for variant, operation in zip(rows["variant"], rows["operation"], strict=True)
+        roster.lanes(scheme, variant) if operation == BATCHED_KECCAK else 1
+        for scheme, variant, operation in rows[["scheme", "variant", "operation"]].to_numpy()
     ]
     return table("permutations", rows.assign(lanes=lanes, per_lane=rows["centre"] / lanes))
 
@@ -52,7 +51,7 @@ def floors(cells: Cells, roster: RunVariants) -> pd.DataFrame:
         lone = cells.get(Key(scheme, LONE_KECCAK, variant))
         if hashing is None or lone is None or variant not in roster.hand_written:
             continue
-        lanes = KNOWN[variant].lanes
+        lanes = roster.lanes(scheme, variant)
         batches = math.ceil(hashing.permutations / lanes)
         batched = cells.get(Key(scheme, BATCHED_KECCAK, variant))
         rows.append(

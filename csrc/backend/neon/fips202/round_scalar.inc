@@ -81,6 +81,110 @@
     str x27, [x0, #192]
 .endm
 
+.macro load_lane
+    ldr x2, [x0, #0 * ROW_BYTES]
+    ldr x3, [x0, #1 * ROW_BYTES]
+    ldr x4, [x0, #2 * ROW_BYTES]
+    ldr x5, [x0, #3 * ROW_BYTES]
+    ldr x6, [x0, #4 * ROW_BYTES]
+    ldr x7, [x0, #5 * ROW_BYTES]
+    ldr x8, [x0, #6 * ROW_BYTES]
+    ldr x9, [x0, #7 * ROW_BYTES]
+    ldr x10, [x0, #8 * ROW_BYTES]
+    ldr x11, [x0, #9 * ROW_BYTES]
+    ldr x12, [x0, #10 * ROW_BYTES]
+    ldr x13, [x0, #11 * ROW_BYTES]
+    ldr x14, [x0, #12 * ROW_BYTES]
+    ldr x15, [x0, #13 * ROW_BYTES]
+    ldr x16, [x0, #14 * ROW_BYTES]
+    ldr x17, [x0, #15 * ROW_BYTES]
+    ldr x19, [x0, #16 * ROW_BYTES]
+    ldr x20, [x0, #17 * ROW_BYTES]
+    ldr x21, [x0, #18 * ROW_BYTES]
+    ldr x22, [x0, #19 * ROW_BYTES]
+    ldr x23, [x0, #20 * ROW_BYTES]
+    ldr x24, [x0, #21 * ROW_BYTES]
+    ldr x25, [x0, #22 * ROW_BYTES]
+    ldr x26, [x0, #23 * ROW_BYTES]
+    ldr x27, [x0, #24 * ROW_BYTES]
+    ror x2, x2, #42
+    ror x3, x3, #20
+    ror x4, x4, #63
+    ror x6, x6, #14
+    ror x7, x7, #7
+    ror x8, x8, #20
+    ror x9, x9, #45
+    ror x10, x10, #21
+    ror x11, x11, #17
+    ror x12, x12, #41
+    ror x13, x13, #26
+    ror x14, x14, #4
+    ror x15, x15, #8
+    ror x16, x16, #60
+    ror x17, x17, #27
+    ror x19, x19, #14
+    ror x20, x20, #50
+    ror x21, x21, #35
+    ror x22, x22, #35
+    ror x23, x23, #18
+    ror x24, x24, #34
+    ror x25, x25, #39
+    ror x26, x26, #19
+    ror x27, x27, #42
+.endm
+
+.macro store_lane
+    ror x2, x2, #22
+    ror x3, x3, #44
+    ror x4, x4, #1
+    ror x6, x6, #50
+    ror x7, x7, #57
+    ror x8, x8, #44
+    ror x9, x9, #19
+    ror x10, x10, #43
+    ror x11, x11, #47
+    ror x12, x12, #23
+    ror x13, x13, #38
+    ror x14, x14, #60
+    ror x15, x15, #56
+    ror x16, x16, #4
+    ror x17, x17, #37
+    ror x19, x19, #50
+    ror x20, x20, #14
+    ror x21, x21, #29
+    ror x22, x22, #29
+    ror x23, x23, #46
+    ror x24, x24, #30
+    ror x25, x25, #25
+    ror x26, x26, #45
+    ror x27, x27, #22
+    str x2, [x0, #0 * ROW_BYTES]
+    str x3, [x0, #1 * ROW_BYTES]
+    str x4, [x0, #2 * ROW_BYTES]
+    str x5, [x0, #3 * ROW_BYTES]
+    str x6, [x0, #4 * ROW_BYTES]
+    str x7, [x0, #5 * ROW_BYTES]
+    str x8, [x0, #6 * ROW_BYTES]
+    str x9, [x0, #7 * ROW_BYTES]
+    str x10, [x0, #8 * ROW_BYTES]
+    str x11, [x0, #9 * ROW_BYTES]
+    str x12, [x0, #10 * ROW_BYTES]
+    str x13, [x0, #11 * ROW_BYTES]
+    str x14, [x0, #12 * ROW_BYTES]
+    str x15, [x0, #13 * ROW_BYTES]
+    str x16, [x0, #14 * ROW_BYTES]
+    str x17, [x0, #15 * ROW_BYTES]
+    str x19, [x0, #16 * ROW_BYTES]
+    str x20, [x0, #17 * ROW_BYTES]
+    str x21, [x0, #18 * ROW_BYTES]
+    str x22, [x0, #19 * ROW_BYTES]
+    str x23, [x0, #20 * ROW_BYTES]
+    str x24, [x0, #21 * ROW_BYTES]
+    str x25, [x0, #22 * ROW_BYTES]
+    str x26, [x0, #23 * ROW_BYTES]
+    str x27, [x0, #24 * ROW_BYTES]
+.endm
+
 .macro round_without_iota
     stp x2, x6, [sp, #PARKED]
     eor x2, x2, x7, ror #35
