@@ -71,19 +71,25 @@ def scalar_round() -> list[str]:
     return lines + [line for row in range(5) for line in _scalar_chi(row)]
 
 
+def _transfers(name: str, width: int, stride: str) -> str:
+    """Loads and stores of the state at x0, `width` words at a time. The rotations that set up and
+    settle the debts lie among them, so that the integer units are not idle meanwhile."""
+    load, store = [], []
+    for first in range(0, 25, width):
+        words = range(first, min(first + width, 25))
+        kind = "p" if len(words) == 2 else "r"
+        operands = ", ".join([*(GENERAL[i] for i in words), f"[x0, #{first} * {stride}]"])
+        owing = [(GENERAL[i], DEBTS[i]) for i in words if DEBTS[i]]
+        load += [f"ld{kind} {operands}", *(f"ror {r}, {r}, #{debt}" for r, debt in owing)]
+        store += [*(f"ror {r}, {r}, #{64 - debt}" for r, debt in owing), f"st{kind} {operands}"]
+    return macro(f"load_{name}", load) + macro(f"store_{name}", store)
+
+
 def scalar_macros() -> str:
-    """The state is at x0. A lone one has its words together, and a lane has one in each row."""
-    pairs = [f"{GENERAL[i]}, {GENERAL[i + 1]}, [x0, #{8 * i}]" for i in range(0, 24, 2)]
-    last = f"{GENERAL[24]}, [x0, #{8 * 24}]"
-    rows = [f"{GENERAL[i]}, [x0, #{i} * ROW_BYTES]" for i in range(25)]
-    owing = [(GENERAL[i], debt) for i, debt in enumerate(DEBTS) if debt]
-    borrow = [f"ror {r}, {r}, #{debt}" for r, debt in owing]
-    repay = [f"ror {r}, {r}, #{64 - debt}" for r, debt in owing]
+    """A lone state has its words together, and a lane has one in each row of its batch."""
     return (
-        macro("load_state", [*(f"ldp {pair}" for pair in pairs), f"ldr {last}", *borrow])
-        + macro("store_state", [*repay, *(f"stp {pair}" for pair in pairs), f"str {last}"])
-        + macro("load_lane", [*(f"ldr {row}" for row in rows), *borrow])
-        + macro("store_lane", [*repay, *(f"str {row}" for row in rows)])
+        _transfers("state", 2, "8")
+        + _transfers("lane", 1, "ROW_BYTES")
         + macro("round_without_iota", scalar_round())
         + macro("iota_from_x1", [_logical("eor", 0, (0, DEBTS[0]), (GENERAL.index("x1"), 0))])
     )

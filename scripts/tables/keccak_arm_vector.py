@@ -9,9 +9,15 @@ from tables.keccak_arm import D_ORDER, RHO, SOURCE, d_registers, macro, moves_fr
 Patterns = Mapping[str, str]
 SHA3 = dict.fromkeys(("eor3", "rax1", "xar", "bcax"), "s")
 PLAIN = dict.fromkeys(SHA3, "p")
-# For cores where one vector unit has them, by llvm-mca's models. Neoverse V1 and V2 would like more
-# plain instructions, but N2 has only two units, and would then be slower than with scalar code.
-MIXED = {"eor3": "spp", "rax1": "sp", "xar": "sssssp", "bcax": "sppp"}
+# For cores where one vector unit has them; from a local search in llvm-mca's models. Neoverse V1
+# and V2 would gain from more plain instructions, but N2, with two units, would fall behind scalar
+# code.
+MIXED = {
+    "eor3": "sppspsppss",
+    "rax1": "ssssp",
+    "xar": "ssspssssssssssssssspssss",
+    "bcax": "spppspppsspppppppppppppps",
+}
 
 
 class _VectorRound:
@@ -19,6 +25,7 @@ class _VectorRound:
 
     def __init__(self, patterns: Patterns) -> None:
         self._choices = {mnemonic: cycle(pattern) for mnemonic, pattern in patterns.items()}
+        self._shuffles = patterns == PLAIN
         self.lines: list[str] = []
 
     def _uses(self, mnemonic: str) -> bool:
@@ -52,6 +59,11 @@ class _VectorRound:
             self.bitwise("eor", out, dying, b)
         elif self._uses("xar"):
             self.lines.append(f"xar v{out}.2d, v{dying}.2d, v{b}.2d, #{64 - offset}")
+        elif self._shuffles and offset % 8 == 0:
+            # The load needs no vector unit.
+            self.lines.append(f"ldr q{out}, [sp, #ROTATE_BY_{offset}]")
+            self.bitwise("eor", dying, dying, b)
+            self.lines.append(f"tbl v{out}.16b, {{v{dying}.16b}}, v{out}.16b")
         else:
             self.bitwise("eor", dying, dying, b)
             self._rotate(out, dying, offset)
@@ -107,7 +119,4 @@ def vector_round(patterns: Patterns, *, iota: bool) -> list[str]:
 
 def vector_macros() -> str:
     rounds = {"mixed_round": MIXED, "sha3_round": SHA3}
-    moves = [f"\\action q{i}, [\\base, #{i} * ROW_BYTES]" for i in range(25)]
-    return macro("move_pair action, base", moves) + "".join(
-        macro(name, vector_round(patterns, iota=True)) for name, patterns in rounds.items()
-    )
+    return "".join(macro(name, vector_round(mix, iota=True)) for name, mix in rounds.items())

@@ -45,7 +45,7 @@ def test_the_keccak_of_apples_cores_agrees_with_hashlib(tmp_path):
     for length in range(2 * 168 + 2):
         message = bytes(i % 256 for i in range(length))
         assert printed[f"shake_128:{length}"] == hashlib.shake_128(message).hexdigest(400)
-    assert b"keccak_permute_two" in done.stderr
+    assert b"keccak_permute_pair" in done.stderr
     assert b"keccak_permute_one" not in done.stderr
 
 

@@ -1,7 +1,5 @@
 /* Chooses a permutation for the number of states. scripts/model_keccak.py shows what each costs in
  * LLVM's models of the Neoverse cores. */
-#include <stdbool.h>
-
 #include "fips202/kernels.h"
 #include "registers.h"
 
@@ -10,7 +8,8 @@
 #pragma GCC visibility push(hidden)
 void keccak_permute_one(uint64_t state[KECCAK_WORDS], const uint64_t *constants);
 void keccak_permute_lane(uint64_t *lane, const uint64_t *constants);
-void keccak_permute_two(uint64_t *pair, const uint64_t *constants);
+void keccak_permute_pair(uint64_t *pair, const uint64_t *constants);
+void keccak_permute_two(uint64_t *lane, const uint64_t *constants, uint64_t *other);
 void keccak_permute_three(uint64_t *lane, const uint64_t *constants, uint64_t *pair);
 void keccak_permute_four(uint64_t *lanes, const uint64_t *constants);
 #pragma GCC visibility pop
@@ -23,14 +22,14 @@ void keccak_permute(uint64_t state[KECCAK_WORDS]) {
     EACH (i, KECCAK_WORDS) {
         batch.rows[i] = (keccak_row){state[i], 0};
     }
-    keccak_permute_two(batch.words[0], keccak_round_constants);
+    keccak_permute_pair(batch.words[0], keccak_round_constants);
     EACH (i, KECCAK_WORDS)
         state[i] = batch.words[i][0];
 }
 
 void keccak_permute_batch(keccak_batch *batch, unsigned live) {
     (void)live;
-    keccak_permute_two(batch->words[0], keccak_round_constants);
+    keccak_permute_pair(batch->words[0], keccak_round_constants);
 }
 
 #else
@@ -39,28 +38,16 @@ void keccak_permute(uint64_t state[KECCAK_WORDS]) {
     keccak_permute_one(state, keccak_round_constants);
 }
 
+/* Without SHA3, the vector units alone are slower than scalar code on most cores. Not inlined, so
+ * that the other cases need no frame. */
+static __attribute__((noinline)) void permute_two(uint64_t *lane, uint64_t *other) {
 #ifdef __ARM_FEATURE_SHA3
-static inline void copy_lane(uint64_t *to, const uint64_t *from) {
-    EACH (i, KECCAK_WORDS)
-        to[i * KECCAK_LANES] = from[i * KECCAK_LANES];
-}
-
-/* A lane of the upper pair borrows the idle half of the lower. */
-static void permute_two_lanes(uint64_t *lanes, unsigned low, unsigned high) {
-    const bool apart = (low ^ high) != 1;
-    if (apart)
-        copy_lane(lanes + (low ^ 1), lanes + high);
-    keccak_permute_two(lanes + (low & 2), keccak_round_constants);
-    if (apart)
-        copy_lane(lanes + high, lanes + (low ^ 1));
-}
+    keccak_permute_two(lane, keccak_round_constants, other);
 #else
-/* Without SHA3, the vector units alone are slower than this on most cores. */
-static void permute_two_lanes(uint64_t *lanes, unsigned low, unsigned high) {
-    keccak_permute_lane(lanes + low, keccak_round_constants);
-    keccak_permute_lane(lanes + high, keccak_round_constants);
-}
+    keccak_permute_lane(lane, keccak_round_constants);
+    keccak_permute_lane(other, keccak_round_constants);
 #endif
+}
 
 void keccak_permute_batch(keccak_batch *batch, unsigned live) {
     uint64_t *lanes = (uint64_t *)batch;
@@ -70,7 +57,7 @@ void keccak_permute_batch(keccak_batch *batch, unsigned live) {
     } else if (live == 15) {
         keccak_permute_four(lanes, keccak_round_constants);
     } else if ((others & (others - 1)) == 0) {
-        permute_two_lanes(lanes, first, (unsigned)__builtin_ctz(others));
+        permute_two(lanes + first, lanes + __builtin_ctz(others));
     } else {
         const unsigned idle = (unsigned)__builtin_ctz(~live);
         keccak_permute_three(lanes + (idle ^ 1), keccak_round_constants, lanes + (~idle & 2));

@@ -13,7 +13,9 @@
 #define PAIR 128
 #define PAIR_CONSTANT 136
 #define SAVED_VECTOR 144
-#define FRAME_BYTES 208
+#define ROTATE_BY_8 208
+#define ROTATE_BY_56 224
+#define FRAME_BYTES 240
 
 #include "round_hybrid.inc"
 #include "round_scalar.inc"
@@ -42,6 +44,28 @@
     \action d10, d11, (SAVED_VECTOR + 16)
     \action d12, d13, (SAVED_VECTOR + 32)
     \action d14, d15, (SAVED_VECTOR + 48)
+.endm
+
+#define WORDS 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24
+
+.macro move_pair action, base
+.irp i, WORDS
+    \action q\i, [\base, #\i * ROW_BYTES]
+.endr
+.endm
+
+.macro move_word low, high, i
+    \low d\i, [x0, #\i * ROW_BYTES]
+    \high {v\i\().d}[1], [x3], x4
+.endm
+
+/* Any two lanes, at x0 and x2. */
+.macro move_lanes low, high
+    mov x3, x2
+    mov x4, #ROW_BYTES
+.irp i, WORDS
+    move_word \low, \high, \i
+.endr
 .endm
 
 .macro begin name
@@ -74,6 +98,31 @@ end_function \name
     iota_from_x1
 .endm
 
+/* For the pair at x2. Without SHA3, rounds rotate by whole bytes with tbl, which needs indices. */
+.macro begin_vector
+    vector_registers save
+    move_pair ldr, x2
+#ifndef __ARM_FEATURE_SHA3
+    movz x3, #0x0007
+    movk x3, #0x0201, lsl #16
+    movk x3, #0x0403, lsl #32
+    movk x3, #0x0605, lsl #48
+    orr x4, x3, #0x0808080808080808
+    stp x3, x4, [sp, #ROTATE_BY_8]
+    ror x3, x3, #16
+    ror x4, x4, #16
+    stp x3, x4, [sp, #ROTATE_BY_56]
+#endif
+.endm
+
+.macro vector_rounds round
+    mov x3, #24
+1:
+    \round
+    subs x3, x3, #1
+    b.ne 1b
+.endm
+
 .macro scalar_permutation name, load, store
 begin \name
     begin_scalar
@@ -90,34 +139,35 @@ begin \name
 finish \name
 .endm
 
+#if SHA3_IN_EVERY_UNIT
+
+begin keccak_permute_pair
+    vector_registers save
+    move_pair ldr, x0
+    vector_rounds sha3_round
+    move_pair str, x0
+    vector_registers restore
+finish keccak_permute_pair
+
+#else
+
+scalar_permutation keccak_permute_one, load_state, store_state
+scalar_permutation keccak_permute_lane, load_lane, store_lane
+
 #ifdef __ARM_FEATURE_SHA3
 begin keccak_permute_two
     vector_registers save
-    move_pair ldr, x0
-    mov x2, #24
-1:
-#if SHA3_IN_EVERY_UNIT
-    sha3_round
-#else
-    mixed_round /* plain instructions keep the other units busy */
-#endif
-    subs x2, x2, #1
-    b.ne 1b
-
-    move_pair str, x0
+    move_lanes ldr, ld1
+    vector_rounds mixed_round
+    move_lanes str, st1
     vector_registers restore
 finish keccak_permute_two
 #endif
 
-#if !SHA3_IN_EVERY_UNIT
-scalar_permutation keccak_permute_one, load_state, store_state
-scalar_permutation keccak_permute_lane, load_lane, store_lane
-
 begin keccak_permute_three
-    begin_scalar
-    vector_registers save
     str x2, [sp, #PAIR]
-    move_pair ldr, x2
+    begin_vector
+    begin_scalar
     load_lane
 1:
     round_of_three
@@ -129,20 +179,19 @@ begin keccak_permute_three
 
     ldp x0, x30, [sp, #STATE]
     store_lane
+    general_registers restore
     ldr x0, [sp, #PAIR]
     move_pair str, x0
-    general_registers restore
     vector_registers restore
 finish keccak_permute_three
 
 /* Lanes 0 and 1 pass through the general registers in turn, each beside twelve rounds of lanes 2
  * and 3. */
 begin keccak_permute_four
-    begin_scalar
-    vector_registers save
     add x2, x0, #16
     stp x2, x1, [sp, #PAIR]
-    move_pair ldr, x2
+    begin_vector
+    begin_scalar
 1:
     load_lane
 2:
@@ -170,4 +219,5 @@ begin keccak_permute_four
     general_registers restore
     vector_registers restore
 finish keccak_permute_four
+
 #endif

@@ -21,178 +21,173 @@
     eor x28, x28, x13, ror #58
     eor v29.16b, v29.16b, v9.16b
     eor x30, x30, x9, ror #58
-    eor v25.16b, v25.16b, v15.16b
+    eor3 v25.16b, v25.16b, v15.16b, v20.16b
     eor x0, x0, x15, ror #56
-    eor v25.16b, v25.16b, v20.16b
+    eor v26.16b, v26.16b, v16.16b
     eor x6, x6, x11, ror #25
-    eor3 v26.16b, v26.16b, v16.16b, v21.16b
+    eor v26.16b, v26.16b, v21.16b
     eor x2, x2, x17, ror #15
     eor v27.16b, v27.16b, v17.16b
     eor x28, x28, x19, ror #6
     eor v27.16b, v27.16b, v22.16b
     eor x30, x30, x14, ror #35
-    eor v28.16b, v28.16b, v18.16b
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b
     eor x0, x0, x21, ror #29
-    eor v28.16b, v28.16b, v23.16b
     eor x6, x6, x16, ror #46
     eor3 v29.16b, v29.16b, v19.16b, v24.16b
     eor x2, x2, x23, ror #24
     rax1 v30.2d, v29.2d, v26.2d
     eor x28, x28, x24, ror #50
-    add v31.2d, v28.2d, v28.2d
+    rax1 v26.2d, v26.2d, v28.2d
     eor x30, x30, x20, ror #53
-    sri v31.2d, v28.2d, #63
-    eor x0, x0, x26, ror #45
-    eor v26.16b, v26.16b, v31.16b
-    eor x6, x6, x22, ror #7
     rax1 v28.2d, v28.2d, v25.2d
+    eor x0, x0, x26, ror #45
+    rax1 v25.2d, v25.2d, v27.2d
+    eor x6, x6, x22, ror #7
+    add v31.2d, v29.2d, v29.2d
     eor x1, x6, x28, ror #21
-    add v31.2d, v27.2d, v27.2d
+    sri v31.2d, v29.2d, #63
     eor x28, x28, x0, ror #19
-    sri v31.2d, v27.2d, #63
+    eor v27.16b, v27.16b, v31.16b
     eor x0, x0, x2, ror #21
-    eor v25.16b, v25.16b, v31.16b
-    eor x2, x30, x2, ror #62
-    rax1 v27.2d, v27.2d, v29.2d
-    eor x30, x6, x30, ror #4
     xar v29.2d, v2.2d, v26.2d, #2
-    eor x6, x0, x27, ror #22
+    eor x2, x30, x2, ror #62
     xar v2.2d, v12.2d, v26.2d, #21
-    eor x27, x2, x24, ror #6
+    eor x30, x6, x30, ror #4
     xar v12.2d, v13.2d, v27.2d, #39
+    eor x6, x0, x27, ror #22
+    eor v19.16b, v19.16b, v28.16b
+    eor x27, x2, x24, ror #6
+    shl v13.2d, v19.2d, #8
     eor x24, x30, x10, ror #22
-    xar v13.2d, v19.2d, v28.2d, #56
     eor x10, x2, x19, ror #26
-    xar v19.2d, v23.2d, v27.2d, #8
+    sri v13.2d, v19.2d, #56
     eor x19, x1, x7, ror #35
-    eor v15.16b, v15.16b, v30.16b
+    xar v19.2d, v23.2d, v27.2d, #8
     eor x7, x30, x5, ror #43
-    shl v23.2d, v15.2d, #41
+    xar v23.2d, v15.2d, v30.2d, #23
     eor x5, x30, x21, ror #8
-    sri v23.2d, v15.2d, #23
-    eor x21, x28, x20, ror #34
     xar v15.2d, v3.2d, v27.2d, #36
-    eor x20, x2, x13, ror #14
+    eor x21, x28, x20, ror #34
     xar v3.2d, v18.2d, v27.2d, #43
-    eor x13, x28, x9, ror #39
+    eor x20, x2, x13, ror #14
     xar v18.2d, v17.2d, v26.2d, #49
-    eor x9, x1, x12, ror #1
+    eor x13, x28, x9, ror #39
     xar v17.2d, v11.2d, v25.2d, #54
-    eor x12, x2, x3, ror #20
+    eor x9, x1, x12, ror #1
     xar v11.2d, v6.2d, v25.2d, #20
+    eor x12, x2, x3, ror #20
+    xar v6.2d, v7.2d, v26.2d, #58
     eor x3, x2, x8, ror #20
-    eor v7.16b, v7.16b, v26.16b
-    eor x8, x0, x11, ror #47
-    shl v6.2d, v7.2d, #6
-    eor x11, x28, x25, ror #45
-    sri v6.2d, v7.2d, #58
-    eor x25, x0, x16, ror #4
     xar v7.2d, v10.2d, v30.2d, #61
-    eor x16, x1, x23, ror #24
+    eor x8, x0, x11, ror #47
     eor v10.16b, v0.16b, v30.16b
-    eor x23, x28, x4, ror #21
+    eor x11, x28, x25, ror #45
     xar v31.2d, v8.2d, v27.2d, #9
-    eor x4, x28, x14, ror #16
+    eor x25, x0, x16, ror #4
     xar v8.2d, v16.2d, v25.2d, #19
-    eor x14, x30, x15, ror #35
+    eor x16, x1, x23, ror #24
     xar v16.2d, v9.2d, v28.2d, #44
-    eor x15, x0, x22, ror #29
+    eor x23, x28, x4, ror #21
+    eor x4, x28, x14, ror #16
     xar v9.2d, v22.2d, v26.2d, #3
-    eor x22, x30, x26, ror #24
-    eor v14.16b, v14.16b, v28.16b
-    eor x26, x1, x17, ror #15
-    shl v22.2d, v14.2d, #39
-    ldr x17, [sp, #PARKED + 8]
-    sri v22.2d, v14.2d, #25
-    eor x17, x0, x17, ror #50
-    ldr x2, [sp, #PARKED + 0]
+    eor x14, x30, x15, ror #35
+    xar v22.2d, v14.2d, v28.2d, #25
+    eor x15, x0, x22, ror #29
     xar v14.2d, v20.2d, v30.2d, #46
-    eor x2, x1, x2
-    xar v20.2d, v4.2d, v28.2d, #37
-    bic x0, x2, x6, ror #28
+    eor x22, x30, x26, ror #24
+    eor v4.16b, v4.16b, v28.16b
+    eor x26, x1, x17, ror #15
+    shl v20.2d, v4.2d, #27
+    ldr x17, [sp, #PARKED + 8]
+    sri v20.2d, v4.2d, #37
+    eor x17, x0, x17, ror #50
     xar v4.2d, v24.2d, v28.2d, #50
-    bic x1, x3, x2, ror #42
+    ldr x2, [sp, #PARKED + 0]
     xar v24.2d, v21.2d, v25.2d, #62
-    bic x28, x4, x3, ror #43
+    eor x2, x1, x2
     xar v21.2d, v5.2d, v30.2d, #28
-    bic x30, x5, x4, ror #1
-    eor v1.16b, v1.16b, v25.16b
-    eor x2, x2, x28, ror #43
-    add v5.2d, v1.2d, v1.2d
-    eor x3, x3, x30, ror #20
-    sri v5.2d, v1.2d, #63
-    bic x28, x6, x5, ror #14
+    bic x0, x2, x6, ror #28
+    xar v5.2d, v1.2d, v25.2d, #63
+    bic x1, x3, x2, ror #42
     bcax v0.16b, v10.16b, v2.16b, v11.16b
-    eor x4, x4, x28, ror #49
+    bic x28, x4, x3, ror #43
     bic v25.16b, v3.16b, v2.16b
-    eor x5, x5, x0, ror #22
+    bic x30, x5, x4, ror #1
     eor v1.16b, v11.16b, v25.16b
-    eor x6, x6, x1, ror #58
+    eor x2, x2, x28, ror #43
     bic v25.16b, v4.16b, v3.16b
-    bic x0, x7, x11, ror #54
+    eor x3, x3, x30, ror #20
+    bic x28, x6, x5, ror #14
     eor v2.16b, v2.16b, v25.16b
-    bic x1, x8, x7, ror #13
+    eor x4, x4, x28, ror #49
     bic v25.16b, v10.16b, v4.16b
-    bic x28, x9, x8, ror #25
+    eor x5, x5, x0, ror #22
     eor v3.16b, v3.16b, v25.16b
-    bic x30, x10, x9, ror #40
+    eor x6, x6, x1, ror #58
     bcax v4.16b, v4.16b, v11.16b, v10.16b
-    eor x7, x7, x28, ror #26
+    bic x0, x7, x11, ror #54
     bic v25.16b, v12.16b, v6.16b
-    eor x8, x8, x30, ror #63
+    bic x1, x8, x7, ror #13
     eor v10.16b, v5.16b, v25.16b
-    bic x28, x11, x10, ror #60
+    bic x28, x9, x8, ror #25
     bic v25.16b, v13.16b, v12.16b
-    eor x9, x9, x28, ror #28
+    bic x30, x10, x9, ror #40
     eor v11.16b, v6.16b, v25.16b
-    eor x10, x10, x0, ror #14
+    eor x7, x7, x28, ror #26
     bic v25.16b, v14.16b, v13.16b
-    eor x11, x11, x1, ror #61
+    eor x8, x8, x30, ror #63
     eor v12.16b, v12.16b, v25.16b
-    bic x0, x12, x16, ror #45
+    bic x28, x11, x10, ror #60
     bcax v13.16b, v13.16b, v5.16b, v14.16b
-    bic x1, x13, x12, ror #49
-    bic v25.16b, v6.16b, v5.16b
-    bic x28, x14, x13, ror #42
-    eor v14.16b, v14.16b, v25.16b
-    bic x30, x15, x14, ror #4
+    eor x9, x9, x28, ror #28
+    bcax v14.16b, v14.16b, v6.16b, v5.16b
+    eor x10, x10, x0, ror #14
     bic v25.16b, v7.16b, v16.16b
-    eor x12, x12, x28, ror #37
+    eor x11, x11, x1, ror #61
     eor v5.16b, v15.16b, v25.16b
-    eor x13, x13, x30, ror #18
+    bic x0, x12, x16, ror #45
+    bic x1, x13, x12, ror #49
     bic v25.16b, v8.16b, v7.16b
-    bic x28, x16, x15, ror #52
+    bic x28, x14, x13, ror #42
     eor v6.16b, v16.16b, v25.16b
-    eor x14, x14, x28, ror #8
-    bcax v7.16b, v7.16b, v9.16b, v8.16b
-    eor x15, x15, x0, ror #31
+    bic x30, x15, x14, ror #4
+    bic v25.16b, v9.16b, v8.16b
+    eor x12, x12, x28, ror #37
+    eor v7.16b, v7.16b, v25.16b
+    eor x13, x13, x30, ror #18
     bic v25.16b, v15.16b, v9.16b
-    eor x16, x16, x1, ror #34
+    bic x28, x16, x15, ror #52
     eor v8.16b, v8.16b, v25.16b
-    bic x0, x17, x22, ror #56
+    eor x14, x14, x28, ror #8
     bic v25.16b, v16.16b, v15.16b
-    bic x1, x19, x17, ror #51
+    eor x15, x15, x0, ror #31
     eor v9.16b, v9.16b, v25.16b
-    bic x28, x20, x19, ror #36
+    eor x16, x16, x1, ror #34
     bic v25.16b, v17.16b, v21.16b
-    bic x30, x21, x20, ror #49
+    bic x0, x17, x22, ror #56
     eor v15.16b, v20.16b, v25.16b
-    eor x17, x17, x28, ror #41
-    bcax v16.16b, v21.16b, v18.16b, v17.16b
-    eor x19, x19, x30, ror #43
+    bic x1, x19, x17, ror #51
+    bic v25.16b, v18.16b, v17.16b
+    bic x28, x20, x19, ror #36
+    eor v16.16b, v21.16b, v25.16b
+    bic x30, x21, x20, ror #49
     bic v25.16b, v19.16b, v18.16b
-    bic x28, x22, x21
+    eor x17, x17, x28, ror #41
+    eor x19, x19, x30, ror #43
     eor v17.16b, v17.16b, v25.16b
-    eor x20, x20, x28, ror #15
+    bic x28, x22, x21
     bic v25.16b, v20.16b, v19.16b
-    eor x21, x21, x0, ror #8
+    eor x20, x20, x28, ror #15
     eor v18.16b, v18.16b, v25.16b
-    eor x22, x22, x1, ror #21
+    eor x21, x21, x0, ror #8
     bic v25.16b, v21.16b, v20.16b
-    bic x0, x23, x27, ror #40
+    eor x22, x22, x1, ror #21
     eor v19.16b, v19.16b, v25.16b
+    bic x0, x23, x27, ror #40
+    bic v25.16b, v22.16b, v31.16b
     bic x1, x24, x23, ror #16
-    bcax v20.16b, v29.16b, v22.16b, v31.16b
+    eor v20.16b, v29.16b, v25.16b
     bic x28, x25, x24, ror #5
     bic v25.16b, v23.16b, v22.16b
     bic x30, x26, x25, ror #44
@@ -573,15 +568,15 @@
     shl v12.2d, v13.2d, #25
     sri v12.2d, v13.2d, #39
     eor x24, x30, x10, ror #22
-    eor v19.16b, v19.16b, v28.16b
+    ldr q13, [sp, #ROTATE_BY_8]
     eor x10, x2, x19, ror #26
-    shl v13.2d, v19.2d, #8
-    sri v13.2d, v19.2d, #56
+    eor v19.16b, v19.16b, v28.16b
+    tbl v13.16b, {v19.16b}, v13.16b
     eor x19, x1, x7, ror #35
-    eor v23.16b, v23.16b, v27.16b
+    ldr q19, [sp, #ROTATE_BY_56]
     eor x7, x30, x5, ror #43
-    shl v19.2d, v23.2d, #56
-    sri v19.2d, v23.2d, #8
+    eor v23.16b, v23.16b, v27.16b
+    tbl v19.16b, {v23.16b}, v19.16b
     eor x5, x30, x21, ror #8
     eor v15.16b, v15.16b, v30.16b
     eor x21, x28, x20, ror #34
@@ -866,19 +861,19 @@
     bic x30, x5, x4, ror #1
     sri v12.2d, v13.2d, #39
     eor x2, x2, x28, ror #43
-    eor v19.16b, v19.16b, v28.16b
+    ldr q13, [sp, #ROTATE_BY_8]
     eor x3, x3, x30, ror #20
     bic x28, x6, x5, ror #14
-    shl v13.2d, v19.2d, #8
+    eor v19.16b, v19.16b, v28.16b
     eor x4, x4, x28, ror #49
-    sri v13.2d, v19.2d, #56
+    tbl v13.16b, {v19.16b}, v13.16b
     eor x5, x5, x0, ror #22
-    eor v23.16b, v23.16b, v27.16b
+    ldr q19, [sp, #ROTATE_BY_56]
     eor x6, x6, x1, ror #58
     bic x0, x7, x11, ror #54
-    shl v19.2d, v23.2d, #56
+    eor v23.16b, v23.16b, v27.16b
     bic x1, x8, x7, ror #13
-    sri v19.2d, v23.2d, #8
+    tbl v19.16b, {v23.16b}, v19.16b
     bic x28, x9, x8, ror #25
     eor v15.16b, v15.16b, v30.16b
     bic x30, x10, x9, ror #40

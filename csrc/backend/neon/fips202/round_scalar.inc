@@ -2,186 +2,186 @@
 /* clang-format off */
 
 .macro load_state
-    ldp x2, x3, [x0, #0]
-    ldp x4, x5, [x0, #16]
-    ldp x6, x7, [x0, #32]
-    ldp x8, x9, [x0, #48]
-    ldp x10, x11, [x0, #64]
-    ldp x12, x13, [x0, #80]
-    ldp x14, x15, [x0, #96]
-    ldp x16, x17, [x0, #112]
-    ldp x19, x20, [x0, #128]
-    ldp x21, x22, [x0, #144]
-    ldp x23, x24, [x0, #160]
-    ldp x25, x26, [x0, #176]
-    ldr x27, [x0, #192]
+    ldp x2, x3, [x0, #0 * 8]
     ror x2, x2, #42
     ror x3, x3, #20
+    ldp x4, x5, [x0, #2 * 8]
     ror x4, x4, #63
+    ldp x6, x7, [x0, #4 * 8]
     ror x6, x6, #14
     ror x7, x7, #7
+    ldp x8, x9, [x0, #6 * 8]
     ror x8, x8, #20
     ror x9, x9, #45
+    ldp x10, x11, [x0, #8 * 8]
     ror x10, x10, #21
     ror x11, x11, #17
+    ldp x12, x13, [x0, #10 * 8]
     ror x12, x12, #41
     ror x13, x13, #26
+    ldp x14, x15, [x0, #12 * 8]
     ror x14, x14, #4
     ror x15, x15, #8
+    ldp x16, x17, [x0, #14 * 8]
     ror x16, x16, #60
     ror x17, x17, #27
+    ldp x19, x20, [x0, #16 * 8]
     ror x19, x19, #14
     ror x20, x20, #50
+    ldp x21, x22, [x0, #18 * 8]
     ror x21, x21, #35
     ror x22, x22, #35
+    ldp x23, x24, [x0, #20 * 8]
     ror x23, x23, #18
     ror x24, x24, #34
+    ldp x25, x26, [x0, #22 * 8]
     ror x25, x25, #39
     ror x26, x26, #19
+    ldr x27, [x0, #24 * 8]
     ror x27, x27, #42
 .endm
 
 .macro store_state
     ror x2, x2, #22
     ror x3, x3, #44
+    stp x2, x3, [x0, #0 * 8]
     ror x4, x4, #1
+    stp x4, x5, [x0, #2 * 8]
     ror x6, x6, #50
     ror x7, x7, #57
+    stp x6, x7, [x0, #4 * 8]
     ror x8, x8, #44
     ror x9, x9, #19
+    stp x8, x9, [x0, #6 * 8]
     ror x10, x10, #43
     ror x11, x11, #47
+    stp x10, x11, [x0, #8 * 8]
     ror x12, x12, #23
     ror x13, x13, #38
+    stp x12, x13, [x0, #10 * 8]
     ror x14, x14, #60
     ror x15, x15, #56
+    stp x14, x15, [x0, #12 * 8]
     ror x16, x16, #4
     ror x17, x17, #37
+    stp x16, x17, [x0, #14 * 8]
     ror x19, x19, #50
     ror x20, x20, #14
+    stp x19, x20, [x0, #16 * 8]
     ror x21, x21, #29
     ror x22, x22, #29
+    stp x21, x22, [x0, #18 * 8]
     ror x23, x23, #46
     ror x24, x24, #30
+    stp x23, x24, [x0, #20 * 8]
     ror x25, x25, #25
     ror x26, x26, #45
+    stp x25, x26, [x0, #22 * 8]
     ror x27, x27, #22
-    stp x2, x3, [x0, #0]
-    stp x4, x5, [x0, #16]
-    stp x6, x7, [x0, #32]
-    stp x8, x9, [x0, #48]
-    stp x10, x11, [x0, #64]
-    stp x12, x13, [x0, #80]
-    stp x14, x15, [x0, #96]
-    stp x16, x17, [x0, #112]
-    stp x19, x20, [x0, #128]
-    stp x21, x22, [x0, #144]
-    stp x23, x24, [x0, #160]
-    stp x25, x26, [x0, #176]
-    str x27, [x0, #192]
+    str x27, [x0, #24 * 8]
 .endm
 
 .macro load_lane
     ldr x2, [x0, #0 * ROW_BYTES]
+    ror x2, x2, #42
     ldr x3, [x0, #1 * ROW_BYTES]
+    ror x3, x3, #20
     ldr x4, [x0, #2 * ROW_BYTES]
+    ror x4, x4, #63
     ldr x5, [x0, #3 * ROW_BYTES]
     ldr x6, [x0, #4 * ROW_BYTES]
-    ldr x7, [x0, #5 * ROW_BYTES]
-    ldr x8, [x0, #6 * ROW_BYTES]
-    ldr x9, [x0, #7 * ROW_BYTES]
-    ldr x10, [x0, #8 * ROW_BYTES]
-    ldr x11, [x0, #9 * ROW_BYTES]
-    ldr x12, [x0, #10 * ROW_BYTES]
-    ldr x13, [x0, #11 * ROW_BYTES]
-    ldr x14, [x0, #12 * ROW_BYTES]
-    ldr x15, [x0, #13 * ROW_BYTES]
-    ldr x16, [x0, #14 * ROW_BYTES]
-    ldr x17, [x0, #15 * ROW_BYTES]
-    ldr x19, [x0, #16 * ROW_BYTES]
-    ldr x20, [x0, #17 * ROW_BYTES]
-    ldr x21, [x0, #18 * ROW_BYTES]
-    ldr x22, [x0, #19 * ROW_BYTES]
-    ldr x23, [x0, #20 * ROW_BYTES]
-    ldr x24, [x0, #21 * ROW_BYTES]
-    ldr x25, [x0, #22 * ROW_BYTES]
-    ldr x26, [x0, #23 * ROW_BYTES]
-    ldr x27, [x0, #24 * ROW_BYTES]
-    ror x2, x2, #42
-    ror x3, x3, #20
-    ror x4, x4, #63
     ror x6, x6, #14
+    ldr x7, [x0, #5 * ROW_BYTES]
     ror x7, x7, #7
+    ldr x8, [x0, #6 * ROW_BYTES]
     ror x8, x8, #20
+    ldr x9, [x0, #7 * ROW_BYTES]
     ror x9, x9, #45
+    ldr x10, [x0, #8 * ROW_BYTES]
     ror x10, x10, #21
+    ldr x11, [x0, #9 * ROW_BYTES]
     ror x11, x11, #17
+    ldr x12, [x0, #10 * ROW_BYTES]
     ror x12, x12, #41
+    ldr x13, [x0, #11 * ROW_BYTES]
     ror x13, x13, #26
+    ldr x14, [x0, #12 * ROW_BYTES]
     ror x14, x14, #4
+    ldr x15, [x0, #13 * ROW_BYTES]
     ror x15, x15, #8
+    ldr x16, [x0, #14 * ROW_BYTES]
     ror x16, x16, #60
+    ldr x17, [x0, #15 * ROW_BYTES]
     ror x17, x17, #27
+    ldr x19, [x0, #16 * ROW_BYTES]
     ror x19, x19, #14
+    ldr x20, [x0, #17 * ROW_BYTES]
     ror x20, x20, #50
+    ldr x21, [x0, #18 * ROW_BYTES]
     ror x21, x21, #35
+    ldr x22, [x0, #19 * ROW_BYTES]
     ror x22, x22, #35
+    ldr x23, [x0, #20 * ROW_BYTES]
     ror x23, x23, #18
+    ldr x24, [x0, #21 * ROW_BYTES]
     ror x24, x24, #34
+    ldr x25, [x0, #22 * ROW_BYTES]
     ror x25, x25, #39
+    ldr x26, [x0, #23 * ROW_BYTES]
     ror x26, x26, #19
+    ldr x27, [x0, #24 * ROW_BYTES]
     ror x27, x27, #42
 .endm
 
 .macro store_lane
     ror x2, x2, #22
-    ror x3, x3, #44
-    ror x4, x4, #1
-    ror x6, x6, #50
-    ror x7, x7, #57
-    ror x8, x8, #44
-    ror x9, x9, #19
-    ror x10, x10, #43
-    ror x11, x11, #47
-    ror x12, x12, #23
-    ror x13, x13, #38
-    ror x14, x14, #60
-    ror x15, x15, #56
-    ror x16, x16, #4
-    ror x17, x17, #37
-    ror x19, x19, #50
-    ror x20, x20, #14
-    ror x21, x21, #29
-    ror x22, x22, #29
-    ror x23, x23, #46
-    ror x24, x24, #30
-    ror x25, x25, #25
-    ror x26, x26, #45
-    ror x27, x27, #22
     str x2, [x0, #0 * ROW_BYTES]
+    ror x3, x3, #44
     str x3, [x0, #1 * ROW_BYTES]
+    ror x4, x4, #1
     str x4, [x0, #2 * ROW_BYTES]
     str x5, [x0, #3 * ROW_BYTES]
+    ror x6, x6, #50
     str x6, [x0, #4 * ROW_BYTES]
+    ror x7, x7, #57
     str x7, [x0, #5 * ROW_BYTES]
+    ror x8, x8, #44
     str x8, [x0, #6 * ROW_BYTES]
+    ror x9, x9, #19
     str x9, [x0, #7 * ROW_BYTES]
+    ror x10, x10, #43
     str x10, [x0, #8 * ROW_BYTES]
+    ror x11, x11, #47
     str x11, [x0, #9 * ROW_BYTES]
+    ror x12, x12, #23
     str x12, [x0, #10 * ROW_BYTES]
+    ror x13, x13, #38
     str x13, [x0, #11 * ROW_BYTES]
+    ror x14, x14, #60
     str x14, [x0, #12 * ROW_BYTES]
+    ror x15, x15, #56
     str x15, [x0, #13 * ROW_BYTES]
+    ror x16, x16, #4
     str x16, [x0, #14 * ROW_BYTES]
+    ror x17, x17, #37
     str x17, [x0, #15 * ROW_BYTES]
+    ror x19, x19, #50
     str x19, [x0, #16 * ROW_BYTES]
+    ror x20, x20, #14
     str x20, [x0, #17 * ROW_BYTES]
+    ror x21, x21, #29
     str x21, [x0, #18 * ROW_BYTES]
+    ror x22, x22, #29
     str x22, [x0, #19 * ROW_BYTES]
+    ror x23, x23, #46
     str x23, [x0, #20 * ROW_BYTES]
+    ror x24, x24, #30
     str x24, [x0, #21 * ROW_BYTES]
+    ror x25, x25, #25
     str x25, [x0, #22 * ROW_BYTES]
+    ror x26, x26, #45
     str x26, [x0, #23 * ROW_BYTES]
+    ror x27, x27, #22
     str x27, [x0, #24 * ROW_BYTES]
 .endm
 

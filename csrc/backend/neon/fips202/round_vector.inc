@@ -1,34 +1,6 @@
 /* Written by scripts/generate_tables.py; edit that instead. */
 /* clang-format off */
 
-.macro move_pair action, base
-    \action q0, [\base, #0 * ROW_BYTES]
-    \action q1, [\base, #1 * ROW_BYTES]
-    \action q2, [\base, #2 * ROW_BYTES]
-    \action q3, [\base, #3 * ROW_BYTES]
-    \action q4, [\base, #4 * ROW_BYTES]
-    \action q5, [\base, #5 * ROW_BYTES]
-    \action q6, [\base, #6 * ROW_BYTES]
-    \action q7, [\base, #7 * ROW_BYTES]
-    \action q8, [\base, #8 * ROW_BYTES]
-    \action q9, [\base, #9 * ROW_BYTES]
-    \action q10, [\base, #10 * ROW_BYTES]
-    \action q11, [\base, #11 * ROW_BYTES]
-    \action q12, [\base, #12 * ROW_BYTES]
-    \action q13, [\base, #13 * ROW_BYTES]
-    \action q14, [\base, #14 * ROW_BYTES]
-    \action q15, [\base, #15 * ROW_BYTES]
-    \action q16, [\base, #16 * ROW_BYTES]
-    \action q17, [\base, #17 * ROW_BYTES]
-    \action q18, [\base, #18 * ROW_BYTES]
-    \action q19, [\base, #19 * ROW_BYTES]
-    \action q20, [\base, #20 * ROW_BYTES]
-    \action q21, [\base, #21 * ROW_BYTES]
-    \action q22, [\base, #22 * ROW_BYTES]
-    \action q23, [\base, #23 * ROW_BYTES]
-    \action q24, [\base, #24 * ROW_BYTES]
-.endm
-
 .macro mixed_round
     eor3 v25.16b, v0.16b, v10.16b, v5.16b
     eor v26.16b, v1.16b, v11.16b
@@ -38,56 +10,49 @@
     eor3 v28.16b, v3.16b, v13.16b, v8.16b
     eor v29.16b, v4.16b, v14.16b
     eor v29.16b, v29.16b, v9.16b
-    eor v25.16b, v25.16b, v15.16b
-    eor v25.16b, v25.16b, v20.16b
-    eor3 v26.16b, v26.16b, v16.16b, v21.16b
+    eor3 v25.16b, v25.16b, v15.16b, v20.16b
+    eor v26.16b, v26.16b, v16.16b
+    eor v26.16b, v26.16b, v21.16b
     eor v27.16b, v27.16b, v17.16b
     eor v27.16b, v27.16b, v22.16b
-    eor v28.16b, v28.16b, v18.16b
-    eor v28.16b, v28.16b, v23.16b
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b
     eor3 v29.16b, v29.16b, v19.16b, v24.16b
     rax1 v30.2d, v29.2d, v26.2d
-    add v31.2d, v28.2d, v28.2d
-    sri v31.2d, v28.2d, #63
-    eor v26.16b, v26.16b, v31.16b
+    rax1 v26.2d, v26.2d, v28.2d
     rax1 v28.2d, v28.2d, v25.2d
-    add v31.2d, v27.2d, v27.2d
-    sri v31.2d, v27.2d, #63
-    eor v25.16b, v25.16b, v31.16b
-    rax1 v27.2d, v27.2d, v29.2d
+    rax1 v25.2d, v25.2d, v27.2d
+    add v31.2d, v29.2d, v29.2d
+    sri v31.2d, v29.2d, #63
+    eor v27.16b, v27.16b, v31.16b
     xar v29.2d, v2.2d, v26.2d, #2
     xar v2.2d, v12.2d, v26.2d, #21
     xar v12.2d, v13.2d, v27.2d, #39
-    xar v13.2d, v19.2d, v28.2d, #56
+    eor v19.16b, v19.16b, v28.16b
+    shl v13.2d, v19.2d, #8
+    sri v13.2d, v19.2d, #56
     xar v19.2d, v23.2d, v27.2d, #8
-    eor v15.16b, v15.16b, v30.16b
-    shl v23.2d, v15.2d, #41
-    sri v23.2d, v15.2d, #23
+    xar v23.2d, v15.2d, v30.2d, #23
     xar v15.2d, v3.2d, v27.2d, #36
     xar v3.2d, v18.2d, v27.2d, #43
     xar v18.2d, v17.2d, v26.2d, #49
     xar v17.2d, v11.2d, v25.2d, #54
     xar v11.2d, v6.2d, v25.2d, #20
-    eor v7.16b, v7.16b, v26.16b
-    shl v6.2d, v7.2d, #6
-    sri v6.2d, v7.2d, #58
+    xar v6.2d, v7.2d, v26.2d, #58
     xar v7.2d, v10.2d, v30.2d, #61
     eor v10.16b, v0.16b, v30.16b
     xar v31.2d, v8.2d, v27.2d, #9
     xar v8.2d, v16.2d, v25.2d, #19
     xar v16.2d, v9.2d, v28.2d, #44
     xar v9.2d, v22.2d, v26.2d, #3
-    eor v14.16b, v14.16b, v28.16b
-    shl v22.2d, v14.2d, #39
-    sri v22.2d, v14.2d, #25
+    xar v22.2d, v14.2d, v28.2d, #25
     xar v14.2d, v20.2d, v30.2d, #46
-    xar v20.2d, v4.2d, v28.2d, #37
+    eor v4.16b, v4.16b, v28.16b
+    shl v20.2d, v4.2d, #27
+    sri v20.2d, v4.2d, #37
     xar v4.2d, v24.2d, v28.2d, #50
     xar v24.2d, v21.2d, v25.2d, #62
     xar v21.2d, v5.2d, v30.2d, #28
-    eor v1.16b, v1.16b, v25.16b
-    add v5.2d, v1.2d, v1.2d
-    sri v5.2d, v1.2d, #63
+    xar v5.2d, v1.2d, v25.2d, #63
     ld1r {v30.2d}, [x1], #8
     bcax v0.16b, v10.16b, v2.16b, v11.16b
     bic v25.16b, v3.16b, v2.16b
@@ -105,27 +70,29 @@
     bic v25.16b, v14.16b, v13.16b
     eor v12.16b, v12.16b, v25.16b
     bcax v13.16b, v13.16b, v5.16b, v14.16b
-    bic v25.16b, v6.16b, v5.16b
-    eor v14.16b, v14.16b, v25.16b
+    bcax v14.16b, v14.16b, v6.16b, v5.16b
     bic v25.16b, v7.16b, v16.16b
     eor v5.16b, v15.16b, v25.16b
     bic v25.16b, v8.16b, v7.16b
     eor v6.16b, v16.16b, v25.16b
-    bcax v7.16b, v7.16b, v9.16b, v8.16b
+    bic v25.16b, v9.16b, v8.16b
+    eor v7.16b, v7.16b, v25.16b
     bic v25.16b, v15.16b, v9.16b
     eor v8.16b, v8.16b, v25.16b
     bic v25.16b, v16.16b, v15.16b
     eor v9.16b, v9.16b, v25.16b
     bic v25.16b, v17.16b, v21.16b
     eor v15.16b, v20.16b, v25.16b
-    bcax v16.16b, v21.16b, v18.16b, v17.16b
+    bic v25.16b, v18.16b, v17.16b
+    eor v16.16b, v21.16b, v25.16b
     bic v25.16b, v19.16b, v18.16b
     eor v17.16b, v17.16b, v25.16b
     bic v25.16b, v20.16b, v19.16b
     eor v18.16b, v18.16b, v25.16b
     bic v25.16b, v21.16b, v20.16b
     eor v19.16b, v19.16b, v25.16b
-    bcax v20.16b, v29.16b, v22.16b, v31.16b
+    bic v25.16b, v22.16b, v31.16b
+    eor v20.16b, v29.16b, v25.16b
     bic v25.16b, v23.16b, v22.16b
     eor v21.16b, v31.16b, v25.16b
     bic v25.16b, v24.16b, v23.16b
