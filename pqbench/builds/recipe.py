@@ -49,6 +49,8 @@ class Recipe:
     bound_to: str = ""
     # For a KEM that only its manifest describes.
     sizes: KemSizes | None = None
+    # Of our own variants: the Keccak states in a batch.
+    lanes: int | None = None
 
     @property
     def operations(self) -> tuple[str, ...]:
@@ -98,6 +100,7 @@ def own_recipe(variant: Variant, scheme: Scheme, compiler: Compiler) -> Recipe:
         symbols={name: FAMILIES[scheme.family].symbol(name) for name in functions},
         reused=reused,
         native="-march=native" in variant.flags,
+        lanes=variant.lanes,
     )
 
 

@@ -122,6 +122,8 @@ class Build(Record):
     native: bool = False
     # Its manifest says that it overwrites secrets before it returns.
     wipes: bool = False
+    # The Keccak states in a batch, for our variants under their own flags. Older runs lack it.
+    lanes: int | None = None
     # Found in the machine code, such as AVX2 and AVX-512.
     instruction_sets: tuple[str, ...] = ()
     # Operations whose answers the correctness check could not judge.

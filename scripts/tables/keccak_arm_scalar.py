@@ -55,7 +55,8 @@ def _scalar_chi(row: int) -> Iterator[str]:
             yield _logical("eor", b[x][0], b[x], (terms[x], b[x + 2][1]))
 
 
-def scalar_round() -> str:
+def scalar_round() -> list[str]:
+    """Without ι. It leaves x0, x1 and x30 free."""
     parities = [PARKED[0], 25, 26, 27, PARKED[1]]
     effects = d_registers(parities, 28)
     lines = [f"stp {GENERAL[PARKED[0]]}, {GENERAL[PARKED[1]]}, [sp, #PARKED]"]
@@ -67,16 +68,28 @@ def scalar_round() -> str:
             lines.append(f"ldr {GENERAL[word]}, [sp, #PARKED + {8 * PARKED.index(source)}]")
         effect = (effects[source % 5], D_DEBTS[source % 5])
         lines.append(_logical("eor", word, effect, (register, DEBTS[source])))
-    lines += [line for row in range(5) for line in _scalar_chi(row)]
+    return lines + [line for row in range(5) for line in _scalar_chi(row)]
 
-    pairs = [f"{GENERAL[i]}, {GENERAL[i + 1]}, [x0, #{8 * i}]" for i in range(0, 24, 2)]
-    last = f"{GENERAL[24]}, [x0, #{8 * 24}]"
-    owing = [(GENERAL[i], debt) for i, debt in enumerate(DEBTS) if debt]
-    load = [*(f"ldp {pair}" for pair in pairs), f"ldr {last}"]
-    store = [*(f"stp {pair}" for pair in pairs), f"str {last}"]
+
+def _transfers(name: str, width: int, stride: str) -> str:
+    """Loads and stores of the state at x0, `width` words at a time. The rotations that set up and
+    settle the debts lie among them, so that the integer units are not idle meanwhile."""
+    load, store = [], []
+    for first in range(0, 25, width):
+        words = range(first, min(first + width, 25))
+        kind = "p" if len(words) == 2 else "r"
+        operands = ", ".join([*(GENERAL[i] for i in words), f"[x0, #{first} * {stride}]"])
+        owing = [(GENERAL[i], DEBTS[i]) for i in words if DEBTS[i]]
+        load += [f"ld{kind} {operands}", *(f"ror {r}, {r}, #{debt}" for r, debt in owing)]
+        store += [*(f"ror {r}, {r}, #{64 - debt}" for r, debt in owing), f"st{kind} {operands}"]
+    return macro(f"load_{name}", load) + macro(f"store_{name}", store)
+
+
+def scalar_macros() -> str:
+    """A lone state has its words together, and a lane has one in each row of its batch."""
     return (
-        macro("load_state", load + [f"ror {r}, {r}, #{debt}" for r, debt in owing])
-        + macro("store_state", [f"ror {r}, {r}, #{64 - debt}" for r, debt in owing] + store)
-        + macro("round_without_iota", lines)
+        _transfers("state", 2, "8")
+        + _transfers("lane", 1, "ROW_BYTES")
+        + macro("round_without_iota", scalar_round())
         + macro("iota_from_x1", [_logical("eor", 0, (0, DEBTS[0]), (GENERAL.index("x1"), 0))])
     )

@@ -9,9 +9,15 @@ from tables.keccak_arm import D_ORDER, RHO, SOURCE, d_registers, macro, moves_fr
 Patterns = Mapping[str, str]
 SHA3 = dict.fromkeys(("eor3", "rax1", "xar", "bcax"), "s")
 PLAIN = dict.fromkeys(SHA3, "p")
-# For cores where one vector unit of four has them. Of 96 mixes, none takes fewer cycles in
-# llvm-mca's model of Neoverse V1.
-MIXED = {"eor3": "spp", "rax1": "sp", "xar": "ssp", "bcax": "sppp"}
+# For cores where one vector unit has them; from a local search in llvm-mca's models. Neoverse V1
+# and V2 would gain from more plain instructions, but N2, with two units, would fall behind scalar
+# code.
+MIXED = {
+    "eor3": "sppspsppss",
+    "rax1": "ssssp",
+    "xar": "ssspssssssssssssssspssss",
+    "bcax": "spppspppsspppppppppppppps",
+}
 
 
 class _VectorRound:
@@ -19,6 +25,7 @@ class _VectorRound:
 
     def __init__(self, patterns: Patterns) -> None:
         self._choices = {mnemonic: cycle(pattern) for mnemonic, pattern in patterns.items()}
+        self._shuffles = patterns == PLAIN
         self.lines: list[str] = []
 
     def _uses(self, mnemonic: str) -> bool:
@@ -52,6 +59,11 @@ class _VectorRound:
             self.bitwise("eor", out, dying, b)
         elif self._uses("xar"):
             self.lines.append(f"xar v{out}.2d, v{dying}.2d, v{b}.2d, #{64 - offset}")
+        elif self._shuffles and offset % 8 == 0:
+            # The load needs no vector unit.
+            self.lines.append(f"ldr q{out}, [sp, #ROTATE_BY_{offset}]")
+            self.bitwise("eor", dying, dying, b)
+            self.lines.append(f"tbl v{out}.16b, {{v{dying}.16b}}, v{out}.16b")
         else:
             self.bitwise("eor", dying, dying, b)
             self._rotate(out, dying, offset)
@@ -79,7 +91,8 @@ def _vector_layout(spares: tuple[int, int]) -> tuple[tuple[int, ...], dict[int, 
     raise ValueError("in every order of the rows, some moves wait for each other")
 
 
-def _vector_round(patterns: Patterns) -> list[str]:
+def vector_round(patterns: Patterns, *, iota: bool) -> list[str]:
+    """With ι, x1 points to the constant. The round leaves v25 to v31 free."""
     parities, spare = [25, 26, 27, 28, 29], 31
     effects = d_registers(parities, 30)
     rows, places, moves = _vector_layout((parities[4], spare))
@@ -93,16 +106,17 @@ def _vector_round(patterns: Patterns) -> list[str]:
     for word in moves:
         source = SOURCE[word]
         code.rotate_xor(places[word], source, effects[source % 5], RHO[source])
-    code.lines.append(f"ld1r {{v{effects[0]}.2d}}, [x1], #8")
+    if iota:
+        code.lines.append(f"ld1r {{v{effects[0]}.2d}}, [x1], #8")
     for row in rows:
         b = [places[5 * row + x] for x in range(5)] * 2
         for x in range(5):
             code.chi(5 * row + x, b[x], b[x + 1], b[x + 2], effects[1])
-        if row == 0:
+        if iota and row == 0:
             code.bitwise("eor", 0, 0, effects[0])
     return code.lines
 
 
-def vector_rounds() -> str:
-    rounds = {"plain_round": PLAIN, "mixed_round": MIXED, "sha3_round": SHA3}
-    return "".join(macro(name, _vector_round(patterns)) for name, patterns in rounds.items())
+def vector_macros() -> str:
+    rounds = {"mixed_round": MIXED, "sha3_round": SHA3}
+    return "".join(macro(name, vector_round(mix, iota=True)) for name, mix in rounds.items())
