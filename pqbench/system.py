@@ -143,6 +143,13 @@ def visible_features(features: Iterable[str]) -> tuple[str, ...]:
     return tuple(name for name in features if name not in (*hidden, "hypervisor"))
 
 
+def x86_features() -> list[str]:
+    """This x86 CPU's features as the system lists them, for where no compiler can ask CPUID."""
+    linux = re.search(r"^flags\s*:(.*)", text_of(CPUINFO) or "", re.MULTILINE)
+    listed = linux[1] if linux else os.fsdecode(sysctl("machdep.cpu.leaf7_features"))
+    return re.findall(r"\w+", listed.lower().replace("_", ""))
+
+
 def arm_features() -> list[str]:
     """This Arm CPU's features. Only the system knows them: user code may not ask the CPU."""
     if is_macos():

@@ -23,6 +23,10 @@ NO_VECTORISER = ("-fno-tree-vectorize", "-fno-tree-slp-vectorize")
 X86_64_V3 = ("avx", "avx2", "bmi1", "bmi2", "f16c", "fma", "lzcnt", "movbe")
 # Ice Lake, Zen 4 and their successors have these.
 AVX512 = ("avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "avx512vnni")
+# Skylake and Cascade Lake have only these.
+AVX512_SKYLAKE = ("avx512f", "avx512cd", "avx512bw", "avx512dq", "avx512vl")
+# With this flag our code overwrites its secrets: see csrc/wipe.h.
+WIPING = "-DPQB_WIPE"
 NEON, NEON_SHA3 = ("neon",), ("neon", "sha3")
 
 
@@ -82,8 +86,8 @@ class Platform:
     simd_name: str
     # What -march is for `lto` and for that variant.
     target: str
-    # Left out of a default study, because another variant is the same build.
-    repeats: tuple[str, ...] = ()
+    # Left out of a default study, because another variant is the same build or a better one.
+    superseded: tuple[str, ...] = ()
     # The study's main findings, which are put to each compiler and flag set again.
     findings: tuple[Step, ...] = ()
     # The same source without and with the SHA3 instructions, where the CPU has them.
@@ -98,7 +102,7 @@ class Platform:
     @property
     def default_study(self) -> tuple[str, ...]:
         """The names that a study measures unless it is told others, with two twins."""
-        own = (name for name in self.variants if name not in self.repeats)
+        own = (name for name in self.variants if name not in self.superseded)
         return (*own, BASELINE + TWIN_SUFFIX, self.simd + TWIN_SUFFIX)
 
     def exceeds_target(self, name: str) -> bool:
@@ -109,11 +113,13 @@ class Platform:
 
 
 def platform_of(architecture: str = THIS_ARCHITECTURE, features: Collection[str] = ()) -> Platform:
-    """Our variants for a CPU. On Arm their flags depend on its features; on x86 they do not."""
-    return _arm("sha3" in features) if architecture == AARCH64 else _x86()
+    """Our variants for a CPU. Its features decide Arm's flags, and the top of x86's ladder."""
+    if architecture == AARCH64:
+        return _arm("sha3" in features)
+    return _x86(set(features) >= set(AVX512_SKYLAKE) and not set(features) >= set(AVX512))
 
 
-def _x86() -> Platform:
+def _x86(is_skylake: bool = False) -> Platform:
     target = "x86-64-v3"
     avx2 = Variant(
         name="avx2",
@@ -137,12 +143,22 @@ def _x86() -> Platform:
         colour="#CC79A7",
         rebuilt=True,
     )
+    skylake = replace(
+        avx512,
+        name="avx512-skylake",
+        flags=(*avx2.flags, *(f"-m{feature}" for feature in AVX512_SKYLAKE)),
+        description="hand-written AVX-512, within Skylake's instructions",
+        features=(*X86_64_V3, *AVX512_SKYLAKE),
+        colour="#AA4499",
+    )
+    widest = skylake.name if is_skylake else avx512.name
     variants = (
         *_portable((), target, X86_64_V3),
         _unscheduled(avx2, "#80CFB9"),
         avx2,
         # Off the ladder: it separates the gain from scheduling from the gain from width.
         _unscheduled(avx512, "#E6BCD3"),
+        skylake,
         avx512,
     )
     return Platform(
@@ -150,12 +166,15 @@ def _x86() -> Platform:
         variants={variant.name: variant for variant in variants},
         steps=(
             *_steps("avx2", "inlining across files, and newer scalar instructions"),
-            Step("avx2", "avx512", "wider registers and AVX-512's instructions"),
+            Step("avx2", widest, "wider registers and AVX-512's instructions"),
         ),
         simd="avx2",
         simd_name="AVX2",
         target=target,
-        findings=(*_findings("avx2", "AVX2", target), Step("avx2", "avx512", "AVX-512")),
+        superseded=(avx512.name + UNSCHEDULED_SUFFIX, avx512.name)
+        if is_skylake
+        else (skylake.name,),
+        findings=(*_findings("avx2", "AVX2", target), Step("avx2", widest, "AVX-512")),
     )
 
 
@@ -190,7 +209,7 @@ def _arm(sha3: bool) -> Platform:
         simd="neon",
         simd_name="NEON",
         target=target,
-        repeats=() if sha3 else (plain.name,),
+        superseded=() if sha3 else (plain.name,),
         findings=_findings("neon", "NEON", target),
         sha3_pair=(plain.name, neon.name) if sha3 else None,
     )
@@ -295,5 +314,5 @@ def wrong_architecture(name: str, architecture: str = THIS_ARCHITECTURE) -> str 
 def best(available: Iterable[str]) -> str | None:
     """Of these names, the one that stands highest on its architecture's ladder."""
     names = set(available)
-    rungs = dict.fromkeys(v.name for kind in (_x86(), _arm(True)) for v in kind.ladder)
+    rungs = dict.fromkeys(v.name for kind in (_x86(True), _x86(), _arm(True)) for v in kind.ladder)
     return next((name for name in reversed(rungs) if name in names), None)

@@ -49,6 +49,8 @@ def plausible_cost(scheme, operation, variant):
     own = (ARM.variants | VARIANTS).get(variant, VARIANTS["o3"])
     operations, parts = SCHEMES[scheme].operations, SCHEMES[scheme].parts
     group = operations[operation].group
+    if operations[operation].preparation:
+        return 0.6 * plausible_cost(scheme, operations[operation].plain_form, variant)
     if operations[operation].stratum:
         return plausible_cost(scheme, "verify", variant) * (1 + ATTEMPT_COST / SUCCESS_RATE)
     if group in ("whole", "inner"):
@@ -88,6 +90,7 @@ def _build(scheme, variant, changes, ours=VARIANTS):
             offered, checks = (*kernels, "keygen", "sign", "verify"), ()
         fields |= {"origin": "peer", "version": "crate 1.0", "native": "-native" in original}
         fields |= {"operations": offered, "key_checks": checks}
+    fields["key_bytes"] = {name: 8192 for name in fields["operations"] if "prepared" in name}
     return Build(**fields | changes)
 
 

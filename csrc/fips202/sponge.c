@@ -1,5 +1,7 @@
 #include "fips202/sponge.h"
 
+#include "wipe.h"
+
 static inline size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
@@ -64,4 +66,5 @@ void sponge_hash(sponge_kind kind, uint8_t *out, size_t out_length, const uint8_
     sponge_absorb(&hash, in, in_length);
     sponge_finish(&hash);
     sponge_squeeze(&hash, out, out_length);
+    WIPE(hash);
 }

@@ -3,6 +3,7 @@
 #include "declassify.h"
 #include "mldsa/sampling.h"
 #include "pqbench.h"
+#include "wipe.h"
 
 int pqb_mldsa_keygen(uint8_t *pk, uint8_t *sk, const uint8_t *xi) {
     uint8_t xi_k_l[SEED_BYTES + 2], seeds[2 * SEED_BYTES + WIDE_BYTES];
@@ -49,5 +50,12 @@ int pqb_mldsa_keygen(uint8_t *pk, uint8_t *sk, const uint8_t *xi) {
         poly_pack_t0(sk + SK_T0 + i * PACKED_BYTES(MLDSA_D), &t0);
     }
     hash_await(&lanes, &tr);
+    WIPE(xi_k_l);
+    WIPE(seeds);
+    WIPE(s);
+    WIPE(t);
+    WIPE(t0);
+    WIPE(lanes);
+    WIPE(secret);
     return 0;
 }

@@ -10,6 +10,7 @@
 #include "mldsa/message.h"
 #include "mldsa/sampling.h"
 #include "pqbench.h"
+#include "wipe.h"
 
 /* How many attempts go together. A second is wasted whenever the first succeeds, and pays only in
  * lanes that would be idle. */
@@ -52,6 +53,7 @@ static void decode_key(signing_key *key, const uint8_t *sk) {
         poly_unpack_t0(&key->t0[i], sk + SK_T0 + i * PACKED_BYTES(MLDSA_D));
         poly_ntt(&key->t0[i]);
     }
+    WIPE(s);
 }
 
 /* w = A y, as its high and low bits. Two rows of A serve all attempts while in the cache. */
@@ -74,6 +76,9 @@ static void commit(attempt attempts[TOGETHER], const signing_key *key) {
             }
         }
     }
+    WIPE(y);
+    WIPE(w);
+    WIPE(w1);
 }
 
 /* c~ = H(mu || w1), and then the bytes of the challenge. */
@@ -128,9 +133,10 @@ static bool make_hints(poly h[MLDSA_K], attempt *x, const signing_key *key, cons
 }
 
 /* The rest of an attempt, with the test that fails most often first. Writes the signature only if
- * all tests pass. w0 - c s2 is the standard's r0 whenever either of the two passes its test. */
-static bool respond(uint8_t *signature, attempt *x, const signing_key *key) {
-    poly z[MLDSA_L], h[MLDSA_K];
+ * all tests pass. w0 - c s2 is the standard's r0 whenever either of the two passes its test. z and
+ * h are workspace. */
+static bool respond(uint8_t *signature, attempt *x, const signing_key *key, poly z[MLDSA_L],
+                    poly h[MLDSA_K]) {
     challenge c;
     DECLASSIFY(&x->seed, sizeof x->seed);
     sample_in_ball(&c, &x->seed);
@@ -169,6 +175,7 @@ static int sign(uint8_t *signature, message *m, const signing_key *key, const ui
                 stream_set *matrix) {
     uint8_t key_rnd[2 * SEED_BYTES], mu[WIDE_BYTES], seed[WIDE_BYTES];
     attempt attempts[TOGETHER];
+    poly z[MLDSA_L], h[MLDSA_K];
     schedule lanes;
     hash_job job;
     mask_sampler masks[MASKS];
@@ -187,7 +194,8 @@ static int sign(uint8_t *signature, message *m, const signing_key *key, const ui
     if (matrix)
         streams_await(&lanes, matrix, MLDSA_K * MLDSA_L);
 
-    for (unsigned first = 0; first < MOST_ATTEMPTS; first += TOGETHER) {
+    bool is_signed = false;
+    for (unsigned first = 0; !is_signed && first < MOST_ATTEMPTS; first += TOGETHER) {
         for (unsigned n = 0; n < TOGETHER; n++) {
             mask_sampler *mask = &masks[(first + n) % MASKS];
             streams_await(&lanes, &mask->streams, MLDSA_L);
@@ -196,11 +204,18 @@ static int sign(uint8_t *signature, message *m, const signing_key *key, const ui
         commit(attempts, key);
         queue_masks(&lanes, masks, seed, first + MASKS_AHEAD, TOGETHER);
         hash_commitments(&lanes, attempts, mu);
-        for (unsigned n = 0; n < TOGETHER; n++)
-            if (respond(signature, &attempts[n], key))
-                return 0;
+        for (unsigned n = 0; !is_signed && n < TOGETHER; n++)
+            is_signed = respond(signature, &attempts[n], key, z, h);
     }
-    return -1;
+    WIPE(key_rnd);
+    WIPE(seed);
+    WIPE(attempts);
+    WIPE(z);
+    WIPE(h);
+    WIPE(lanes);
+    WIPE(job);
+    WIPE(masks);
+    return is_signed ? 0 : -1;
 }
 
 static int sign_from_bytes(uint8_t *signature, message *m, const uint8_t *sk, const uint8_t *rnd) {
@@ -208,7 +223,12 @@ static int sign_from_bytes(uint8_t *signature, message *m, const uint8_t *sk, co
     matrix_sampler matrix;
     decode_key(&key, sk);
     matrix_prepare(&matrix, key.a, MLDSA_L, sk);
-    return sign(signature, m, &key, rnd, &matrix.streams);
+    const int status = sign(signature, m, &key, rnd, &matrix.streams);
+    WIPE(key.t0);
+    WIPE(key.s1);
+    WIPE(key.minus_s2);
+    WIPE(key.seeds);
+    return status;
 }
 
 int pqb_mldsa_sign(uint8_t *signature, size_t *signature_length, const uint8_t *m, size_t m_length,

@@ -4,6 +4,7 @@
 #include "mlkem/pke.h"
 #include "mlkem/vector.h"
 #include "pqbench.h"
+#include "wipe.h"
 
 /* dk = dk_pke || ek || H(ek) || z */
 #define DK_EK VECTOR_BYTES
@@ -36,6 +37,8 @@ static void derive_and_encrypt(schedule *lanes, uint8_t *c, uint8_t *secret, con
     hash_await(lanes, &g);
     pke_encrypt(lanes, c, &key->pke, matrix, m, k_r + SEED_BYTES);
     memcpy(secret, k_r, SEED_BYTES);
+    WIPE(k_r);
+    WIPE(g);
 }
 
 /* ML-KEM.KeyGen_internal (Algorithm 16). */
@@ -48,6 +51,7 @@ int pqb_mlkem_keygen(uint8_t *ek, uint8_t *dk, const uint8_t *d_and_z) {
     hash_await(&lanes, &h_job);
     memcpy(dk + DK_EK, ek, EK_BYTES);
     memcpy(dk + DK_Z, d_and_z + SEED_BYTES, SEED_BYTES);
+    WIPE(lanes);
     return 0;
 }
 
@@ -72,6 +76,7 @@ static int encaps(uint8_t *c, uint8_t *secret, const uint8_t *ek, const uint8_t 
     if (!expand_ek(&lanes, &key, &matrix, ek, checked))
         return -1;
     derive_and_encrypt(&lanes, c, secret, &key, &matrix, m);
+    WIPE(lanes);
     return 0;
 }
 
@@ -101,6 +106,11 @@ static void recover_secret(schedule *lanes, uint8_t *secret, const uint8_t *c,
     hash_await(lanes, &j_job);
     ct_copy_if(k, k_bar, SEED_BYTES, ct_differ(c, c_again, CIPHERTEXT_BYTES));
     memcpy(secret, k, SEED_BYTES);
+    WIPE(m);
+    WIPE(k);
+    WIPE(k_bar);
+    WIPE(c_again);
+    WIPE(j_job);
 }
 
 /* If `checked`, the hash check runs beside the rest, and no secret is given out unless it passes.
@@ -116,10 +126,14 @@ static int decaps(uint8_t *secret, const uint8_t *c, const uint8_t *dk, bool che
         queue_h(&lanes, &h_job, h, dk + DK_EK, EK_BYTES);
     expand_dk(&lanes, &key, &matrix, dk);
     recover_secret(&lanes, k, c, &key, &matrix);
-    if (checked && !passes_hash_check(&lanes, &h_job, dk))
-        return -1;
-    memcpy(secret, k, SEED_BYTES);
-    return 0;
+    const bool passes = !checked || passes_hash_check(&lanes, &h_job, dk);
+    if (passes)
+        memcpy(secret, k, SEED_BYTES);
+    WIPE(k);
+    WIPE(lanes);
+    WIPE(key.s);
+    WIPE(key.z);
+    return passes ? 0 : -1;
 }
 
 /* No exported function calls another: such a call would go through the PLT. */
@@ -173,6 +187,7 @@ int pqb_mlkem_encaps_prepared(uint8_t *c, uint8_t *secret, const void *prepared,
     schedule lanes;
     schedule_open(&lanes);
     derive_and_encrypt(&lanes, c, secret, prepared, NULL, m);
+    WIPE(lanes);
     return 0;
 }
 
@@ -180,5 +195,6 @@ int pqb_mlkem_decaps_prepared(uint8_t *secret, const uint8_t *c, const void *pre
     schedule lanes;
     schedule_open(&lanes);
     recover_secret(&lanes, secret, c, prepared, NULL);
+    WIPE(lanes);
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "declassify.h"
 #include "mlkem/vector.h"
+#include "wipe.h"
 
 /* K-PKE.KeyGen (Algorithm 13), a row at a time: one row is hashed while the next is expanded. */
 void pke_keygen(schedule *lanes, uint8_t *ek, uint8_t *dk_pke, const uint8_t *d,
@@ -45,6 +46,10 @@ void pke_keygen(schedule *lanes, uint8_t *ek, uint8_t *dk_pke, const uint8_t *d,
     for (size_t i = 0; i < MLKEM_K; i++)
         poly_reduce(&s[i]);
     vector_tobytes(dk_pke, s);
+    WIPE(d_k);
+    WIPE(rho_sigma);
+    WIPE(s_e);
+    WIPE(noise);
 }
 
 void pke_expand(schedule *lanes, expanded_key *key, matrix_sampler *matrix, const uint8_t *ek) {
@@ -83,6 +88,10 @@ void pke_encrypt(schedule *lanes, uint8_t *c, const expanded_key *key, matrix_sa
 
     vector_compress(c, u);
     poly_compress_dv(c + C1_BYTES, v);
+    WIPE(y_e);
+    WIPE(u_v);
+    WIPE(mu);
+    WIPE(noise);
 }
 
 /* K-PKE.Decrypt (Algorithm 15). */
@@ -97,4 +106,6 @@ void pke_decrypt(uint8_t *m, const uint8_t *c, const poly s[MLKEM_K]) {
     poly_invntt(&s_times_u, 1);
     poly_sub_reduce(&w, &s_times_u); /* below q + LAZY_BOUND */
     poly_tomsg(m, &w);
+    WIPE(w);
+    WIPE(s_times_u);
 }

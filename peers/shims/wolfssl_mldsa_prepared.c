@@ -9,13 +9,21 @@
 #define wc_mldsa_encode_w1_88 prepared_encode_w1_88
 #include "wolfssl_mldsa.h"
 
-EXPORT size_t MLDSA(sign_key_size)(void) { return sizeof(wc_MlDsaKey); }
+EXPORT size_t MLDSA(sign_key_size)(void) {
+    return sizeof(wc_MlDsaKey);
+}
 
-EXPORT size_t MLDSA(verify_key_size)(void) { return sizeof(wc_MlDsaKey); }
+EXPORT size_t MLDSA(verify_key_size)(void) {
+    return sizeof(wc_MlDsaKey);
+}
 
-EXPORT int MLDSA(prepare_sign)(wc_MlDsaKey *key, const uint8_t *sk) { return -load_sk(key, sk); }
+EXPORT int MLDSA(prepare_sign)(wc_MlDsaKey *key, const uint8_t *sk) {
+    return -load_sk(key, sk);
+}
 
-EXPORT int MLDSA(prepare_verify)(wc_MlDsaKey *key, const uint8_t *pk) { return -load_pk(key, pk); }
+EXPORT int MLDSA(prepare_verify)(wc_MlDsaKey *key, const uint8_t *pk) {
+    return -load_pk(key, pk);
+}
 
 EXPORT int MLDSA(sign_prepared)(uint8_t *signature, size_t *signature_length, MESSAGE,
                                 wc_MlDsaKey *key, const uint8_t *rnd) {

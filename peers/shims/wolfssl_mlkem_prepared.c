@@ -10,9 +10,13 @@ static int keep_matrix(MlKemKey *key) {
     return mlkem_gen_matrix(&key->prf, key->a, IN_SET(WC_ML_KEM_, _K), key->pubSeed, 0);
 }
 
-EXPORT size_t MLKEM(encaps_key_size)(void) { return sizeof(MlKemKey); }
+EXPORT size_t MLKEM(encaps_key_size)(void) {
+    return sizeof(MlKemKey);
+}
 
-EXPORT size_t MLKEM(decaps_key_size)(void) { return sizeof(MlKemKey); }
+EXPORT size_t MLKEM(decaps_key_size)(void) {
+    return sizeof(MlKemKey);
+}
 
 EXPORT int MLKEM(prepare_encaps)(MlKemKey *key, const uint8_t *ek) {
     return -(load_ek(key, ek) || keep_matrix(key));

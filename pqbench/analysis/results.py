@@ -54,10 +54,12 @@ _COLUMNS = {
     "overview": f"baseline:str candidate:str group:str {_SUMMARY} family:str",
     "replication": _REPLICATION,
     "close_replication": _REPLICATION,
-    "league": f"{_RACE} centre centre_low centre_high seconds per_second leader:str {_RATIO}",
-    "standings": f"{_RACE} field:str rival:str {_RATIO}",
+    "league": f"""{_RACE} centre centre_low centre_high seconds per_second leader:str {_RATIO}
+        wipes:bool key_bytes""",
+    "standings": f"{_RACE} field:str rival:str {_RATIO} rival_wipes:bool",
     "standing_means": f"""league:str family:str variant:str field:str alike:bool {_SUMMARY}
-        worst_scheme:str worst_operation:str worst_rival:str worst_low worst_high""",
+        worst_scheme:str worst_operation:str worst_rival:str worst_low worst_high rivals:str
+        wiping_rivals:str wiping_cost""",
     "permutations": "scheme:str operation:str variant:str lanes:int centre low high per_lane",
     "floors": """scheme:str operation:str variant:str lanes:int critical_path:int permutations:int
         batches:int time floor over_floor floor_low floor_high bound over_bound bound_low

@@ -20,8 +20,8 @@ PQCLEAN = {
 }
 LONE_KECCAK, BATCHED_KECCAK = "keccak", "keccak_batch"
 CHECKED_SUFFIX = "_checked"
-# The two rankings of whole calls: without the standard's key checks, and with them.
-PLAIN, CHECKED = "plain", "checked"
+# The rankings of whole calls: without the standard's key checks, with them, and on prepared keys.
+PLAIN, CHECKED, PREPARED = LEAGUES = "plain", "checked", "prepared"
 # The two kinds of peer: built with -march=native, or for a fixed set of CPU features.
 NATIVE, FIXED = "native", "fixed"
 UNCHECKED = "Unchecked: the correctness check could not judge the answers"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pqbench.builds.implementations import Implementation
 from pqbench.errors import InputError, unknown_name
 from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, describe
-from pqbench.system import arm_features, visible_features
+from pqbench.system import arm_features, visible_features, x86_features
 from pqbench.variants import AARCH64, THIS_ARCHITECTURE, Platform, platform_of
 
 # A scheme and an operation.
@@ -14,7 +14,7 @@ SchemeOperation = tuple[str, str]
 
 def this_platform() -> Platform:
     """Our variants for this CPU. It needs no compiler."""
-    features = arm_features() if THIS_ARCHITECTURE == AARCH64 else []
+    features = arm_features() if THIS_ARCHITECTURE == AARCH64 else x86_features()
     return platform_of(THIS_ARCHITECTURE, visible_features(features))
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pqbench.analysis.families import FAMILIES, Family, family_of, leading
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import AVX2, CHECKED, FIXED, NATIVE, PLAIN, PQCLEAN, Pair
+from pqbench.analysis.variants import AVX2, CHECKED, FIXED, NATIVE, PLAIN, PQCLEAN, PREPARED, Pair
 from pqbench.errors import Unavailable
 from pqbench.report.text import code, listing, literal
 from pqbench.variants import BASELINE, KNOWN, Step, twin_of
@@ -18,7 +18,7 @@ NO_STEPS = "the run measures no two neighbours on the ladder of variants"
 NO_REBUILDS = "the run has one compiler and no flag set"
 NO_TWINS = "the run measures no twin beside its original"
 NO_RIVALS = "the run sets no hand-written variant or manifest against a peer on whole calls"
-_LEAGUES = {PLAIN: "without key checks", CHECKED: "with key checks"}
+_LEAGUES = {PLAIN: "without key checks", CHECKED: "with key checks", PREPARED: "with prepared keys"}
 FIELDS = {NATIVE: "native", FIXED: "non-native"}
 STARRED = "A star marks answers that could not be checked, or a call that checks its key."
 _LONGEST_NAME = 26
@@ -74,8 +74,9 @@ def family(results: Results) -> Family:
 
 
 def league_title(subject: str, family_name: str, league: str) -> str:
-    """A family without key checks has only one league, which needs no name."""
-    return f"{subject} {_LEAGUES[league]}" if FAMILIES[family_name].checked_forms else subject
+    """Where a family has no key checks, its league of calls from bytes needs no name."""
+    is_named = league == PREPARED or FAMILIES[family_name].checked_forms
+    return f"{subject} {_LEAGUES[league]}" if is_named else subject
 
 
 def in_plan_order(results: Results, variants: Iterable[str]) -> list[str]:

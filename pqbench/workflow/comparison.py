@@ -2,8 +2,10 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
+from typing import Self
 
 from pqbench.analysis.precision import widest_half_width
 from pqbench.builds.implementations import Implementation, resolve
@@ -13,6 +15,7 @@ from pqbench.config import Config
 from pqbench.errors import InputError
 from pqbench.records.provenance import Plan
 from pqbench.records.run import Run
+from pqbench.schemes import describe
 from pqbench.timing.conditions import USUAL, Condition
 from pqbench.timing.job import TimeOperations
 from pqbench.timing.runner import measure_in_memory
@@ -31,6 +34,17 @@ class PlannedComparison:
     implementations: list[Implementation]
     # What is left out, and why.
     warnings: list[str]
+
+    def with_message_size(self, size: int) -> Self:
+        """Returns the same on messages of `size` bytes. Raises InputError if nothing takes one."""
+        cells = product(self.plan.schemes, self.plan.operations)
+        if not any(describe(*cell).takes_message for cell in cells):
+            raise InputError(
+                "A message size is for signing and verifying, and neither is compared. "
+                "Name a signature scheme, as in --scheme ML-DSA-65."
+            )
+        plan = self.plan.model_copy(update={"message_size": size})
+        return replace(self, plan=plan, warnings=[*self.warnings, f"Messages have {size:,} bytes."])
 
 
 def plan_variants(

@@ -14,7 +14,7 @@ from pqbench.report.tex import how_to_get_pdf, missing_tex
 from pqbench.report.text import to_plain
 from pqbench.schemes import describe
 from pqbench.terminal import say
-from pqbench.variants import BASELINE, platform_of, twin_of
+from pqbench.variants import BASELINE, twin_of
 from pqbench.workflow.study import Study, Targets
 
 
@@ -55,7 +55,7 @@ def _show_headline(results: Results) -> None:
     pairs = list(dict.fromkeys(zip(rows["baseline"], rows["candidate"], strict=True)))
     if not pairs:
         return
-    ladder = [variant.name for variant in platform_of(results.setup.host.architecture).ladder]
+    ladder = [variant.name for variant in results.roster.platform.ladder]
 
     def rank(pair: tuple[str, str]) -> tuple[int, bool]:
         height = ladder.index(pair[1]) if pair[1] in ladder else -1 - bool(twin_of(pair[1]))

@@ -55,7 +55,10 @@ def field_layout(d: int, start: int) -> str:
             sources[quad % 2 * (d % 2)][first + byte] = 8 * quad + byte
     gather = [[source.get(byte, 0) for byte in range(64)] for source in sources]
     masks = [hex(sum(1 << byte for byte in source)) for source in sources]
-    rows = _rows([spread, select, _rows(gather), masks])
+    words, shifts = zip(
+        *(divmod((d * field - start) % 512, 16) for field in range(32)), strict=True
+    )
+    rows = _rows([spread, select, _rows(gather), masks, words, shifts])
     return array(f"Fields of {d} bits.", f"const field_layout fields_{d}", rows)
 
 

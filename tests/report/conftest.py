@@ -19,13 +19,22 @@ from pqbench.schemes import SCHEMES
 
 SETS = ("ML-KEM-512", "ML-KEM-768", "ML-DSA-44", "ML-DSA-65")
 KEYGEN = dict.fromkeys(part for scheme in SETS for part in SCHEMES[scheme].parts["keygen"])
+PREPARED = ("encaps_prepared", "verify_prepared")
 PEERS = ("pqclean-clean-o3-novec", "pqclean-clean", "pqclean-avx2", "liboqs-native")
 
 
 def _everything(variants, **options):
     run = make_run(
         schemes=SETS,
-        operations=(*KEYGEN, "keccak_batch", "keygen", "encaps", "encaps_checked", "sign"),
+        operations=(
+            *KEYGEN,
+            "keccak_batch",
+            "keygen",
+            "encaps",
+            "encaps_checked",
+            "sign",
+            *PREPARED,
+        ),
         variants=(*variants, *HAND_WRITTEN, "o3-twin", *PEERS),
         processes=5,
         rounds=2,

@@ -63,6 +63,15 @@ def measure(
     max_time: Annotated[
         str | None, _option("SECONDS", "Stop sampling after this long; with --precision, 300.")
     ] = None,
+    message_size: Annotated[
+        int | None,
+        typer.Option(
+            metavar="BYTES",
+            min=0,
+            max=1 << 20,
+            help="Of each message to sign or verify. By default, 32.",
+        ),
+    ] = None,
     cold: Annotated[
         bool, typer.Option("--cold", help="Flush code and data from the caches before each call.")
     ] = False,
@@ -103,6 +112,8 @@ def measure(
         )
     else:
         planned = comparison.plan_variants(variants, schemes, operations, limits)
+    if message_size is not None:
+        planned = planned.with_message_size(message_size)
     require_percent(fail_if_slower)
     check_outputs(outputs, [each.path for each in planned.implementations if each.path])
 

@@ -20,7 +20,7 @@ from pqbench.config import Config
 from pqbench.errors import InputError, MachineError
 from pqbench.records.provenance import Plan
 from pqbench.schemes import CUSTOM, middle_sets
-from pqbench.variants import BASELINE, REBUILT, twin_of
+from pqbench.variants import BASELINE, KNOWN, REBUILT, WIPING, twin_of
 
 
 def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Implementation]]:
@@ -108,7 +108,12 @@ def planned_rebuilds(
     compilers = [Change(), *_other_compilers(config, changes)]
     flag_sets = [Change(), *map(changes.flag_set, config.flag_sets)]
     matrix = [compiler + flags for compiler, flags in product(compilers, flag_sets)][1:]
-    rebuilds = (base.rebuilt(change, chosen) for change in matrix for base in bases)
+    rebuilds = [base.rebuilt(change, chosen) for change in matrix for base in bases]
+    if not config.variants and any(each.origin == "peer" for each in implementations):
+        # Some peers wipe their secrets, so the lead over them comes with what that would cost us.
+        wiping = changes.read(f"+{WIPING}")
+        written = (base for base in bases if base.name in REBUILT and KNOWN[base.name].hand_written)
+        rebuilds += [base.rebuilt(wiping, tuple(schemes)) for base in written]
     taken = {each.name for each in implementations}
     return list({e.name: e for e in rebuilds if e.name not in taken and e.operations}.values())
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pqbench.analysis.families import FAMILIES
-from pqbench.analysis.variants import CHECKED, PLAIN
+from pqbench.analysis.variants import LEAGUES, PLAIN, PREPARED
 from pqbench.experiments.study.context import StudyContext
 from pqbench.report.paper.markup import Fragment
 from pqbench.report.paper.phrases import (
@@ -16,6 +16,7 @@ from pqbench.report.paper.phrases import (
     out_of,
     standing,
     topic,
+    wiping,
 )
 from pqbench.report.text import interval, literal, percent, significant, span, times
 from pqbench.variants import BASELINE
@@ -49,8 +50,10 @@ def _findings(facts: StudyContext, brief: bool) -> Iterator[str]:
     for row in [*filter(None, over_reference), *steps, *facts.manifests]:
         average = f"; geometric mean {mean(row)}" if row.cells > 1 else ""
         yield f"On {topic(row)}, {compare(row)}{caveat(facts.doubts(row))}{average}."
-    for row in [*facts.standings(PLAIN), *([] if brief else facts.standings(CHECKED))]:
-        yield f"In {league(row)}, {standing(row)}; {times(row.lowest)} at worst."
+    for name in (PLAIN, PREPARED) if brief else LEAGUES:
+        for row in facts.standings(name):
+            worst = f"{times(row.lowest)} at worst"
+            yield f"In {league(row)}, {standing(row)}; {worst}. {wiping(row)}".strip()
 
 
 def numbers(facts: StudyContext) -> Iterator[tuple[Fragment, str]]:

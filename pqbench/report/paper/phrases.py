@@ -20,6 +20,7 @@ _TOPICS = {
     "inner": "the inner encryption scheme",
     "kem": "whole KEM calls",
     "whole": "whole {title} calls",
+    "prepared": "{title} calls with prepared keys",
     "all": "the {qualifier}operations measured",
 }
 _PEERS = {NATIVE: "native peer", FIXED: "non-native peer"}
@@ -103,7 +104,18 @@ def standing(row: Row) -> str:
     verdicts = "too few processes for a verdict" if row.direction == "untestable" else tally(row)
     unlike = "" if row.alike else ", although it alone checks its keys"
     speed = f"runs at {mean(row)} the speed of the fastest {_PEERS[row.field]}"
-    return f"{code(row.variant)} {speed} ({verdicts}){unlike}"
+    return f"{code(row.variant)} {speed} ({names(row.rivals.split())}; {verdicts}){unlike}"
+
+
+def wiping(row: Row) -> str:
+    """A sentence on the rivals that wipe their secrets, for a row of `standing_means`; or none."""
+    if not (rivals := row.wiping_rivals.split()):
+        return ""
+    fact = f"{names(rivals)} {'wipe' if rivals[1:] else 'wipes'} secrets"
+    if math.isnan(row.wiping_cost):
+        return f"{fact}; this run did not measure what that costs."
+    cost, rest = percent(row.wiping_cost - 1), times(row.geomean / row.wiping_cost)
+    return f"{fact}; that would cost {code(row.variant)} {cost}, and leave {rest}."
 
 
 def factors(row: Row) -> str:

@@ -24,7 +24,7 @@ _WORDING = (
     *(phrases.compare, phrases.stands, phrases.tally, phrases.estimate, phrases.gains_more),
     *(phrases.topic, phrases.count, phrases.out_of, phrases.names),
     *(phrases.duration, phrases.mean, phrases.standing, phrases.league, phrases.caveat),
-    *(phrases.factors, phrases.shares, phrases.relative, phrases.bounded),
+    *(phrases.factors, phrases.shares, phrases.relative, phrases.bounded, phrases.wiping),
 )
 
 

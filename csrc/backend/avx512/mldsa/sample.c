@@ -65,26 +65,6 @@ INLINE __m512i half_bytes(const uint8_t *bytes) {
     return (_mm512_slli_epi32(wide, 8) | _mm512_slli_epi32(wide, 20)) & _mm512_set1_epi16(0x0f00);
 }
 
-/* Appends the 16-bit values that `good` marks, and returns the new count. What lies past it is
- * scratch. */
-INLINE size_t append_marked(int16_t *accepted, size_t count, __m512i values, uint32_t good) {
-#if defined(__AVX512VBMI2__)
-    _mm512_storeu_si512(accepted + count, opaque(_mm512_mask_compress_epi16(values, good, values)));
-    return count + (size_t)__builtin_popcount(good);
-#else
-    const __m256i halves[2] = {_mm512_castsi512_si256(values),
-                               _mm512_extracti64x4_epi64(values, 1)};
-    UNROLL for (size_t i = 0; i < 2; i++) {
-        const __mmask16 marked = (__mmask16)(good >> 16 * i);
-        const __m512i wide = _mm512_cvtepu16_epi32(halves[i]);
-        const __m512i kept = _mm512_mask_compress_epi32(wide, marked, wide);
-        _mm256_storeu_si256((__m256i *)(accepted + count), _mm512_cvtepi32_epi16(kept));
-        count += (size_t)__builtin_popcount(marked);
-    }
-    return count;
-#endif
-}
-
 size_t sample_bounded(int16_t accepted[BOUNDED_CAPACITY], size_t count, const keccak_block *block) {
     enum { STEPS = (SHAKE256_RATE + 15) / 16 };
     /* CoeffFromHalfByte (Algorithm 15), looked up in a register. */
@@ -101,7 +81,7 @@ size_t sample_bounded(int16_t accepted[BOUNDED_CAPACITY], size_t count, const ke
     }
     DECLASSIFY(good, sizeof good);
     UNROLL for (size_t i = 0; i < STEPS; i++) {
-        count = append_marked(accepted, count, values[i], good[i]);
+        count = append_marked(accepted, count, values[i], good[i], 32);
     }
     return count;
 }

@@ -3,6 +3,7 @@
 #define AVX512_MLDSA_SIMD_H
 
 #include "backend/simd/mldsa/vector.h"
+#include "bytes.h"
 
 /* The 64-bit products of the even elements. */
 INLINE wide_vector multiply_even(vector a, vector b) {
@@ -72,37 +73,6 @@ INLINE void load_for_last_layer(const poly *f, size_t i, vector *x, vector *y) {
     const vector even = {0, 2, 4, 6, 16, 18, 20, 22, 8, 10, 12, 14, 24, 26, 28, 30};
     *x = choose(load(f, i), load(f, i + 1), even);
     *y = choose(load(f, i), load(f, i + 1), even + 1);
-}
-
-/* ---- Moving bytes: one instruction with VBMI, and a few without ---- */
-
-/* Byte i becomes byte indices[i] mod 64 of x. */
-INLINE __m512i gather_bytes(__m512i x, __m512i indices) {
-#if defined(__AVX512VBMI__)
-    return _mm512_permutexvar_epi8(indices, x);
-#else
-    /* Each place first gets the 16 bits that hold its byte: even places, and odd ones. */
-    const __m512i even = _mm512_permutexvar_epi16(_mm512_srli_epi16(indices, 1), x);
-    const __m512i odd = _mm512_permutexvar_epi16(_mm512_srli_epi16(indices, 9), x);
-    const __m512i starts = _mm512_set4_epi32(0x0e0e0c0c, 0x0a0a0808, 0x06060404, 0x02020000);
-    const __m512i within = starts | (indices & _mm512_set1_epi8(1));
-    return _mm512_mask_shuffle_epi8(_mm512_shuffle_epi8(even, within), 0xaaaaaaaaaaaaaaaa, odd,
-                                    within);
-#endif
-}
-
-/* Likewise, where each quarter's bytes lie within four dwords, the first of which has its first. */
-INLINE __m512i spread_bytes(__m512i x, __m512i indices) {
-#if defined(__AVX512VBMI__)
-    return _mm512_permutexvar_epi8(indices, x);
-#else
-    const __m512i first =
-        _mm512_shuffle_epi8(indices, _mm512_setzero_si512()) & _mm512_set1_epi8(60);
-    const __m512i dwords =
-        _mm512_add_epi32(_mm512_srli_epi32(first, 2), _mm512_set4_epi32(3, 2, 1, 0));
-    return _mm512_shuffle_epi8(_mm512_permutexvar_epi32(dwords, x),
-                               _mm512_sub_epi8(indices, first));
-#endif
 }
 
 /* ---- Fields. Register i has the 2 * bits bytes from 2 * bits * i on. ---- */

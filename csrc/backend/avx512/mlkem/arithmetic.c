@@ -129,8 +129,8 @@ INLINE void multiply(poly *product, const poly *a, const poly *b, size_t rows) {
             __m512i even = _mm512_madd_epi16(x, scaled[0]), odd = _mm512_madd_epi16(x, swapped[0]);
             UNROLL for (size_t j = 1; j < MLKEM_K; j++) {
                 x = opaque(load(&a[MLKEM_K * row + j], i));
-                even = _mm512_dpwssd_epi32(even, x, scaled[j]);
-                odd = _mm512_dpwssd_epi32(odd, x, swapped[j]);
+                even = add_dot_products(even, x, scaled[j]);
+                odd = add_dot_products(odd, x, swapped[j]);
             }
             /* Montgomery reduction, of the even sums and the odd ones at once. */
             const __m512i low = _mm512_mask_shuffle_epi8(even, odd_bytes, odd, swap);

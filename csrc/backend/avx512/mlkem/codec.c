@@ -14,8 +14,8 @@ void poly_tobytes(uint8_t bytes[POLY_BYTES], const poly *f) {
     UNROLL for (size_t i = 0; i < REGISTERS; i += 2, bytes += 96) {
         const __m512i x = _mm512_madd_epi16(load(f, i), weights);
         const __m512i y = _mm512_madd_epi16(load(f, i + 1), weights);
-        _mm512_storeu_si512(bytes, _mm512_permutex2var_epi8(x, table(encode_order[0]), y));
-        const __m512i rest = _mm512_permutex2var_epi8(x, table(encode_order[1]), y);
+        _mm512_storeu_si512(bytes, gather_bytes_of_two(x, y, table(encode_order[0])));
+        const __m512i rest = gather_bytes_of_two(x, y, table(encode_order[1]));
         _mm256_storeu_si256((__m256i *)(bytes + 64), _mm512_castsi512_si256(rest));
     }
 }
@@ -26,7 +26,7 @@ void poly_frombytes(poly *f, const uint8_t bytes[POLY_BYTES]) {
         const __m512i low = _mm512_loadu_si512(bytes);
         const __m512i high = _mm512_castsi256_si512(_mm256_loadu_si256((const void *)(bytes + 64)));
         UNROLL for (size_t j = 0; j < 2; j++) {
-            const __m512i raw = _mm512_permutex2var_epi8(low, table(decode_order[j]), high);
+            const __m512i raw = gather_bytes_of_two(low, high, table(decode_order[j]));
             store(f, i + j, _mm512_srlv_epi16(raw, shifts) & field);
         }
     }
@@ -61,9 +61,11 @@ INLINE __m512i pack_fields(__m512i x, int d, const field_layout *layout) {
     const int even = 32 - 2 * d, odd = even - d % 2 * 4;
     const __m512i quads = _mm512_srlv_epi64(adjacent, _mm512_set4_epi64(odd, even, odd, even));
     if (d % 2 == 0)
-        return _mm512_permutexvar_epi8(table(layout->gather[0]), quads);
-    return _mm512_maskz_permutexvar_epi8(layout->gather_mask[0], table(layout->gather[0]), quads) |
-           _mm512_maskz_permutexvar_epi8(layout->gather_mask[1], table(layout->gather[1]), quads);
+        return gather_bytes(quads, table(layout->gather[0]));
+    return _mm512_maskz_mov_epi8(layout->gather_mask[0],
+                                 gather_bytes(quads, table(layout->gather[0]))) |
+           _mm512_maskz_mov_epi8(layout->gather_mask[1],
+                                 gather_bytes(quads, table(layout->gather[1])));
 }
 
 INLINE void compress_poly(uint8_t *restrict bytes, const poly *f, int d) {

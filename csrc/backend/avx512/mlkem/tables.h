@@ -17,6 +17,9 @@ typedef struct {
     uint8_t select[64];              /* the bit offsets that bring each field to its element */
     uint8_t gather[2][64];           /* the packed bytes from even quads, and from odd ones */
     uint64_t gather_mask[2];
+    /* Without VBMI: the word in which each element's 16 bits begin, and the bit within it. */
+    _Alignas(64) uint16_t words[32];
+    uint16_t shifts[32];
 } field_layout;
 
 #pragma GCC visibility push(hidden)

@@ -9,6 +9,7 @@ from pqbench.builds.peers.installation import (
     ManifestKeys,
     always_checked,
     crate_versions,
+    prepared_symbols,
     rust_toolchain,
     shim_symbols,
 )
@@ -29,6 +30,7 @@ def install(installation: Installation) -> ManifestKeys:
         _hide_avx512(copy)
     compiled = installation.rust_object("graviola", '--config=paths=["graviola"]')
     symbols = always_checked(shim_symbols("mlkem", "768", ["keygen", "encaps"]))
+    symbols |= prepared_symbols("mlkem", "768")
     code = "widest" if native else "AVX2"
     return {
         "description": f"graviola's {code} code: {installation.rust_settings}",

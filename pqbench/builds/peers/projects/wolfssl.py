@@ -6,6 +6,7 @@ from pqbench.builds.peers.installation import (
     Installation,
     ManifestKeys,
     always_checked,
+    prepared_symbols,
     shim_symbols,
     source_toolchain,
 )
@@ -50,7 +51,7 @@ def _mlkem(size: str) -> ManifestKeys:
     return {
         "sources": [*_paths(*_MLKEM), "shims/wolfssl_mlkem*.c"],
         "defines": {"PEER_SET": size, "WOLFSSL_HAVE_MLKEM": 1},
-        "symbols": always_checked(shim_symbols("mlkem", size)),
+        "symbols": always_checked(shim_symbols("mlkem", size)) | prepared_symbols("mlkem", size),
     }
 
 
@@ -58,5 +59,5 @@ def _mldsa(size: str) -> ManifestKeys:
     return {
         "sources": [*_paths(*_MLDSA), "shims/wolfssl_mldsa*.c"],
         "defines": {"PEER_SET": size, "WOLFSSL_HAVE_MLDSA": 1},
-        "symbols": shim_symbols("mldsa", size),
+        "symbols": shim_symbols("mldsa", size) | prepared_symbols("mldsa", size),
     }

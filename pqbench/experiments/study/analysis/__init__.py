@@ -34,7 +34,7 @@ def analyse(run: Run) -> Results:
     compared = compare_cells(comparable(cells), study_pairs(roster, cells), run.setup)
     comparisons = with_cautions(compared, roster)
     whole_calls = races(cells, roster)
-    against_peers, standing_means = standings(whole_calls, roster)
+    against_peers, standing_means = standings(whole_calls, roster, of_compilers["rebuilds"])
     measured = Results.of(run).with_tables(
         centres=times,
         comparisons=comparisons,

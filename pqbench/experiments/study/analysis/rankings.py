@@ -1,6 +1,6 @@
-"""Whole calls of everyone in the run, like against like: without key checks, and with them."""
+"""Whole calls of everyone in the run, like against like: in each of the leagues."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -9,7 +9,7 @@ from pqbench.analysis.cells import Cell, Cells, Key, distinct
 from pqbench.analysis.families import family_of
 from pqbench.analysis.ratios import columns_of, paired, with_holm
 from pqbench.analysis.results import Row, table
-from pqbench.analysis.variants import CHECKED, CHECKED_SUFFIX, PLAIN, RunVariants
+from pqbench.analysis.variants import CHECKED, CHECKED_SUFFIX, LEAGUES, PLAIN, PREPARED, RunVariants
 from pqbench.schemes import SCHEMES
 
 INCLUDES_CHECK = "Includes the key check, which this entrant cannot leave out."
@@ -18,7 +18,7 @@ INCLUDES_CHECK = "Includes the key check, which this entrant cannot leave out."
 @dataclass(frozen=True)
 class Entry:
     cell: Cell
-    # False: it makes a check that this league leaves out. It is shown, and is nobody's rival.
+    # False: it makes a check that this league leaves out. It is shown, and cannot lead.
     alike: bool = True
 
     @property
@@ -38,6 +38,8 @@ class Race:
     scheme: str
     call: str
     entries: list[Entry]
+    # All that do at least this work, whether they are in this league or not; the fastest first.
+    rivals: list[Entry]
 
     @property
     def names(self) -> dict[str, object]:
@@ -48,7 +50,9 @@ class Race:
 def races(cells: Cells, roster: RunVariants) -> list[Race]:
     schemes = [name for name in distinct(key.scheme for key in cells) if name in SCHEMES]
     found = [race for scheme in schemes for race in _races_of(scheme, cells, roster)]
-    return sorted((race for race in found if race.entries), key=lambda race: race.league != PLAIN)
+    return sorted(
+        (race for race in found if race.entries), key=lambda race: LEAGUES.index(race.league)
+    )
 
 
 def _races_of(scheme: str, cells: Cells, roster: RunVariants) -> Iterator[Race]:
@@ -67,12 +71,27 @@ def _races_of(scheme: str, cells: Cells, roster: RunVariants) -> Iterator[Race]:
         entry = plain(call, variant)
         return Entry(entry.cell) if entry and not (entry.alike and call in checkable) else None
 
-    checkers = [v for v in roster.entrants if any(checked(call, v) for call in checkable)]
-    for league, enter, variants in ((PLAIN, plain, roster.entrants), (CHECKED, checked, checkers)):
-        for call in calls:
-            entries = [entry for variant in variants if (entry := enter(call, variant))]
-            entries.sort(key=lambda entry: entry.cell.replicates.logs.mean())
-            yield Race(league, scheme, call, entries)
+    def prepared(call: str, variant: str) -> Entry | None:
+        cell = cells.get(Key(scheme, family.prepared_forms[call], variant))
+        return Entry(cell) if cell else None
+
+    def ranked(
+        call: str, variants: Sequence[str], *forms: Callable[[str, str], Entry | None]
+    ) -> list[Entry]:
+        entries = (form(call, variant) for form in forms for variant in variants)
+        return sorted(filter(None, entries), key=lambda entry: entry.cell.replicates.logs.mean())
+
+    everyone = roster.entrants
+    checkers = [v for v in everyone if any(checked(call, v) for call in checkable)]
+    for call in calls:
+        entries = ranked(call, everyone, plain)
+        yield Race(PLAIN, scheme, call, entries, entries)
+        yield Race(
+            CHECKED, scheme, call, ranked(call, checkers, checked), ranked(call, everyone, checked)
+        )
+        if call in family.prepared_forms:
+            rivals = ranked(call, everyone, prepared, plain)
+            yield Race(PREPARED, scheme, call, ranked(call, everyone, prepared), rivals)
 
 
 def league(all_races: list[Race], centres: pd.DataFrame, roster: RunVariants) -> pd.DataFrame:
@@ -89,6 +108,8 @@ def league(all_races: list[Race], centres: pd.DataFrame, roster: RunVariants) ->
             row |= {"leader": leader.variant, "alike": entry.alike}
             row |= {name: getattr(time, name) for name in ("centre", "seconds", "per_second")}
             row |= {"centre_low": time.low, "centre_high": time.high}
+            build = roster.build(key.scheme, key.variant)
+            row |= {"wipes": build.wipes, "key_bytes": build.key_bytes.get(key.operation)}
             row["warnings"] = [*entry.cautions, *roster.cautions(*key)]
             rows.append(row)
     corrected = with_holm(table("league", rows), ["league", "family", "variant"])

@@ -155,6 +155,7 @@ TABLES: dict[str, Callable[[Results], Table]] = _catalogue(
         "yardsticks": pqclean.yardsticks,
         "league_table": rankings.league_table,
         "other_leagues": rankings.other_leagues,
+        "prepared_keys": rankings.prepared_keys,
         "standings": rankings.standings,
         "standings_by_cell": rankings.standings_by_cell,
     },

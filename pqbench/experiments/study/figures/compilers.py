@@ -126,7 +126,9 @@ def loops(results: Results) -> Table:
         gaps = [literal(reason.rstrip(".")) for reason in unmeasured["reason"]]
         raise Unavailable(gaps[0] if gaps else "the run holds no report of a vectoriser")
     cells = zip(counts["scheme"], counts["operation"], strict=True)
-    kernels = counts[[describe(*cell).group not in ("inner", "whole") for cell in cells]]
+    kernels = counts[
+        [describe(*cell).group not in ("inner", "whole", "prepared") for cell in cells]
+    ]
     shown = kernels if len(kernels) else counts
     ours = [build.variant for build in results.setup.builds if build.origin == "own"]
     variants = selection.prefer(names(shown, "variant"), ours, _MOST_BUILDS)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import CHECKED, PLAIN
+from pqbench.analysis.variants import CHECKED, PLAIN, PREPARED
 from pqbench.experiments.study.figures.speedups import MARKS, dots_by_scheme
 from pqbench.report import drawing, grid, selection
 from pqbench.report.chart import Chart
@@ -91,9 +91,9 @@ def manifests(results: Results) -> Chart:
 
 def _field_rule(results: Results) -> str:
     return (
-        "The rival in a cell is the fastest peer that does the same work. Code within "
+        "The rival in a cell is the fastest peer that does at least the same work. Code within "
         f"{results.roster.platform.target} meets the peers that are not built for this very CPU; "
-        "wider code meets each peer's native build, where the run has one."
+        "wider code meets all builds."
     )
 
 
@@ -113,12 +113,12 @@ def other_leagues(results: Results) -> Table:
 
 
 def _ranking(results: Results, data: pd.DataFrame, schemes: Sequence[str], caption: str) -> Table:
-    shown = where(data, scheme=schemes)
+    shown = where(data, scheme=schemes, league=[PLAIN, CHECKED])
     calls, family = names(shown, "call"), selection.family(results)
     if family.checked_forms:
         caption += f" {_UNLIKE}"
     cells: grid.CellMakers = {
-        "µs": lambda row: Cell(significant(row["seconds"] * 1e6), grid.warnings(row)),
+        "µs": lambda row: Cell(significant(row["seconds"] * 1e6), _league_notes(row)),
         "±%": lambda row: grid.half_width(row["centre"], row["centre_low"], row["centre_high"]),
         "per s": lambda row: significant(row["per_second"]),
         "Lag": lambda row: "leads" if row["variant"] == row["leader"] else grid.ratio(row),
@@ -135,6 +135,38 @@ def _ranking(results: Results, data: pd.DataFrame, schemes: Sequence[str], capti
             rows += grid.named_rows(block, "variant", "call", calls, cells)
     columns = grid.grouped_columns(list(map(code, calls)), list(cells), "Entrant")
     return Table(caption, columns, rows, where(results.league, scheme=schemes))
+
+
+def _league_notes(row: Record) -> tuple[str, ...]:
+    return (*grid.warnings(row), *["Wipes its secrets."] * row["wipes"])
+
+
+def prepared_keys(results: Results) -> Table:
+    data = where(
+        selection.league_rows(results) if results.has_league else results.league, league=PREPARED
+    )
+    data = selection.require(data, "the run has no call with a prepared key")
+    data = where(data, variant=[*selection.featured(results, data), *results.roster.peers])
+    calls = names(data, "call")
+    cells: grid.CellMakers = {
+        "µs": lambda row: Cell(significant(row["seconds"] * 1e6), _league_notes(row)),
+        "±%": lambda row: grid.half_width(row["centre"], row["centre_low"], row["centre_high"]),
+        "Key, KiB": lambda row: significant(row["key_bytes"] / 1024),
+    }
+    rows: list[Row] = []
+    for scheme in names(data, "scheme"):
+        block = selection.by_lag(where(data, scheme=scheme))
+        rows += [
+            Section(grid.scheme_cell(scheme)),
+            *grid.named_rows(block, "variant", "call", calls, cells),
+        ]
+    caption = (
+        "Calls with a prepared key, whose matrix, transforms and hashes were made beforehand: the "
+        "time of one call, the half-width of its 95% interval, and the memory that the key takes."
+    )
+    return Table(
+        caption, grid.grouped_columns(list(map(code, calls)), list(cells), "Entrant"), rows, data
+    )
 
 
 def standings(results: Results) -> Table:

@@ -15,6 +15,7 @@ _VERDICTS = ("faster", "slower", "same", "inconclusive", "untestable")
 _GROUPS = {
     "inner": "inner scheme",
     "whole": "whole calls",
+    "prepared": "with prepared keys",
     "kem": ", ".join(map(code, published.WHOLE_CALLS)),
     "all": "all operations",
 }
