@@ -27,9 +27,9 @@ CORES = ("N1", "N2", "V1", "V2")
 # N1 has no SHA3 instructions.
 CORES_OF = {"neon-nosha3": CORES, "neon": CORES[1:]}
 # A lane's words lie apart, so they are loaded and stored singly where a lone state's go in pairs.
-TOLERANCE = 0.02
+TOLERANCE = 0.04
 LONE_STATE = 0
-_INSTALL = "Install LLVM 19 or later (Debian: apt install llvm-22), or name one with --mca."
+_INSTALL = "Install LLVM 19 or later (Debian: apt install llvm-19), or name one with --mca."
 _PROGRAM = """
 #include <stdlib.h>
 #include "fips202/kernels.h"

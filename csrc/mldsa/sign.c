@@ -154,7 +154,7 @@ static bool respond(uint8_t *signature, attempt *x, const signing_key *key, poly
     if (!make_hints(h, x, key, &c))
         return false;
 
-    DECLASSIFY(h, sizeof h);
+    DECLASSIFY(h, MLDSA_K * sizeof *h);
     memcpy(signature, x->seed.c_tilde, C_TILDE_BYTES);
     for (size_t j = 0; j < MLDSA_L; j++)
         poly_pack_z(signature + C_TILDE_BYTES + j * PACKED_BYTES(Z_BITS), &z[j]);

@@ -22,8 +22,8 @@ def standings(
     The rival in a cell is the fastest peer that does at least the same work, so no rule can
     flatter us. `rebuilds` tells what wiping secrets would cost.
     """
-    wiping = rebuilds[(rebuilds["change"] == f"+{WIPING}") & (rebuilds["finding"] == "")]
-    wiping = wiping.set_index(["scheme", "operation", "baseline"])["speedup"]
+    rebuilds = rebuilds[(rebuilds["change"] == f"+{WIPING}") & (rebuilds["finding"] == "")]
+    wiping = rebuilds.set_index(["scheme", "operation", "baseline"])["speedup"]
     rows: list[Row] = []
     sides: list[tuple[Cell, Cell]] = []
     for variant in [*roster.hand_written, *roster.manifests]:
