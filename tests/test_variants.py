@@ -1,7 +1,16 @@
 import pytest
 
 from pqbench.errors import InputError
-from pqbench.variants import NEON, NEON_SHA3, best, find_variant, platform_of, wrong_architecture
+from pqbench.variants import (
+    AVX512,
+    AVX512_SKYLAKE,
+    NEON,
+    NEON_SHA3,
+    best,
+    find_variant,
+    platform_of,
+    wrong_architecture,
+)
 
 
 def test_x86_keeps_its_names_and_flags():
@@ -42,3 +51,14 @@ def test_best_is_the_top_of_the_ladder():
     assert best(["avx2", "o3", "avx512-unscheduled", "liboqs"]) == "avx2"
     assert best(platform_of("aarch64", NEON_SHA3).variants) == "neon"
     assert best(["liboqs"]) is None
+
+
+@pytest.mark.parametrize(
+    ("features", "widest"),
+    [(AVX512_SKYLAKE, "avx512-skylake"), ((*AVX512_SKYLAKE, *AVX512), "avx512"), ((), "avx512")],
+)
+def test_only_a_cpu_with_no_more_than_skylakes_sets_chooses_that_variant(features, widest):
+    x86 = platform_of("x86_64", features)
+    assert x86.ladder[-1].name == widest
+    assert {"avx512", "avx512-skylake"} & set(x86.default_study) == {widest}
+    assert best(["avx2", "avx512-skylake", widest]) == widest

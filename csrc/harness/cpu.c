@@ -27,6 +27,7 @@ static const struct feature {
     {"avx512vl", 7, EBX, 31, ZMM_STATE},     {"avx512vbmi", 7, ECX, 1, ZMM_STATE},
     {"avx512vbmi2", 7, ECX, 6, ZMM_STATE},   {"gfni", 7, ECX, 8, NO_STATE},
     {"avx512vnni", 7, ECX, 11, ZMM_STATE},   {"avx512bitalg", 7, ECX, 12, ZMM_STATE},
+    {"pclmulqdq", 1, ECX, 1, NO_STATE},      {"adx", 7, EBX, 19, NO_STATE},
     {"lzcnt", 0x80000001, ECX, 5, NO_STATE}, {"invariant-tsc", 0x80000007, EDX, 8, NO_STATE},
 };
 

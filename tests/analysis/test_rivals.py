@@ -1,10 +1,13 @@
 """Leagues, standings and manifests, against a known truth."""
 
+from dataclasses import replace
+
 import pytest
 from synthetic import PEERS, make_run, plausible_cost
 
 from pqbench.analysis.comparisons import between
 from pqbench.experiments.study.analysis import analyse
+from pqbench.variants import WIPING
 
 ONE = ("ML-KEM-768",)
 CALLS = ("keygen", "encaps", "decaps", "encaps_checked", "decaps_checked")
@@ -53,38 +56,67 @@ def test_a_manifest_whose_only_call_checks_enters_the_checked_league_with_it():
     assert results.comparisons["warnings"].item() == ["Only mine checks the key in this call."]
 
 
-def test_the_rival_is_the_fastest_like_peer_of_each_cell():
+def test_the_rival_is_the_fastest_peer_that_does_at_least_our_work():
     results = race(
         {
             "avx2": 10000,
-            "pqclean-avx2": {"*": 20000, "decaps": 40000},
+            "pqclean-avx2": {"*": 12000, "decaps": 40000},
             "libcrux": 30000,
             "liboqs": {"*": 15000, "keygen": 90000},
             "pqclean-avx2-native": 5000,
         }
     )
     cells = results.standings.query("league == 'plain'")
-    assert list(cells["rival"]) == ["pqclean-avx2", "pqclean-avx2", "libcrux"]
-    assert list(cells["speedup"]) == pytest.approx([2, 2, 3], rel=0.02)
-    # A peer that does more in less time is no rival, but is not hidden.
-    assert ["liboqs took less time" in str(w) for w in cells["warnings"]] == [False, True, True]
-    plain, checked = results.standing_means.itertuples()
-    assert plain.low < plain.geomean == pytest.approx(12 ** (1 / 3), rel=0.01)
+    assert list(cells["rival"]) == ["pqclean-avx2", "pqclean-avx2", "liboqs"]
+    assert list(cells["speedup"]) == pytest.approx([1.2, 1.2, 1.5], rel=0.02)
+    # PQClean checks no key, so it is a rival only where there is none to check.
+    cells = results.standings.query("league == 'checked'")
+    assert list(cells["rival"]) == ["pqclean-avx2", "liboqs", "liboqs"]
+    plain, _ = results.standing_means.itertuples()
+    assert plain.low < plain.geomean == pytest.approx((1.2 * 1.2 * 1.5) ** (1 / 3), rel=0.01)
     assert plain.geomean < plain.high < 1.02 * plain.low
     assert (plain.worst_rival, plain.faster, plain.field) == ("pqclean-avx2", 3, "fixed")
+    assert plain.rivals == "pqclean-avx2 liboqs"
     assert plain.worst_low < plain.lowest < plain.worst_high
-    assert (checked.worst_rival, checked.lowest) == ("liboqs", pytest.approx(1.5, rel=0.02))
 
 
 @pytest.mark.parametrize("variant", ["avx512", "native-manifest", "wide-manifest"])
-def test_wide_code_meets_native_builds_and_peers_that_have_none(variant):
+def test_wide_code_meets_every_build_of_every_peer(variant):
     builds = {"native-manifest": {"native": True}}
     builds["wide-manifest"] = {"instruction_sets": ("AVX2", "AVX-512")}
-    costs = {variant: 1000, "liboqs": 2000, "liboqs-native": 3000}
+    costs = {variant: 1000, "liboqs": {"*": 3500, "encaps_checked": 2000}, "liboqs-native": 3000}
     results = race(costs | {"openssl": {"*": 4000, "keygen": 2500}}, builds=builds)
     cells = results.standings.query("league == 'checked'")
-    assert list(cells["rival"]) == ["openssl", "liboqs-native", "liboqs-native"]
-    assert all("liboqs took less time" in warnings[0] for warnings in cells["warnings"])
+    assert list(cells["rival"]) == ["openssl", "liboqs", "liboqs-native"]
+
+
+def test_a_prepared_call_also_meets_peers_that_start_from_bytes():
+    operations = ("encaps", "decaps", "encaps_prepared", "decaps_prepared")
+    costs = {"avx2": 1000, "liboqs": 3000, "openssl": {"*": 9000, "encaps_prepared": 2000}}
+    results = race(costs, operations=operations, builds={"openssl": {"operations": operations}})
+    cells = results.standings.query("league == 'prepared'")
+    assert list(cells["rival"]) == ["openssl", "liboqs"]
+    assert list(cells["speedup"]) == pytest.approx([2, 3], rel=0.02)
+    assert set(results.league.query("league == 'prepared'")["key_bytes"]) == {8192}
+
+
+def test_the_lead_over_a_peer_that_wipes_comes_with_what_wiping_would_cost():
+    wiping = f"avx2+{WIPING}"
+    costs = {"avx2": 1000, wiping: 1100, "liboqs": 2200}
+    run = make_run(
+        variants=tuple(costs),
+        cost=lambda scheme, operation, variant: costs[variant],
+        builds={"liboqs": {"wipes": True}, wiping: {"origin": "own", "rebuilt": True}},
+        schemes=ONE,
+        operations=CALLS,
+    )
+    plan = run.setup.plan.model_copy(update={"rebuilds": {wiping: "avx2"}})
+    results = analyse(replace(run, setup=run.setup.model_copy(update={"plan": plan})))
+    for row in results.standing_means.itertuples():
+        assert (row.variant, row.wiping_rivals) == ("avx2", "liboqs")
+        assert row.wiping_cost == pytest.approx(1.1, rel=0.01)
+    assert len(results.standing_means) == 2
+    assert race({"avx2": 1000, "liboqs": 2200}).standing_means["wiping_cost"].isna().all()
 
 
 def test_a_slower_variant_is_reported_as_behind():

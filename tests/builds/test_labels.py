@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from pqbench.builds.binaries.instruction_sets import walks
 from pqbench.builds.build import build
 
 # Arithmetic on lanes. Moves, and zeroing a register with itself, are how scalar code copies.
@@ -49,3 +50,15 @@ def test_vector_variants_compute_in_their_registers(toolchain, name, register):
 @pytest.mark.parametrize("name", ["o0", "o3-novec", "o3"])
 def test_baseline_variants_run_without_avx(toolchain, name):
     assert not re.search(r"\tv[a-z]+\s.*%[xy]mm", disassemble(toolchain, name))
+
+
+@pytest.mark.parametrize("scheme", ["ML-KEM-512", "ML-KEM-1024", "ML-DSA-44"])
+@pytest.mark.parametrize(("name", "within"), [("avx512-skylake", True), ("avx512", False)])
+def test_only_the_skylake_variant_keeps_within_its_five_sets(toolchain, name, within, scheme):
+    features = vars(pytest.importorskip("iced_x86").CpuidFeature)
+    recipe = toolchain.recipe(name, scheme)
+    ((_, walk),) = walks([build(recipe).library], recipe.symbols.values())
+    used = {number for each in walk.instructions.values() for number in each.cpuid_features()}
+    wide = {n for n, number in features.items() if n.startswith("AVX512") and number in used}
+    assert "AVX512BW" in wide
+    assert (wide <= {"AVX512F", "AVX512CD", "AVX512BW", "AVX512DQ", "AVX512VL"}) == within

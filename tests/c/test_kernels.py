@@ -20,7 +20,9 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 CSRC = ROOT / "csrc"
 # One variant for each back end, whose target flags the suites take.
-HAND_WRITTEN = [name for name in ("avx2", "avx512", "neon", "neon-nosha3") if name in VARIANTS]
+HAND_WRITTEN = [
+    name for name in ("avx2", "avx512-skylake", "avx512", "neon", "neon-nosha3") if name in VARIANTS
+]
 BACKENDS = {"portable": VARIANTS["o3"]} | {name: VARIANTS[name] for name in HAND_WRITTEN}
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Werror"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]

@@ -8,10 +8,9 @@ from pqbench.builds.manifests.schema import Manifest
 from pqbench.errors import unknown_name
 from pqbench.resources import CSRC
 from pqbench.system import ARM_FEATURES
-from pqbench.variants import X86_64_V3
+from pqbench.variants import AVX512_SKYLAKE, X86_64_V3
 
 _V2 = ("ssse3", "sse4.1", "sse4.2", "popcnt")
-_V4 = ("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl")
 _OTHER_NAMES = {
     **dict.fromkeys(("sse", "sse2", "sse3", "x86-64"), ()),
     **dict.fromkeys(("asimd", "simd"), ("neon",)),
@@ -20,7 +19,7 @@ _OTHER_NAMES = {
     "avx512": ("avx512f",),
     "x86-64-v2": _V2,
     "x86-64-v3": X86_64_V3,
-    "x86-64-v4": (*X86_64_V3, *_V4),
+    "x86-64-v4": (*X86_64_V3, *AVX512_SKYLAKE),
 }
 
 
