@@ -90,8 +90,9 @@ def _build(scheme, variant, changes, ours=VARIANTS):
             offered, checks = (*kernels, "keygen", "sign", "verify"), ()
         fields |= {"origin": "peer", "version": "crate 1.0", "native": "-native" in original}
         fields |= {"operations": offered, "key_checks": checks}
-    fields["key_bytes"] = {name: 8192 for name in fields["operations"] if "prepared" in name}
-    return Build(**fields | changes)
+    fields |= changes
+    key_bytes = {name: 8192 for name in fields["operations"] if "prepared" in name}
+    return Build(**fields, key_bytes=key_bytes)
 
 
 def make_run(

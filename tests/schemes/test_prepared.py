@@ -5,7 +5,7 @@ from commands import measure, pqbench
 from manifests import write
 
 from pqbench.builds.build import build
-from pqbench.errors import InputError, VariantError
+from pqbench.errors import InputError
 from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import WIPING
 
@@ -43,8 +43,9 @@ def test_a_manifests_prepared_call_is_timed_and_its_key_is_sized(toolchain, tmp_
     [({"wrong_use": 0}, "decaps_prepared"), ({"wrong_use": 2}, "again"), ({"size": 0}, "size")],
 )
 def test_a_faulty_prepared_call_fails_the_check(toolchain, tmp_path, fault, cause):
-    with pytest.raises(VariantError, match=cause):
-        Toolchain().verify(manifest(toolchain, tmp_path, **fault), [SCHEME])
+    skipped = Toolchain().verify(manifest(toolchain, tmp_path, **fault), [SCHEME]).skipped
+    assert skipped.failed
+    assert cause in skipped.reason
 
 
 def test_a_prepared_call_needs_the_functions_that_prepare_its_key(toolchain, tmp_path):

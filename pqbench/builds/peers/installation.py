@@ -35,6 +35,7 @@ _BUILD_SETTINGS = re.compile(
     r"|CARGO_(ENCODED_RUSTFLAGS|INCREMENTAL|(BUILD|PROFILE|TARGET)_.*)"
 )
 _LAST_LINES = 20
+BOUND_ON_Z_ADDED = "with the test of the bound on z, which FIPS 204 requires and its source omits"
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,13 @@ def always_checked(symbols: Mapping[str, str]) -> dict[str, str]:
     """Adds the checked forms as the same functions, for an API that always checks keys."""
     calls = (name for name in ("encaps", "decaps") if name in symbols)
     return {**symbols, **{f"{name}_checked": symbols[name] for name in calls}}
+
+
+def add_bound_on_z(sign_c: Path) -> None:
+    """Mends a copy of pq-crystals' AVX2 verification, which accepts a z that FIPS 204 refuses."""
+    unpacking = r"(\w*)polyz_unpack\(&z\.vec\[i\], sig .*;"
+    test = r"\g<0> if (\1poly_chknorm(&z.vec[i], GAMMA1 - BETA)) return -1;"
+    sign_c.write_text(re.sub(unpacking, test, sign_c.read_text()))
 
 
 def crate_version(name: str) -> str:

@@ -7,8 +7,10 @@ from dataclasses import fields
 from pathlib import Path
 
 from pqbench.builds.peers.installation import (
+    BOUND_ON_Z_ADDED,
     Installation,
     ManifestKeys,
+    add_bound_on_z,
     always_checked,
     compiler_for,
     compiler_setting,
@@ -50,6 +52,10 @@ def install(installation: Installation) -> ManifestKeys:
         built = _build(installation, source, (f"KEM_{name}" for name in _OTHER_KEMS.values()))
         schemes = {name: _other_kem(source, theirs) for name, theirs in _OTHER_KEMS.items()}
     else:
+        installation.keep(source, "scratch/liboqs")
+        source = installation.scratch / "liboqs"
+        for file in source.glob("src/sig/ml_dsa/*_avx2/sign.c"):
+            add_bound_on_z(file)
         built = _build(installation, source, _ALGORITHMS)
         schemes = installation.schemes(mlkem=_mlkem, mldsa=_mldsa)
     return built | {"schemes": schemes}
@@ -121,4 +127,5 @@ def _mldsa(size: str) -> ManifestKeys:
             **prefixed(theirs, {"PEER_KEYGEN": "keypair", "PEER_SIGN": "signature"}),
         },
         "symbols": shim_symbols("mldsa", size, ["keygen", "sign"]) | {"verify": f"{theirs}verify"},
+        "notes": {"verify": BOUND_ON_Z_ADDED},
     }

@@ -1,8 +1,10 @@
 """PQClean, from the crates that package it. The manifest compiles the sources."""
 
 from pqbench.builds.peers.installation import (
+    BOUND_ON_Z_ADDED,
     Installation,
     ManifestKeys,
+    add_bound_on_z,
     crate_versions,
     prefixed,
     shim_symbols,
@@ -69,6 +71,8 @@ def install(installation: Installation) -> ManifestKeys:
     for scheme in schemes:
         family, name = SCHEMES[scheme].family, scheme.lower()
         installation.keep(crates[f"pqcrypto-{family}"] / _FOLDERS[family] / name / edition, name)
+        if (family, edition) == ("mldsa", "avx2"):
+            add_bound_on_z(installation.folder / name / "sign.c")
     return {
         "description": f"PQClean's {'AVX2' if edition == 'avx2' else 'portable'} code",
         "version": crate_versions("pqcrypto-mlkem", "pqcrypto-mldsa"),
@@ -110,5 +114,6 @@ def _mldsa(size: str, edition: str) -> ManifestKeys:
             **shim_symbols("mldsa", size, ["expand_s", "expand_mask", "keygen", "sign"]),
             "keccak": "peer_keccak",
         },
-        "notes": dict.fromkeys(("power2round", "decompose", "use_hint"), _NOT_NEGATIVE),
+        "notes": dict.fromkeys(("power2round", "decompose", "use_hint"), _NOT_NEGATIVE)
+        | ({"verify": BOUND_ON_Z_ADDED} if edition == "avx2" else {}),
     }
