@@ -47,7 +47,11 @@ def test_a_batch_of_lanes_is_no_speedup():
 def test_scheduling_and_width_are_separated():
     roster = analyse(run_of(HAND_WRITTEN)).roster
     assert roster.scheduling_pairs == [(f"{v}-unscheduled", v) for v in ("avx2", "avx512")]
-    assert roster.width_pairs == [("avx2-unscheduled", "avx512-unscheduled"), ("avx2", "avx512")]
+    assert roster.width_pairs == [
+        ("avx2-unscheduled", "avx512-unscheduled"),
+        ("avx2", "avx512-skylake"),
+        ("avx2", "avx512"),
+    ]
 
 
 @pytest.mark.parametrize(

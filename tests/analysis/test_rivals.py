@@ -120,7 +120,7 @@ def test_the_lead_over_a_peer_that_wipes_comes_with_what_wiping_would_cost():
 
 
 def test_a_slower_variant_is_reported_as_behind():
-    (row,) = race({"avx2": 2000, "pqclean-avx2": 1000}).standing_means.itertuples()
+    row = next(race({"avx2": 2000, "pqclean-avx2": 1000}).standing_means.itertuples())
     assert (row.direction, row.geomean) == ("slower", pytest.approx(0.5, rel=0.02))
 
 

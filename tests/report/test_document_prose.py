@@ -141,7 +141,7 @@ def test_the_standings_follow_the_data(prose, factor, verdict):
         return 9000 * (factor if variant == "pqclean-avx2" else 1)
 
     text = prose(results_of(variants=("o3", "avx2", "pqclean-avx2"), cost=cost))
-    said = re.findall(r"avx2 runs at (\S+)× \S+ \S+ the speed of the fastest .*?\((\w+)", text)
+    said = re.findall(r"avx2 runs at (\S+)× \S+ \S+ the speed of the fastest .*?; (\w+)", text)
     assert [(float(size), word) for size, word in said] == [
         (pytest.approx(factor, rel=0.02), verdict)
     ] * 3

@@ -90,7 +90,7 @@ def test_each_family_has_its_own_direction(both, prose):
     lines = "\n".join(headline(StudyContext(both)))
     assert re.search(r"whole KEM calls, `avx2` is \S+ faster than `o3`", lines)
     assert "whole ML-DSA calls, `avx2` is slower than `o3`" in lines
-    assert re.search(r"In ML-DSA, `avx2` .*\(slower in all 6 cells\)", lines)
+    assert re.search(r"In ML-DSA, `avx2` .*; slower in all 6 cells\)", lines)
     text = prose(both)
     assert len(re.findall("whole ML-DSA calls, avx2 is slower than o3", text)) == 3
     assert not re.search(r"ML-DSA calls, avx2 is \S+ faster than o3", text)

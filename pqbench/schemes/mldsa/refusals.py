@@ -45,7 +45,9 @@ class Forger:
     def __init__(self, model: Model) -> None:
         self._model, self._p = model, model.p
         self._pk = _RHO.ljust(model.p.pk_bytes, b"\0")
-        self._z = model.expand_mask(bytes(64), 0) // 2
+        # With this z, no hint below meets low bits of 0. No signer gives a hint there, and
+        # pq-crystals' AVX2 code reads it otherwise than FIPS 204.
+        self._z = model.expand_mask(bytes(range(64)), 0) // 2
 
     def cases(self) -> list[Case]:
         return [*self._lengths(), *self._responses(), *self._hints(), *self._commitments()]
