@@ -15,6 +15,7 @@ SUPPLEMENTS = (
     "energy",
     "counts",
     "vectoriser",
+    "timeline",
 )
 # Each of these is a target of the workflow, with a run of its own in data/<run>/<name>/.
 STANDALONE = (
