@@ -10,11 +10,13 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from pqbench.errors import InputError, unknown_name
 from pqbench.registry import STANDALONE
-from pqbench.schemes import DEFAULT_SCHEME, SCHEMES
-from pqbench.variants import twin_of
+from pqbench.schemes import DEFAULT_SCHEME, SCHEMES, family_of
+from pqbench.variants import UNSCHEDULED_SUFFIX, platform_of, twin_of
 from pqbench.yaml_file import Flags, read_yaml, validate
 
 CONFIG_FILE = "config.yaml"
+# The four builds of the published study, on the code that it timed.
+STUDY_PEERS = ("pqclean-clean-o0", "pqclean-clean-o3-novec", "pqclean-clean", "pqclean-avx2")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Profile:
     # Rebuilds and experiments cover every build, parameter set and call, not only the main ones.
     exhaustive: bool
     energy_window_seconds: float
+    # Empty: those of this machine, and all. Variants that are peers count where they are installed.
+    variants: tuple[str, ...] = ()
+    operations: tuple[str, ...] = ()
+    # The outline of its paper, in paper/templates/.
+    outline: str = "outline"
 
 
 _PAPER = Profile(
@@ -67,6 +74,22 @@ PROFILES = {
         slow_supplements=False,
     ),
     "paper": _PAPER,
+    # Just the published study. Its AVX2 code shares no lanes between hashes, and PQClean keeps it.
+    "original": replace(
+        _PAPER,
+        processes=12,
+        seconds=None,
+        schemes=tuple(scheme.name for scheme in family_of(DEFAULT_SCHEME).schemes),
+        other_compiler=False,
+        experiments=(),
+        slow_supplements=False,
+        variants=("o0", "o3-novec", "o3", platform_of().simd + UNSCHEDULED_SUFFIX, *STUDY_PEERS),
+        operations=(
+            *("ntt", "invntt", "basemul", "frommsg", "gen_a", "noise", "keccak"),
+            *("indcpa_keygen", "indcpa_enc", "indcpa_dec", "keygen", "encaps", "decaps"),
+        ),
+        outline="original",
+    ),
     "full": replace(
         _PAPER,
         processes=100,
@@ -85,6 +108,8 @@ USUAL_PRECISION = 0.5
 # What limits a run that was asked for a precision: its time, unless it is told another.
 USUAL_MAX_TIME, _MOST_PROCESSES = 300.0, 100_000
 _FEWEST_PROCESSES = 10
+_IN_AN_INCH = {"": 1, "in": 1, "cm": 2.54, "mm": 25.4, "pt": 72.27}
+_NARROWEST, _WIDEST = 3, 12
 
 
 def _without_unit(unit: str) -> BeforeValidator:
@@ -107,6 +132,23 @@ def _as_names(value: object) -> object:
 
 def _as_names_or_none(value: object) -> object:
     return [] if isinstance(value, str) and value.strip().lower() == "none" else _as_names(value)
+
+
+def _as_authors(value: object) -> object:
+    """One text is one line of authors, since a name may hold a comma."""
+    return [value] if isinstance(value, str) else value
+
+
+def _as_inches(value: object) -> float:
+    """Reads a figure's width: inches, or a length such as 8.4cm."""
+    found = re.fullmatch(r"\s*(\d+(?:[.,]\d+)?)\s*(in|cm|mm|pt|)\s*", str(value).lower())
+    inches = float(found[1].replace(",", ".")) / _IN_AN_INCH[found[2]] if found else 0
+    if not _NARROWEST <= inches <= _WIDEST:
+        raise InputError(
+            f"{value} is no width for a figure. Give {_NARROWEST} to {_WIDEST} inches, as a number "
+            "or as in 3.3in, 8.4cm, 84mm or 240pt."
+        )
+    return inches
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_names), Field(min_length=1)]
@@ -137,6 +179,10 @@ class Config(BaseModel):
     flag_sets: dict[str, Flags] = {}
     cpu: int | None = None
     pgf: bool = False
+    title: str | None = None
+    authors: Annotated[tuple[str, ...], BeforeValidator(_as_authors)] = ()
+    templates: str | None = None
+    figure_width: Annotated[float, BeforeValidator(_as_inches)] | None = None
 
     @field_validator("profile")
     @classmethod
@@ -225,4 +271,10 @@ def read_config(folder: Path, overrides: Mapping[str, Any]) -> Config:
     saved = read_yaml(path) if path.exists() else {}
     overridden = {str(key).strip().lower() for key in overrides}
     kept = {key: value for key, value in saved.items() if key.strip().lower() not in overridden}
-    return validate(Config, kept | dict(overrides), "config key")
+    config = validate(Config, kept | dict(overrides), "config key")
+    if config.templates and not (folder / config.templates).is_dir():
+        raise InputError(
+            f"The templates {folder / config.templates} are no folder. Make it, with a file such as "
+            "conclusion.md for each section of your own."
+        )
+    return config

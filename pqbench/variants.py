@@ -15,8 +15,8 @@ ARCHITECTURE_NAMES = {X86_64: "x86-64", AARCH64: "64-bit Arm"}
 # macOS has a word of its own.
 THIS_ARCHITECTURE = {"arm64": AARCH64}.get(platform.machine(), platform.machine())
 
-# The portable builds that speedups are over: the usual one, and the foot of the ladder.
-BASELINE, UNOPTIMISED = "o3", "o0"
+# The portable builds that speedups are over: the usual one, the plainest, and the best.
+BASELINE, UNOPTIMISED, BEST_PORTABLE = "o3", "o0", "lto"
 TWIN_SUFFIX, UNSCHEDULED_SUFFIX = "-twin", "-unscheduled"
 PORTABLE = "portable"
 NO_VECTORISER = ("-fno-tree-vectorize", "-fno-tree-slp-vectorize")
@@ -66,7 +66,7 @@ class Variant:
 
 @dataclass(frozen=True)
 class Step:
-    """Two variants that differ in one thing."""
+    """Two variants that differ in one thing. The baseline is lower on the ladder."""
 
     baseline: str
     candidate: str
@@ -260,7 +260,7 @@ def _steps(simd: str, linking: str) -> tuple[Step, ...]:
     return (
         Step("o0", "o3-novec", "the optimiser"),
         Step("o3-novec", "o3", "auto-vectorisation"),
-        Step("o3", "lto-novec", linking),
+        Step("o3-novec", "lto-novec", linking),
         Step("lto-novec", "lto", "auto-vectorisation given a fair chance"),
         Step("lto", f"{simd}-unscheduled", "hand-written SIMD"),
         Step(f"{simd}-unscheduled", simd, "lane scheduling"),

@@ -1,9 +1,10 @@
 # Listed in the order of first citation; an entry that a run's paper does not cite is left out.
 study:
+  authors: L. Neuwirth
   title: >-
     Where Does SIMD Help Post-Quantum Cryptography? A Micro-Architectural Study of ML-KEM on x86
     AVX2
-  source: "2026"
+  source: Published on the author’s website, 2026
   url: https://levineuwirth.org/essays/where-does-simd-help-post-quantum-cryptography/
 fips203:
   authors: National Institute of Standards and Technology
@@ -19,6 +20,36 @@ fips202:
   authors: National Institute of Standards and Technology
   title: "SHA-3 Standard: Permutation-Based Hash and Extendable-Output Functions"
   source: FIPS 202, 2015
+kyber-specification:
+  authors: >-
+    R. Avanzi, J. Bos, L. Ducas, E. Kiltz, T. Lepoint, V. Lyubashevsky, J. M. Schanck, P. Schwabe,
+    G. Seiler and D. Stehlé
+  title: "CRYSTALS-Kyber: Algorithm Specifications and Supporting Documentation"
+  source: Version 3.01, 2021
+dilithium-specification:
+  authors: S. Bai, L. Ducas, E. Kiltz, T. Lepoint, V. Lyubashevsky, P. Schwabe, G. Seiler and D. Stehlé
+  title: "CRYSTALS-Dilithium: Algorithm Specifications and Supporting Documentation"
+  source: Round 3 of NIST’s post-quantum standardisation
+hybrid-keccak:
+  authors: H. Becker and M. J. Kannwischer
+  title: Hybrid scalar/vector implementations of Keccak and SPHINCS+ on AArch64
+  source: Cryptology ePrint Archive, 2022/1243
+lei:
+  authors: D. Lei, D. He, C. Peng, M. Luo, Z. Liu and X. Huang
+  title: Faster Implementation of Ideal Lattice-Based Cryptography Using AVX512
+  source: ACM Transactions on Embedded Computing Systems 22(5), 2023
+supercop:
+  authors: D. J. Bernstein and T. Lange (editors)
+  title: "eBACS: ECRYPT Benchmarking of Cryptographic Systems"
+  url: https://bench.cr.yp.to
+holm:
+  authors: S. Holm
+  title: A Simple Sequentially Rejective Multiple Test Procedure
+  source: Scandinavian Journal of Statistics 6(2), 1979
+cliff:
+  authors: N. Cliff
+  title: "Dominance Statistics: Ordinal Analyses to Answer Ordinal Questions"
+  source: Psychological Bulletin 114(3), 1993
 kyber:
   authors: The pq-crystals project
   title: "Kyber: reference and AVX2 implementations"
@@ -34,7 +65,7 @@ mlkem-native:
 seiler:
   authors: G. Seiler
   title: Faster AVX2 optimized NTT multiplication for Ring-LWE lattice cryptography
-  source: "2018"
+  source: Cryptology ePrint Archive, 2018
 longa-naehrig:
   authors: P. Longa and M. Naehrig
   title: Speeding up the Number Theoretic Transform for Faster Ideal Lattice-Based Cryptography

@@ -10,7 +10,7 @@ from pqbench.analysis.precision import half_widths
 from pqbench.analysis.ratios import columns_of, paired, with_holm
 from pqbench.analysis.results import Row, table
 from pqbench.records.run import Run
-from pqbench.stats.verdicts import ALPHA
+from pqbench.stats.verdicts import ALPHA, holm
 from pqbench.variants import twin_of
 
 
@@ -29,12 +29,17 @@ def twins(comparisons: pd.DataFrame) -> pd.DataFrame:
 def _row(twin: str, cells: pd.DataFrame) -> Row:
     alarms = cells["verdict"].isin(["faster", "slower"]).sum()
     tested = (cells["verdict"] != "untestable").sum()
+    pooled = (10 ** cells["log10_p"]).groupby(cells["candidate"].to_numpy()).transform(holm)
     return {
         "twin": twin,
         "cells": len(cells),
         "false_alarms": alarms,
         "false_alarm_rate": alarms / tested if tested else math.nan,
         "pooled_false_alarms": (cells["log10_p"] < math.log10(ALPHA)).sum(),
+        # Like for like with the pooled test: neither corrected, and then both.
+        "uncorrected_false_alarms": (cells["p"] < ALPHA).sum(),
+        "corrected_pooled_false_alarms": (pooled < ALPHA).sum(),
+        "largest_gap": (cells["speedup"] - 1).abs().max(),
         "median_half_width": half_widths(cells).dropna().median(),
         "noise_floor": (cells["speedup"] - 1).abs().quantile(0.95),
     }

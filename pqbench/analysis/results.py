@@ -46,7 +46,8 @@ _COLUMNS = {
         mean_stratum highest_stratum fixed each undisturbed""",
     "breakdown": "scheme:str variant:str call:str part:str count:int time share",
     "twins": """twin:str cells:int false_alarms:int false_alarm_rate pooled_false_alarms:int
-        median_half_width noise_floor""",
+        median_half_width noise_floor uncorrected_false_alarms:int
+        corrected_pooled_false_alarms:int largest_gap""",
     "planted": f"scheme:str operation:str variant:str {_RATIO} slowdown half_width found:bool",
     "sharing": "scheme:str operation:str variant:str slowdown low high samples:int processes:int",
     "consistency": """operation:str baseline:str candidate:str lowest highest spread differs:bool
@@ -86,8 +87,9 @@ _COLUMNS = {
     "reductions": """scheme:str operation:str baseline:str candidate:str instructions branches
         memory_operands baseline_checks_key:bool published_scheme:str published_baseline:str
         published_instructions published_memory_operands""",
+    "timeline": "scheme:str variant:str step:int lane:int work:str stream:int",
     "unmeasured": "supplement:str what:str reason:str cure:str",
-    "claims": "key:str claim:str rule:str outcome:str evidence:str",
+    "claims": "key:str claim:str rule:str outcome:str evidence:str finding:str is_main:bool",
 }
 
 

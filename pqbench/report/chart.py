@@ -3,6 +3,7 @@
 import io
 import logging
 import shutil
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Any
 
 import matplotlib.style
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_pgf import LatexError
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -20,6 +22,9 @@ from pqbench.report.text import literal, to_latex
 PAGE_WIDTH = 6.3
 # Leaves room for the caption on A4 and on letter paper.
 MOST_HEIGHT = 7.6
+# In a figure narrower than this, panels stand above each other.
+NARROW = 5.0
+SMALLEST_TEXT = 7
 
 _STYLE: dict[str, Any] = {
     # cmr10 lacks ×, δ, the minus sign and the en dash, which STIX supplies.
@@ -67,17 +72,43 @@ class NoPgf(Exception):
 
 
 @contextmanager
-def house_style(name: str) -> Iterator[None]:
+def house_style(name: str, width: float = PAGE_WIDTH) -> Iterator[None]:
     """Overrides any matplotlibrc. The name makes an SVG's ids repeatable, and its own."""
     # The Computer Modern files are older than fontTools thinks possible, and it says so.
     logging.getLogger("fontTools").setLevel(logging.ERROR)
-    with matplotlib.style.context(["default", _STYLE | {"svg.hashsalt": name}]):
+    with matplotlib.style.context(
+        ["default", _STYLE | {"svg.hashsalt": name, "figure.figsize": (width, 1)}]
+    ):
         yield
 
 
 def new_figure(height: float) -> Figure:
     """At its final size, in inches."""
-    return Figure(figsize=(PAGE_WIDTH, min(height, MOST_HEIGHT)), layout="constrained")
+    width = matplotlib.rcParams["figure.figsize"][0]
+    return Figure(figsize=(width, min(height, MOST_HEIGHT)), layout="constrained")
+
+
+def is_narrow(figure: Figure) -> bool:
+    return figure.get_figwidth() < NARROW
+
+
+def side_by_side(count: int, height: float, **options: Any) -> tuple[Figure, list[Axes]]:
+    """A figure of panels in a row; or in a column, if it is narrow."""
+    figure = new_figure(height)
+    if not is_narrow(figure):
+        return figure, list(figure.subplots(1, count, squeeze=False, **options)[0])
+    # The legend and the axis's title need their room once, and each panel a title and ticks.
+    figure.set_figheight(min(0.6 + (height - 0.35) * count, 1.15 * MOST_HEIGHT))
+    return figure, list(figure.subplots(count, 1, squeeze=False, **options)[:, 0])
+
+
+def fit_text(figure: Figure) -> None:
+    """Raises small text to the size that publishers ask for, and folds long titles of axes."""
+    if is_narrow(figure):
+        for text in figure.findobj(Text):
+            text.set_fontsize(max(float(text.get_fontsize()), SMALLEST_TEXT))
+        for text in figure.texts:
+            text.set_text(textwrap.fill(text.get_text(), round(15 * figure.get_figwidth())))
 
 
 def to_pdf(figure: Figure) -> bytes:

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from pqbench.report.chart import new_figure
+from pqbench.report.chart import PAGE_WIDTH, side_by_side
 from pqbench.report.selection import DIFFERENT, shorten
 from pqbench.schemes import SCHEMES
 from pqbench.variants import KNOWN
@@ -27,7 +27,7 @@ SMALL = 6.5
 _SPARE_COLOURS = ("#882255", "#999933", "#88CCEE", "#DDCC77", "#AA4499")
 _SCHEME_COLOURS = ("#332288", "#CC6677", "#117733", "#AA4499", "#999933", "#44AA99")
 _SCHEME_MARKERS = "os^Dvp"
-_LEGEND_CHARACTERS = 95
+_LEGEND_CHARACTERS = 105
 
 
 @dataclass(frozen=True)
@@ -74,13 +74,18 @@ def row_panels(
     starred: Collection[str] = (),
 ) -> tuple[Figure, list[Axes]]:
     """Panels side by side. Row i, counted from the top, is centred on y = i."""
-    figure = new_figure(1.1 + row_height * len(rows))
-    panels = list(figure.subplots(1, count, squeeze=False)[0])
+    figure, panels = side_by_side(count, 1.1 + row_height * len(rows))
     label_rows(panels, [code_label(row) + "*" * (row in starred) for row in rows], banded=banded)
     return figure, panels
 
 
-def label_rows(panels: Sequence[Axes], labels: Sequence[str], *, banded: bool = True) -> None:
+def label_rows(
+    panels: Sequence[Axes],
+    labels: Sequence[str],
+    *,
+    banded: bool = True,
+    font: list[str] | None = CODE_FONT,
+) -> None:
     for axes in panels:
         axes.set_yticks([])
         axes.set_ylim(len(labels) - 0.5, -0.5)
@@ -88,8 +93,9 @@ def label_rows(panels: Sequence[Axes], labels: Sequence[str], *, banded: bool = 
         axes.grid(axis="x")
         for row in range(1, len(labels) if banded else 0, 2):
             axes.axhspan(row - 0.5, row + 0.5, color="#f4f4f4", linewidth=0, zorder=0)
-    panels[0].set_yticks(range(len(labels)), labels, fontfamily=CODE_FONT)
-    panels[0].tick_params(axis="y", length=0)
+        if (place := axes.get_subplotspec()) and place.is_first_col():
+            axes.set_yticks(range(len(labels)), labels, **{"fontfamily": font} if font else {})
+            axes.tick_params(axis="y", length=0)
 
 
 def code_title(axes: Axes, name: str, width: int = 20) -> None:
@@ -114,6 +120,11 @@ def time_tick(value: float) -> str:
         if value >= size:
             return f"{value / size:.6g}{prefix}"
     return f"{value:.6g}"
+
+
+def time_label(duration: str) -> str:
+    """A duration in the characters that the figures' fonts have."""
+    return duration.replace("µ", "μ").replace("\u00a0", " ")
 
 
 def log_axis(
@@ -190,24 +201,27 @@ def scheme_legend(figure: Figure, looks: Mapping[str, Look], rows: pd.DataFrame)
     keys = {scheme_label(scheme): key(look, look.colour) for scheme, look in looks.items()}
     if not rows["verdict"].isin(DIFFERENT).all():
         keys["hollow: no difference established"] = key(Look(INK, "o"), "white")
-    _legend(figure, list(keys.values()), list(keys), None)
+    legend(figure, list(keys.values()), list(keys))
 
 
 def variant_legend(figure: Figure, variants: Sequence[str], colours: Mapping[str, str]) -> None:
     keys = [Patch(color=colours[variant], linewidth=0) for variant in variants]
-    _legend(figure, keys, list(map(code_label, variants)), {"family": CODE_FONT})
+    legend(figure, keys, list(map(code_label, variants)), {"family": CODE_FONT})
 
 
-def _legend(
-    figure: Figure, keys: Sequence[Artist], labels: list[str], font: dict[str, list[str]] | None
+def legend(
+    figure: Figure,
+    keys: Sequence[Artist],
+    labels: list[str],
+    font: dict[str, list[str]] | None = None,
 ) -> None:
     widths = [len(label) + 7 for label in labels]
-    fits = sum(widths) <= _LEGEND_CHARACTERS
-    columns = len(labels) if fits else _LEGEND_CHARACTERS // max(widths)
+    room = round(_LEGEND_CHARACTERS * figure.get_figwidth() / PAGE_WIDTH)
+    columns = len(labels) if sum(widths) <= room else max(1, room // max(widths))
     blanks = [""] * len(labels)
-    legend = figure.legend(
+    box = figure.legend(
         keys, blanks, loc="outside upper center", ncols=columns, handlelength=1.4, prop=font
     )
     # Set afterwards: matplotlib hides a label that begins with an underscore.
-    for text, label in zip(legend.get_texts(), labels, strict=True):
+    for text, label in zip(box.get_texts(), labels, strict=True):
         text.set_text(label)

@@ -9,7 +9,16 @@ from typing import TypeVar
 from pqbench.errors import Unavailable
 from pqbench.files import write_atomically
 from pqbench.registry import STUDY
-from pqbench.report.chart import Chart, NoPgf, house_style, to_pdf, to_pgf, to_svg
+from pqbench.report.chart import (
+    PAGE_WIDTH,
+    Chart,
+    NoPgf,
+    fit_text,
+    house_style,
+    to_pdf,
+    to_pgf,
+    to_svg,
+)
 from pqbench.report.index import Exhibit, write_index
 from pqbench.report.latex import figure_float, table_float
 from pqbench.report.table import Table, to_csv
@@ -29,9 +38,10 @@ def write_files(
     *,
     pgf: bool = False,
     experiment: str = STUDY,
+    width: float = PAGE_WIDTH,
 ) -> list[Exhibit]:
     """Makes each figure and table from `source`, writes it into `folder`, and returns the index."""
-    made = [_figure(name, partial(make, source), pgf) for name, make in figures.items()]
+    made = [_figure(name, partial(make, source), pgf, width) for name, make in figures.items()]
     made += [_table(name, partial(make, source)) for name, make in tables.items()]
     for exhibit, files in made:
         for suffix in _SUFFIXES:
@@ -46,12 +56,13 @@ def write_files(
     return exhibits
 
 
-def _figure(name: str, make: Callable[[], Chart], pgf: bool) -> tuple[Exhibit, Files]:
-    with house_style(name):
+def _figure(name: str, make: Callable[[], Chart], pgf: bool, width: float) -> tuple[Exhibit, Files]:
+    with house_style(name, width):
         try:
             chart = make()
         except Unavailable as reason:
             return Exhibit(name, "figure", "", missing=str(reason)), {}
+        fit_text(chart.figure)
         exhibit = Exhibit(name, "figure", chart.caption)
         files: Files = {"pdf": to_pdf(chart.figure), "svg": to_svg(chart.figure)}
         if pgf:

@@ -137,8 +137,9 @@ def significant(x: float, digits: int = 3) -> str:
     return f"{float(scientific):,.{decimals}f}".replace("-", MINUS)
 
 
-def times(x: float) -> str:
-    return f"{significant(x)}×" if math.isfinite(x) else UNKNOWN
+def times(x: float, digits: int = 3) -> str:
+    """A ratio. From 100 on it has three digits, whatever `digits` says."""
+    return f"{significant(x, 3 if x >= 99.5 else digits)}×" if math.isfinite(x) else UNKNOWN
 
 
 def percent(fraction: float, decimals: int = 1) -> str:

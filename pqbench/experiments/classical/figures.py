@@ -3,17 +3,25 @@
 from collections.abc import Callable
 
 import pandas as pd
+from matplotlib.patches import Patch
 
 from pqbench.analysis.results import Results
 from pqbench.experiments.migration import cells as shared
 from pqbench.records.migration import MESSAGE_BYTES, OPENSSL
 from pqbench.report import drawing, grid
-from pqbench.report.chart import Chart, new_figure
+from pqbench.report.chart import Chart, side_by_side
 from pqbench.report.selection import Record, keyed, records, require
 from pqbench.report.table import Cell, Column, Row, Section, Table
 from pqbench.report.text import code
 
 _CALLS = {"keygen": "Key generation", "encaps": "Outgoing secret", "decaps": "Incoming secret"}
+_KINDS = {
+    "mlkem": "ML-KEM",
+    "hybrid": "Hybrid",
+    "rsa": "RSA",
+    "ecdh": "ECDH",
+    "other": "Other KEMs",
+}
 _COLOURS = {
     "mlkem": "#009E73",
     "hybrid": "#56B4E9",
@@ -42,8 +50,7 @@ def figure(results: Results) -> Chart:
     shown = shared.without_twins(data)
     algorithms = records(shown.drop_duplicates(["scheme", "variant"]))
     found = keyed(shown, "scheme", "variant", "operation")
-    figure = new_figure(0.9 + 0.16 * len(algorithms))
-    panels = list(figure.subplots(1, len(_CALLS)))
+    figure, panels = side_by_side(len(_CALLS), 1.1 + 0.16 * len(algorithms))
     labels = [
         drawing.code_label(a["scheme"])
         + ("" if a["variant"] == OPENSSL or a["kind"] == "other" else f" {a['variant']}")
@@ -59,7 +66,7 @@ def figure(results: Results) -> Chart:
                 colour, time = _COLOURS[cell["kind"]], cell["seconds"]
                 axes.hlines(y, cell["seconds_low"], cell["seconds_high"], colour, linewidth=0.8)
                 axes.scatter(time, y, s=10, color=colour, zorder=3)
-                label = shared.time_cell(time).replace("µ", "μ").replace("\u00a0", " ")
+                label = drawing.time_label(shared.time_cell(time))
                 drawing.value_label(axes, label, max(time, cell["seconds_high"]), y)
         axes.set_title(title)
     for y, algorithm in enumerate(algorithms):
@@ -70,6 +77,9 @@ def figure(results: Results) -> Chart:
             place = panels[-1].get_yaxis_transform()
             panels[-1].text(1.03, y, text, transform=place, va="center", size=drawing.SMALL)
     figure.supxlabel("Time of one call (log scale)")
+    kinds = [kind for kind in _COLOURS if kind in set(shown["kind"])]
+    keys = [Patch(color=_COLOURS[kind], linewidth=0) for kind in kinds]
+    drawing.legend(figure, keys, [_KINDS[kind] for kind in kinds])
     caption = (
         "Time of each key exchange's calls, with 95% intervals, by security level. For ECDH, the "
         "outgoing secret includes the making of the ephemeral key."
@@ -91,7 +101,7 @@ def times_table(results: Results) -> Table:
     data = shared.measured(results, "times")
     caption = (
         "Time of one call, the number n of samples, and the time over that of our fastest ML-KEM "
-        "at the same level. A dagger marks a call that had a time budget. A ratio that is not "
+        "at the same level, or else the next higher one. A dagger marks a call that had a time budget. A ratio that is not "
         "established as a difference is in parentheses."
     )
     columns = grid.grouped_columns(list(_CALLS.values()), ("Time", "n", "Ratio"), "Algorithm")

@@ -11,6 +11,7 @@ from pqbench.report import grid
 from pqbench.report.selection import Record, keyed, names, records, require, where
 from pqbench.report.table import Cell, Column, Row, Section, Table
 from pqbench.report.text import code, listing, literal, percent, significant, times
+from pqbench.schemes import describe
 
 _GROUPS = {"whole": "Whole calls", "arithmetic": "Arithmetic", "sampling": "Sampling"}
 _FACTORS = {"speedup": "Speedup", "fewer": "Fewer", "quicker": "Quicker"}
@@ -80,20 +81,26 @@ def counts(results: Results) -> Table:
 def simulation(results: Results) -> Table:
     simulated = results.counts.dropna(subset="estimated_cycles")
     data = require(where(simulated, group=counted.CALLS), "Callgrind ran no whole call")
+
+    def measured(row: Record) -> str:
+        """Not where the time is a mean over other inputs than the few that were simulated."""
+        is_mean = describe(row["scheme"], row["operation"]).centre == "mean"
+        return grid.ABSENT if is_mean else significant(row["centre"] * results.scale)
+
     cells = {
         "I1 misses": _whole("simulated_i1_misses"),
         "D1 misses": _whole("simulated_d1_misses"),
         "LL misses": _whole("simulated_ll_misses"),
         "Mispredictions": _whole("simulated_branch_misses"),
         "Estimated cycles": lambda row: significant(row["estimated_cycles"]),
-        "Measured": lambda row: significant(row["centre"] * results.scale),
+        "Measured": measured,
     }
     caption = (
         "Callgrind's simulation of one warm call: misses in the first-level instruction (I1) and "
         "data (D1) caches of 32 KiB, and in a last level (LL) of 8 MiB. Estimated cycles are an "
         "estimate and no measurement: 1 for each instruction or data access that hits the first "
         "level, 5 for the last, and 35 for memory. The measured time is in "
-        f"{results.shown_unit}."
+        f"{results.shown_unit}, and is left out for signing, which was timed on other messages."
     )
     return Table(caption, *_by_variant(results, data, cells, "simulated_inputs"), simulated)
 

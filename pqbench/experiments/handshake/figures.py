@@ -1,12 +1,14 @@
 """What a handshake costs each side."""
 
+import math
+
 from matplotlib.patches import Patch
 
 from pqbench.analysis.results import Results
 from pqbench.experiments.migration import cells as shared
 from pqbench.records.migration import OPENSSL
 from pqbench.report import drawing, grid
-from pqbench.report.chart import Chart, new_figure
+from pqbench.report.chart import Chart, side_by_side
 from pqbench.report.selection import keyed, names, records, require
 from pqbench.report.table import Cell, Column, Row, Section, Table
 from pqbench.report.text import code, literal, significant
@@ -23,8 +25,7 @@ def figure(results: Results) -> Chart:
     data = shared.measured(results, "suites", _NOTHING)
     ours = [variant for variant in names(data, "variant") if variant != OPENSSL][:1]
     suites = data[data["variant"].isin([OPENSSL, *ours])]
-    figure = new_figure(0.9 + 0.27 * len(suites))
-    time, size = figure.subplots(1, 2)
+    figure, (time, size) = side_by_side(2, 0.9 + 0.27 * len(suites))
     drawing.label_rows([time, size], list(suites["scheme"]))
     for (side, colour), offset in zip(_SIDES.items(), drawing.offsets(2), strict=True):
         ys = [row + offset for row in range(len(suites))]
@@ -85,7 +86,8 @@ def ratios_table(results: Results) -> Table:
             cells = [literal(suite)]
             for baseline in baselines:
                 both, core = (found[suite, str(variant), baseline, p] for p in ("both", "core"))
-                cells += [grid.ratio(both), grid.ratio(core), shared.factor_cell(core["published"])]
+                theirs = core["published"] if variant == data["variant"].iloc[0] else math.nan
+                cells += [grid.ratio(both), grid.ratio(core), shared.factor_cell(theirs)]
             rows.append(cells)
     columns = [
         Column("Key exchange + signature", left=True),
@@ -94,7 +96,7 @@ def ratios_table(results: Results) -> Table:
     caption = (
         "Speed over two classical suites, of the whole handshake on both sides and of its core: "
         "the key exchange, one signature and its verification. The published ratios are for the "
-        "core. A ratio that is not established as a difference is in parentheses."
+        "core of PQMagic's AVX-512 code, and stand beside our fastest. A ratio that is not established as a difference is in parentheses."
     )
     return Table(caption, columns, rows, data)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from statistics import geometric_mean
 
 from pqbench.analysis.families import FAMILIES, family_of, leading
 from pqbench.analysis.overview import groups_of
@@ -14,12 +15,13 @@ from pqbench.records.provenance import Build
 from pqbench.report.paper.context import Context, Row
 from pqbench.report.text import literal
 from pqbench.schemes import SCHEMES, Operation, describe
-from pqbench.variants import AARCH64, twin_of
+from pqbench.variants import AARCH64, BASELINE, UNSCHEDULED_SUFFIX, twin_of
 
 KERNEL_GROUPS = ("arithmetic", "coding", "sampling", "hashing")
 # A 95th percentile of fewer twins says little.
 _FEWEST_FOR_FLOOR = 5
 _DISTURBED = 1.1
+_MOST = 2 / 3
 _COARSE_STEP_SECONDS = 20e-9
 
 
@@ -89,6 +91,63 @@ class StudyContext(Context):
         return self.has_ladder and self.family.is_published
 
     @property
+    def by_hand(self) -> str | None:
+        """Our counterpart of the published study's vector code, if it met the baseline."""
+        pair = self.roster.as_published
+        return pair[1] if self.group(*pair, "all") else None
+
+    @property
+    def not_quiet(self) -> int:
+        """How many comparisons are not from quiet samples."""
+        return len(self.rows("comparisons", quiet=False))
+
+    @property
+    def keccak_shares(self) -> tuple[str, float, float] | None:
+        """A whole call, and Keccak's share of it in the baseline and then in hand-written code.
+
+        Lane scheduling overlaps the parts of a call, so only code without it has shares.
+        """
+        written = self.roster.unscheduled(self.simd)
+        calls = list(dict.fromkeys(r.call for r in self.rows("breakdown", scheme=self.scheme)))
+        if not calls or self.roster.is_scheduled(written):
+            return None
+        call = calls[len(calls) // 2]
+        before, after = (self.share(v, call, "sampling", "hashing") for v in (BASELINE, written))
+        return (call, before, after) if before and after else None
+
+    @property
+    def keccak_dominates(self) -> bool:
+        """Whether hand-written code leaves Keccak most of a call, and more than it had."""
+        shares = self.keccak_shares
+        return shares is not None and shares[2] > max(shares[1], _MOST)
+
+    @property
+    def timeline_steps(self) -> list[int]:
+        """The permutations of one encapsulation without lane scheduling and with it; or nothing."""
+        pair = (self.simd + UNSCHEDULED_SUFFIX, self.simd)
+        traces = [self.rows("timeline", scheme=self.scheme, variant=name) for name in pair]
+        return [trace[-1].step + 1 for trace in traces] if all(traces) else []
+
+    def over_floor(self, variant: str) -> float | None:
+        """The calls' time over the least that Keccak allows, as a geometric mean."""
+        rows = [
+            r
+            for r in self.rows("floors", variant=variant)
+            if describe(r.scheme, r.operation).is_plain
+        ]
+        return geometric_mean(min(r.over_floor, r.over_bound) for r in rows) if rows else None
+
+    @property
+    def near_published(self) -> str:
+        """How many published speedups we meet within a factor of two, as the end of a sentence."""
+        theirs = self.rows("close_replication")
+        if not (rows := theirs or self.rows("replication")):
+            return ""
+        near = sum(1 / 2 <= row.ratio <= 2 for row in rows)
+        code = "on the code that it timed" if theirs else "with our own code"
+        return f"we come within a factor of two of {near} in {len(rows)}, {code}."
+
+    @property
     def described_operations(self) -> list[Operation]:
         """Two families' operations of one name are two operations."""
         cells = self._results.centres[["scheme", "operation"]].to_numpy()
@@ -117,8 +176,9 @@ class StudyContext(Context):
     @property
     def pooled_test_misleads(self) -> bool:
         """Whether it tells twins apart far more often than chance, and than our test does."""
-        c = self.control
-        return c is not None and c.pooled_false_alarms > max(0.1 * c.cells, 2 * c.false_alarms, 2)
+        if (c := self.control) is None:
+            return False
+        return bool(c.pooled_false_alarms > max(0.1 * c.cells, 2 * c.uncorrected_false_alarms, 2))
 
     @property
     def yardsticks(self) -> list[list[Row]]:

@@ -26,10 +26,9 @@ from pqbench.variants import BASELINE, KNOWN, REBUILT, WIPING, twin_of
 def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Implementation]]:
     """The plan, and each variant's implementation. Manifests' paths start from `folder`."""
     profile = config.defaults
-    words = config.variants or (
-        *this_platform().default_study,
-        *(peers.default_peers() if profile.peers else ()),
-    )
+    installed = peers.default_peers() if profile.peers and not config.variants else []
+    named = [name for name in profile.variants if name in installed or name not in peers.PEER_NAMES]
+    words = config.variants or named or (*this_platform().default_study, *installed)
     changes = Changes(folder, lambda: config.flag_sets)
     implementations = _with_control(resolve(words, folder, changes))
     schemes = known_schemes(
@@ -46,7 +45,8 @@ def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Implementation]
         raise InputError(
             f"No variant has {' or '.join(schemes)}. {describe_operations(implementations)}"
         )
-    operations = known_operations(config.operations or (), cells)
+    usual = [name for _, name in cells if name in profile.operations]
+    operations = known_operations(config.operations or usual, cells)
     schemes = tuple(dict.fromkeys(s for s, name in cells if name in operations or not operations))
     implementations += planned_rebuilds(config, implementations, schemes, changes)
     plan = Plan(
@@ -109,7 +109,9 @@ def planned_rebuilds(
     flag_sets = [Change(), *map(changes.flag_set, config.flag_sets)]
     matrix = [compiler + flags for compiler, flags in product(compilers, flag_sets)][1:]
     rebuilds = [base.rebuilt(change, chosen) for change in matrix for base in bases]
-    if not config.variants and any(each.origin == "peer" for each in implementations):
+    if not config.variants and any(
+        each.manifest and each.manifest.wipes for each in implementations
+    ):
         # Some peers wipe their secrets, so the lead over them comes with what that would cost us.
         wiping = changes.read(f"+{WIPING}")
         written = (base for base in bases if base.name in REBUILT and KNOWN[base.name].hand_written)

@@ -28,7 +28,9 @@ class Context:
         self.clock_hz = clock_hz(results.setup, results.processes)
         self.quiet_share = quiet_share(results.processes)
         self.missing, self.facts = results.missing, results.facts
-        self.cpu = literal(results.setup.host.cpu)
+        host = results.setup.host
+        is_told = host.microarchitecture and host.microarchitecture not in host.cpu
+        self.cpu = literal(host.cpu + (f" ({host.microarchitecture})" if is_told else ""))
         self.date = min((process.started[:10] for process in results.processes), default="")
 
     def rows(self, table: str, **wanted: object) -> list[Row]:

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
-import yaml
-from pydantic import BaseModel, ConfigDict, TypeAdapter
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+
+from pqbench.errors import InputError
+from pqbench.resources import PAPER_TEMPLATES
+from pqbench.yaml_file import read_yaml
+
+_T = TypeVar("_T")
 
 
 class Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
 class Section(Entry):
@@ -39,7 +44,7 @@ class Outline(Titles):
     # For a run that only compares others' code.
     without_ladder: Titles | None = None
     author: str
-    # Its text is sections/NAME.md.
+    # Its text is sections/NAME.md. Empty: a table of contents stands in its place.
     abstract: str = "abstract"
     sections: tuple[Section, ...]
     appendix: tuple[Section, ...] = ()
@@ -68,9 +73,29 @@ class Reference(Entry):
 
 
 def read_outline(templates: Path, name: str = "outline") -> Outline:
-    return Outline.model_validate(yaml.safe_load((templates / f"{name}.yaml").read_bytes()))
+    """That of the folder `templates`, or else ours."""
+    path = _layers(templates, name)[-1]
+    return _checked(path, TypeAdapter(Outline))
 
 
 def read_references(templates: Path) -> dict[str, Reference]:
-    entries = yaml.safe_load((templates / "references.yaml").read_bytes())
-    return TypeAdapter(dict[str, Reference]).validate_python(entries)
+    """Ours, and those of the folder `templates`."""
+    each = (
+        _checked(path, TypeAdapter(dict[str, Reference]))
+        for path in _layers(templates, "references")
+    )
+    return {key: reference for entries in each for key, reference in entries.items()}
+
+
+def _layers(templates: Path, name: str) -> list[Path]:
+    paths = (folder / f"{name}.yaml" for folder in (PAPER_TEMPLATES, templates))
+    return [path for path in paths if path.is_file()]
+
+
+def _checked(path: Path, kind: TypeAdapter[_T]) -> _T:
+    try:
+        return kind.validate_python(read_yaml(path))
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise InputError(f"{path}: {place}: {first['msg']}. docs/paper.md has the keys.") from error

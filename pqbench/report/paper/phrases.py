@@ -8,6 +8,7 @@ from pqbench.analysis.variants import FIXED, NATIVE
 from pqbench.report.paper.context import Row
 from pqbench.report.selection import league_title
 from pqbench.report.text import code, interval, listing, percent, significant, span, times
+from pqbench.stats.verdicts import THRESHOLD
 
 # The prose calls two gains different only when one is this many times the other.
 MARKED_RATIO = 1.25
@@ -18,7 +19,7 @@ _TOPICS = {
     "sampling": "sampling",
     "hashing": "a single Keccak permutation",
     "inner": "the inner encryption scheme",
-    "kem": "whole KEM calls",
+    "kem": "whole {title} calls",
     "whole": "whole {title} calls",
     "prepared": "{title} calls with prepared keys",
     "all": "the {qualifier}operations measured",
@@ -70,6 +71,30 @@ def stands(row: Row) -> str:
             return f"is not shown to differ from {baseline} ({size})"
         case _:
             return f"runs at {size} the speed of {baseline} (too few processes for a verdict)"
+
+
+def gain(row: Row) -> str:
+    """The geometric mean of a group, or one cell's speedup, with the digits that its interval earns."""
+    value = row.geomean if hasattr(row, "geomean") else row.speedup
+    return times(value, 3 if value < 2 and row.high < 1.02 * row.low else 2)
+
+
+def speed(row: Row) -> str:
+    """How a group's geometric mean, or one speedup, reads before its baseline: "is 7.3× faster than"."""
+    if (row.direction if hasattr(row, "geomean") else row.verdict) == "untestable":
+        return f"runs at {gain(row)} the speed (too few processes for a verdict) of"
+    if row.low > 1 + THRESHOLD:
+        return f"is {gain(row)} faster than"
+    if row.high < 1 / (1 + THRESHOLD):
+        return f"is slower ({gain(row)} the speed) than"
+    if row.low > 1 / (1 + THRESHOLD) and row.high < 1 + THRESHOLD:
+        return "is as fast as"
+    return f"is not shown to differ ({gain(row)}) from"
+
+
+def versus(row: Row) -> str:
+    """The same as a clause: "`avx2` is 7.3× faster than `o3`"."""
+    return f"{code(row.candidate)} {speed(row)} {code(row.baseline)}"
 
 
 def tally(row: Row) -> str:

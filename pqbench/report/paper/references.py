@@ -1,8 +1,6 @@
 """Citations, cross-references and the placing of exhibits, numbered alike in both formats."""
 
-import base64
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 from typing import TypeVar
 
 from pqbench.analysis.families import Family
@@ -25,9 +23,10 @@ class CrossReferences:
     """Templates call `cite`, `shown`, `place`, `ref` and `section`."""
 
     def __init__(
-        self, folder: Path, exhibits: Iterable[Exhibit], references: Mapping[str, Reference]
+        self, exhibits: Iterable[Exhibit], references: Mapping[str, Reference], prefix: str = ""
     ) -> None:
-        self._folder = folder
+        """`prefix` begins each number, as the S of a supplement does."""
+        self.prefix = prefix
         self._exhibits = {exhibit.name: exhibit for exhibit in exhibits}
         self._references = references
         self._numbers: dict[str, tuple[str, str]] = {}
@@ -49,7 +48,10 @@ class CrossReferences:
     def cite(self, *keys: str) -> Fragment:
         """Written straight after a word: it brings its own unbreakable space."""
         self.cited |= {key: _find("reference", key, self._references) for key in keys}
-        links = (f'<a href="#ref:{key}">{list(self.cited).index(key) + 1}</a>' for key in keys)
+        links = (
+            f'<a href="#ref:{self.prefix}{key}">{list(self.cited).index(key) + 1}</a>'
+            for key in keys
+        )
         return Fragment(rf"~\cite{{{','.join(keys)}}}", f"&nbsp;[{', '.join(links)}]")
 
     def shown(self, name: str) -> bool:
@@ -62,10 +64,12 @@ class CrossReferences:
             return f"There is no {exhibit.kind} of {subject}: {exhibit.missing}."
         self.placed.append(exhibit)
         word = exhibit.kind.capitalize()
-        number = str(sum(other.kind == exhibit.kind for other in self.placed))
+        number = f"{self.prefix}{sum(other.kind == exhibit.kind for other in self.placed)}"
         self.number(exhibit.label, word, number)
-        caption = f"<figcaption><b>{word} {number}.</b> {to_html(exhibit.caption)}</figcaption>"
-        content = f'<div class="scroll" tabindex="0">{exhibit.html or self._image(exhibit)}</div>'
+        download = f'<button type="button" data-download="{name}.csv">CSV</button>'
+        text = f"<b>{word} {number}.</b> {to_html(exhibit.caption)} {download}"
+        caption = f"<figcaption>{text}</figcaption>"
+        content = f'<div class="scroll" tabindex="0">{exhibit.html or _image(exhibit)}</div>'
         body = content + caption if exhibit.kind == "figure" else caption + content
         figure = f'<figure id="{exhibit.label}">{body}</figure>\n'
         return Fragment(f"\\input{{{name}.tex}}\n\n", figure, block=True)
@@ -92,8 +96,8 @@ class CrossReferences:
 
         return resolve
 
-    def _image(self, figure: Exhibit) -> str:
-        # As an image and not inline, so that the figures' ids and styles cannot collide.
-        drawing = base64.b64encode((self._folder / f"{figure.name}.svg").read_bytes()).decode()
-        summary = to_html(to_plain(figure.caption).replace("`", "").partition(". ")[0])
-        return f'<img alt="{summary}" src="data:image/svg+xml;base64,{drawing}">'
+
+def _image(figure: Exhibit) -> str:
+    """The page's script gives it its source. Inline, the figures' ids and styles would collide."""
+    summary = to_html(to_plain(figure.caption).replace("`", "").partition(". ")[0])
+    return f'<img alt="{summary}" data-file="{figure.name}.svg">'

@@ -22,6 +22,7 @@ from pqbench.experiments.study.analysis.pairs import PQCLEAN_SIMD, replication, 
 from pqbench.experiments.study.analysis.rankings import league, races
 from pqbench.experiments.vectoriser.analysis import vectorised_loops
 from pqbench.records.run import Run
+from pqbench.records.supplements import Supplement
 
 
 def analyse(run: Run) -> Results:
@@ -56,6 +57,7 @@ def analyse(run: Run) -> Results:
         mechanism=table("mechanism"),
         mechanism_means=table("mechanism_means"),
         reductions=table("reductions"),
+        timeline=table("timeline", run.supplements.get("timeline", Supplement()).table),
         unmeasured=_unmeasured(run),
         claims=table("claims"),
         **stratify(run),

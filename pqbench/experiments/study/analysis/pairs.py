@@ -12,14 +12,17 @@ from pqbench.analysis.comparisons import between
 from pqbench.analysis.families import Family
 from pqbench.analysis.results import table
 from pqbench.analysis.variants import AVX2, PQCLEAN, Pair, RunVariants
-from pqbench.variants import BASELINE, UNOPTIMISED, twin_of
+from pqbench.variants import BASELINE, BEST_PORTABLE, UNOPTIMISED, twin_of
 
 # The comparison that the published study is about, on PQClean's code.
 PQCLEAN_SIMD: Pair = (PQCLEAN[BASELINE], PQCLEAN[AVX2])
 # Ours comes first, so that the speedup is our time over PQClean's.
 YARDSTICKS: tuple[Pair, Pair] = ((BASELINE, PQCLEAN[BASELINE]), (AVX2, PQCLEAN[AVX2]))
 # The ladder that PQClean can climb too, under our names.
-SHARED_STEPS: list[Pair] = list(itertools.pairwise(PQCLEAN))
+SHARED_STEPS: list[Pair] = [
+    ("o3-novec", above) if above == "lto-novec" else (below, above)
+    for below, above in itertools.pairwise(PQCLEAN)
+]
 
 
 def yardstick_operations(family: Family) -> dict[Pair, tuple[str, ...]]:
@@ -36,7 +39,10 @@ def study_pairs(roster: RunVariants, cells: Iterable[Key]) -> list[Pair]:
     wanted |= {(UNOPTIMISED, name) for name in roster.own}
     wanted |= {(original, name) for name in roster.twins if (original := twin_of(name))}
     wanted |= {PQCLEAN_SIMD, *YARDSTICKS, *((PQCLEAN[a], PQCLEAN[b]) for a, b in SHARED_STEPS)}
-    wanted.add((PQCLEAN[BASELINE], PQCLEAN["lto"]))
+    wanted |= {(PQCLEAN[BASELINE], PQCLEAN[name]) for name in ("lto-novec", "lto")}
+    wanted |= {(PQCLEAN[UNOPTIMISED], PQCLEAN[BASELINE])}
+    # What is left for hand-written code to gain over the best that a compiler does.
+    wanted |= {(BEST_PORTABLE, name) for name in roster.hand_written}
     entrants = defaultdict(set)
     for scheme, operation, variant in cells:
         entrants[scheme, operation].add(variant)

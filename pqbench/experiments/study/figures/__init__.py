@@ -12,10 +12,12 @@ from pqbench.experiments.counters import figures as hardware
 from pqbench.experiments.counts import figures as count_figures
 from pqbench.experiments.counts import tables as counts
 from pqbench.experiments.study.figures import (
+    as_published,
     attempts,
     cliffs_delta,
     compilers,
     controls,
+    findings,
     lanes,
     measurements,
     pqclean,
@@ -93,6 +95,9 @@ def _catalogue(
 
 FIGURES: dict[str, Callable[[Results], Chart]] = _catalogue(
     of_the_run={
+        "gains": findings.gains,
+        "time_shares": findings.time_shares,
+        "timeline": findings.timeline,
         "distributions": times.distributions,
         "compilers": compilers.compilers,
         "manifests": rankings.manifests,
@@ -106,6 +111,12 @@ FIGURES: dict[str, Callable[[Results], Chart]] = _catalogue(
         "energy": hardware.energy,
     },
     of_the_study={
+        "study_distributions": as_published.distributions,
+        "study_decomposition": as_published.decomposition,
+        "study_speedups": as_published.speedups,
+        "study_deltas": as_published.deltas,
+        "study_parameter_sets": as_published.parameter_sets,
+        "agreement": as_published.agreement,
         "cliffs_delta": cliffs_delta.heat_map,
         "cross_parameter": speedups.cross_parameter,
         "league_checked": rankings.checked_league,
@@ -122,6 +133,8 @@ FIGURES: dict[str, Callable[[Results], Chart]] = _catalogue(
 )
 TABLES: dict[str, Callable[[Results], Table]] = _catalogue(
     of_the_run={
+        "call_times": findings.call_times,
+        "libraries": findings.libraries,
         "twins_table": summaries.twins,
         "planted": controls.planted,
         "sharing": controls.sharing,
@@ -140,6 +153,8 @@ TABLES: dict[str, Callable[[Results], Table]] = _catalogue(
     of_the_study={
         "steps_table": summaries.steps,
         "replication": summaries.replication,
+        "study_table": as_published.speedup_table,
+        "main_claims": summaries.main_claims,
         "claims": summaries.claims,
         "close_replication": pqclean.close_replication,
     },

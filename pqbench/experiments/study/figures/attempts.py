@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from pqbench.analysis.cells import mean_rate
 from pqbench.analysis.results import Results
 from pqbench.report import drawing, grid, selection
-from pqbench.report.chart import Chart, new_figure
+from pqbench.report.chart import Chart, side_by_side
 from pqbench.report.selection import keyed, names, where
 from pqbench.report.table import Column, Row, Section, Table
 from pqbench.report.text import code, literal, significant
@@ -32,8 +32,7 @@ def strata(results: Results) -> Chart:
     bins = where(results.distributions, scheme=scheme, operation=operation, variant=variants)
     bins = results.shown(bins, "left", "right")
 
-    figure = new_figure(2.5)
-    shares, times, tail = figure.subplots(1, 3)
+    figure, (shares, times, tail) = side_by_side(3, 2.1)
     first = where(rows, variant=variants[0])
     shares.bar(first["stratum"], first["share"], color="#999999", linewidth=0)
     for variant in variants:
@@ -58,7 +57,7 @@ def strata(results: Results) -> Chart:
         f"many {counted} the {first['samples'].sum():,} calls took. Middle: the median time for "
         f"each number of {counted}, with a line from the 5th to the 95th percentile. Right: the "
         "tail, as the share of calls that take longer than a given time. Shares and times are on "
-        "logarithmic scales. The CSV file has every variant and parameter set."
+        "logarithmic scales."
     )
     return Chart(figure, caption, data)
 

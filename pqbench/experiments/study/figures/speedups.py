@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from pqbench.analysis.results import Results
 from pqbench.errors import Unavailable
 from pqbench.report import drawing, selection
-from pqbench.report.chart import Chart, new_figure
+from pqbench.report.chart import MOST_HEIGHT, Chart, is_narrow, new_figure
 from pqbench.report.selection import DIFFERENT, names, records, where
 from pqbench.report.text import code, listing, percent, span, times
 from pqbench.variants import BASELINE, twin_of
@@ -115,9 +115,10 @@ def cross_parameter(results: Results) -> Chart:
     data = compared.merge(consistency[["operation", "spread", "differs"]], on="operation")
     schemes = names(data, "scheme")
     looks = drawing.scheme_looks(schemes)
-    columns = min(3, len(consistency))
+    figure = new_figure(1)
+    columns = 1 if is_narrow(figure) else min(3, len(consistency))
     lines = math.ceil(len(consistency) / columns)
-    figure = new_figure(0.45 + lines * (0.65 + 0.17 * len(schemes)))
+    figure.set_figheight(min(0.45 + lines * (0.65 + 0.17 * len(schemes)), MOST_HEIGHT))
     for index, row in enumerate(records(consistency)):
         axes = figure.add_subplot(lines, columns, index + 1)
         rows = where(data, operation=row["operation"])

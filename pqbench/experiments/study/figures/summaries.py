@@ -19,7 +19,6 @@ _GROUPS = {
     "kem": ", ".join(map(code, published.WHOLE_CALLS)),
     "all": "all operations",
 }
-_OUTCOMES = {"holds": "holds here", "fails": "fails here", "untestable": "cannot be tested here"}
 
 
 def steps(results: Results) -> Table:
@@ -93,25 +92,33 @@ def _group_row(row: Record, verdicts: list[str]) -> Row:
 def twins(results: Results) -> Table:
     data = selection.require(results.twins, selection.NO_TWINS)
     columns = [Column("Twin", left=True), Column("Cells")]
-    columns += [Column(h, group="False alarms") for h in ("by verdict", "rate", "by pooled test")]
-    columns += [Column("Median half-width"), Column("Noise floor")]
+    columns += [Column(h, group="Corrected") for h in ("Verdicts", "Pooled test")]
+    columns += [Column(h, group="Uncorrected") for h in ("Our test", "Pooled test")]
+    columns += [Column("Half-width"), Column("Noise floor"), Column("Largest")]
+    counts = (
+        "cells",
+        "false_alarms",
+        "corrected_pooled_false_alarms",
+        "uncorrected_false_alarms",
+        "pooled_false_alarms",
+    )
     rows: list[Row] = [
         [
             "all twins" if row["twin"] == "all" else grid.name_cell(row["twin"]),
-            str(row["cells"]),
-            str(row["false_alarms"]),
-            percent(row["false_alarm_rate"]),
-            str(row["pooled_false_alarms"]),
-            percent(row["median_half_width"], 2),
-            percent(row["noise_floor"], 2),
+            *(str(row[name]) for name in counts),
+            *(
+                percent(row[name], 2)
+                for name in ("median_half_width", "noise_floor", "largest_gap")
+            ),
         ]
         for row in records(data)
     ]
     caption = (
-        "The control: each twin against its original. A false alarm is a verdict of faster or "
-        "slower, or, for the pooled test, a Mann-Whitney p below 0.05. The half-width is that of "
-        "the speedup's 95% interval, and the noise floor is the 95th percentile of the speedup's "
-        "distance from 1×."
+        "False alarms between each twin and its original, with Holm's correction and without, by "
+        "our test over processes and by the Mann-Whitney test on pooled samples. A verdict also "
+        "needs a difference of 1%. The half-width is the median of the 95% intervals'. The noise "
+        "floor is the 95th percentile of the speedup's distance from 1×, and the last column its "
+        "largest."
     )
     return Table(caption, columns, rows, data)
 
@@ -144,11 +151,25 @@ def replication(results: Results) -> Table:
 
 def claims(results: Results) -> Table:
     data = selection.require(results.claims, "no claim was assessed")
-    widths = {"Claim": 0.23, "Rule": 0.32, "Outcome": 0.12, "Evidence": 0.33}
+    widths = {"Claim": 0.22, "Rule": 0.31, "Outcome": 0.14, "Evidence": 0.33}
     columns = [Column(heading, width=width) for heading, width in widths.items()]
     rows: list[Row] = [
-        [row["claim"], row["rule"], _OUTCOMES[row["outcome"]], row["evidence"]]
-        for row in records(data)
+        [row["claim"], row["rule"], row["finding"], row["evidence"]] for row in records(data)
     ]
     caption = "The published study's claims, each with the rule applied to this run's data."
-    return Table(caption, columns, rows, data.map(to_plain))
+    return Table(caption, columns, rows, data.map(_plain))
+
+
+def main_claims(results: Results) -> Table:
+    data = selection.require(results.claims[results.claims["is_main"]], "no claim was assessed")
+    widths = {"The study's claim": 0.33, "Outcome": 0.2, "On this machine": 0.47}
+    columns = [Column(heading, width=width) for heading, width in widths.items()]
+    rows: list[Row] = [[row["claim"], row["finding"], row["evidence"]] for row in records(data)]
+    caption = (
+        "The published study's main claims. The supplement has each rule, and the other claims."
+    )
+    return Table(caption, columns, rows, data.map(_plain))
+
+
+def _plain(value: object) -> object:
+    return to_plain(value) if isinstance(value, str) else value

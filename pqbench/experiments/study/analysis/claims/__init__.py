@@ -5,9 +5,16 @@ import pandas as pd
 from pqbench.analysis.results import Results, Row, table
 from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis.claims import causes, certainty, speedups
-from pqbench.experiments.study.analysis.claims.claim import SIMD, Claim, Finding
+from pqbench.experiments.study.analysis.claims.claim import (
+    NOT_COMPARABLE,
+    REPLICATES,
+    Claim,
+    Finding,
+)
 
-CLAIMS = (*speedups.CLAIMS, *certainty.CLAIMS, *causes.CLAIMS)
+CLAIMS = (*speedups.CLAIMS, *causes.CLAIMS, *certainty.CLAIMS)
+# The column `outcome`, and so each `claim/` macro, has three values: these two, and "fails".
+_OUTCOMES = {REPLICATES: "holds", NOT_COMPARABLE: "untestable"}
 
 
 def judge(results: Results) -> pd.DataFrame:
@@ -18,6 +25,6 @@ def _row(claim: Claim, results: Results) -> Row:
     try:
         finding = claim.test(results)
     except Unavailable as reason:
-        finding = Finding("untestable", str(reason))
-    rule = claim.rule.replace(SIMD, results.roster.platform.simd)
-    return {"key": claim.key, "claim": claim.claim, "rule": rule, **finding._asdict()}
+        finding = Finding(NOT_COMPARABLE, str(reason))
+    row = {"key": claim.key, "claim": claim.claim, "rule": claim.rule, "is_main": claim.is_main}
+    return row | finding._asdict() | {"outcome": _OUTCOMES.get(finding.finding, "fails")}

@@ -3,96 +3,83 @@
 import pandas as pd
 
 from pqbench.analysis import published
-from pqbench.analysis.families import PUBLISHED
 from pqbench.analysis.results import Results
 from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis.claims.claim import (
-    SIMD,
+    BY_HAND,
+    REPLICATES,
     Claim,
     Finding,
     decide,
     tested,
-    times,
 )
-from pqbench.experiments.study.analysis.claims.memory import MEMORY_BOUND, NTT_CACHE
+from pqbench.experiments.study.analysis.claims.memory import MEMORY_BOUND, cache_state
+from pqbench.stats.verdicts import THRESHOLD
 
-_NOISE_CEILING = published.speedup_range("noise")[1]
 _VARIATION = (1 + published.PARAMETER_VARIATION) / (1 - published.PARAMETER_VARIATION) - 1
 
 
-def _noise_is_serial(results: Results) -> Finding:
-    batch = tested(results, results.roster.hand_simd, ["noise_batch"])
-    evidence = f"`noise_batch` gains {times(batch['speedup'])}"
-    alone = results.replication[results.replication["operation"] == "noise"]
-    evidence += f", and one polynomial alone {times(alone['speedup'])}." if len(alone) else "."
-    return decide(
-        evidence,
-        holds=batch["high"].max() <= _NOISE_CEILING,
-        fails=batch["low"].max() > _NOISE_CEILING,
+def _across_parameter_sets(results: Results, operations: list[str]) -> pd.DataFrame:
+    """For each operation, the spread of its speedups; and the least and most that it may be."""
+    sets = tested(results, BY_HAND, operations).groupby("operation")
+    if sets.size().min() < 2:
+        raise Unavailable("This run measured it in only one parameter set.")
+    return pd.DataFrame(
+        {
+            "spread": sets["speedup"].max() / sets["speedup"].min() - 1,
+            "least": sets["low"].max() / sets["high"].min() - 1,
+            "most": sets["high"].max() / sets["low"].min() - 1,
+        }
     )
 
 
-def _across_parameter_sets(results: Results, operations: list[str]) -> pd.DataFrame:
-    """Rows of `consistency`, with `widest`: the largest spread that the intervals allow."""
-    cells = tested(results, results.roster.hand_simd, operations).groupby("operation")
-    widest = cells["high"].max() / cells["low"].min() - 1
-    rows = results.consistency[results.consistency["family"] == PUBLISHED.name]
-    rows = rows.merge(widest.rename("widest").reset_index(), on="operation")
-    if rows.empty:
-        raise Unavailable("This run measured it in only one parameter set.")
-    return rows
-
-
 def _spreads(rows: pd.DataFrame) -> str:
-    each = [
-        f"`{row['operation']}` spreads by {row['spread']:.1%} "
-        f"({'significant' if row['differs'] else 'no significant difference'})"
-        for row in rows.to_dict("records")
-    ]
-    return "; ".join(each) + "."
+    each = (f"{spread:.1%} for `{operation}`" for operation, spread in rows["spread"].items())
+    return f"The sets differ by {' and '.join(each)}."
 
 
 def _parameter_free(results: Results) -> Finding:
     rows = _across_parameter_sets(results, ["invntt", "frommsg"])
     return decide(
         _spreads(rows),
-        holds=rows["widest"].max() <= _VARIATION,
-        fails=bool((rows["differs"] & (rows["spread"] > _VARIATION)).any()),
+        holds=rows["most"].max() <= _VARIATION,
+        fails=rows["least"].max() > _VARIATION,
     )
 
 
 def _ntt_differs(results: Results) -> Finding:
     rows = _across_parameter_sets(results, ["ntt"])
-    differs = bool(rows["differs"].any())
-    return decide(
-        _spreads(rows),
-        holds=differs,
-        fails=not differs and rows["widest"].max() < published.NTT_SPREAD,
-    )
+    is_smaller = rows["most"].max() < published.NTT_SPREAD / 2
+    return decide(_spreads(rows), holds=rows["least"].max() > THRESHOLD, fails=is_smaller)
+
+
+def _cache_explains_it(results: Results) -> Finding:
+    if _ntt_differs(results).finding != REPLICATES:
+        raise Unavailable("The difference is not seen here, so there is nothing to explain.")
+    return cache_state(results)
 
 
 CLAIMS = (
-    MEMORY_BOUND,
-    Claim(
-        "noise_serial",
-        "Noise sampling does not parallelise.",
-        f"From `o3` to `{SIMD}` on all the noise of one encryption, every interval is below "
-        f"the study's highest gain, {_NOISE_CEILING}×.",
-        _noise_is_serial,
-    ),
     Claim(
         "parameter_free",
-        "Per-polynomial speedups hardly depend on the parameter set.",
-        f"From `o3` to `{SIMD}`, the intervals of `invntt`, and those of `frommsg`, fit within "
-        f"±{published.PARAMETER_VARIATION:.0%} across parameter sets.",
+        "Speedups on one polynomial hardly depend on the parameter set.",
+        f"From `{BY_HAND[0]}` to `{BY_HAND[1]}`, the intervals of `invntt`, and those of "
+        f"`frommsg`, fit within ±{published.PARAMETER_VARIATION:.0%} across parameter sets.",
         _parameter_free,
     ),
     Claim(
         "ntt_differs",
-        "The speedup of the NTT differs between parameter sets.",
-        "Holds if a test over processes tells two sets apart. Fails if none does and the "
-        f"intervals rule out the study's spread of {published.NTT_SPREAD:.0%}.",
+        f"The speedup of the NTT differs between parameter sets, by {published.NTT_SPREAD:.0%}.",
+        "Differs in size if the intervals rule out half of that; else replicates if two of them "
+        f"are over {THRESHOLD:.0%} apart.",
         _ntt_differs,
     ),
-    NTT_CACHE,
+    Claim(
+        "ntt_cache",
+        "Cache state causes that difference.",
+        "Where the difference replicates, `o3`'s `ntt` is timed straight after a whole call. Not "
+        "supported if the intervals rule out that this slows two sets as unequally.",
+        _cache_explains_it,
+    ),
+    MEMORY_BOUND,
 )

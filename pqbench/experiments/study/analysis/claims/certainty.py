@@ -1,13 +1,14 @@
-"""Claims about the samples, and how certain they make the speedups."""
+"""What the study says of its own samples. Another run has others, so ours only stand beside them."""
 
-import numpy as np
 import pandas as pd
 
 from pqbench.analysis import published
 from pqbench.analysis.results import Results
 from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis.claims.claim import (
-    SIMD,
+    DIFFERS,
+    NOT_COMPARABLE,
+    REPLICATES,
     Claim,
     Finding,
     count,
@@ -15,64 +16,42 @@ from pqbench.experiments.study.analysis.claims.claim import (
 )
 from pqbench.records.run import NAME_COLUMNS
 
-# With fewer a side, even samples that never overlap may not reach the published p.
-_SAMPLES_FOR_P = 1000
-_TWO_DECIMALS = 0.01
-_OFTEN = 0.25
 _NEARLY_ALL = 0.95
+_OWN_SAMPLES = "None: it describes the study's own samples."
 
 
-def _finding(holds: bool | np.bool_, evidence: str) -> Finding:
-    return Finding("holds" if holds else "fails", evidence)
-
-
-def _delta_is_one(results: Results) -> Finding:
-    rows = tested(results, results.roster.hand_simd, published.TABLE)
+def _delta(results: Results) -> Finding:
+    rows = tested(results, results.roster.as_published, published.TABLE)
     met = rows["cliffs_delta"].round(3) >= published.LOWEST_DELTA
-    worst = rows.iloc[rows["cliffs_delta"].argmin()]
-    return _finding(
-        met.all(),
-        f"Met in {count(met)}; the lowest δ is {worst['cliffs_delta']:+.3f}, "
-        f"on `{worst['operation']}`.",
-    )
+    evidence = f"In our code, δ is {published.LOWEST_DELTA} or more in {count(met)}."
+    return Finding(NOT_COMPARABLE, evidence)
 
 
-def _p_is_tiny(results: Results) -> Finding:
-    rows = tested(results, results.roster.hand_simd, published.TABLE)
-    sizes = results.centres[results.centres["variant"].isin(results.roster.hand_simd)]
-    fewest = sizes.merge(rows, on=["scheme", "operation"])["samples"].min()
-    if fewest < _SAMPLES_FOR_P:
-        raise Unavailable(
-            f"So small a p needs about {_SAMPLES_FOR_P:,} samples; a cell has {fewest}."
-        )
-    met = rows["log10_p"] < published.LOG10_P
+def _pooled_p(results: Results) -> Finding:
+    rows = tested(results, results.roster.as_published, published.TABLE)
     highest = f"{rows['log10_p'].max():z,.0f}".replace("-", "−")
-    return _finding(met.all(), f"Met in {count(met)}; the highest log10 p is {highest}.")
+    evidence = f"It depends on the number of samples. In our code, log10 p is at most {highest}."
+    return Finding(NOT_COMPARABLE, evidence)
 
 
-def _intervals_have_no_width(results: Results) -> Finding:
-    rows = tested(results, results.roster.hand_simd, published.ARITHMETIC)
-    widths = rows["high"] - rows["low"]
-    met = widths < _TWO_DECIMALS
-    half_width = (widths / 2 / rows["speedup"]).median()
-    return _finding(
-        met.mean() >= _OFTEN, f"Met in {count(met)}; the median interval is ±{half_width:.2%}."
-    )
+def _width(results: Results) -> Finding:
+    rows = tested(results, results.roster.as_published, published.ARITHMETIC)
+    half_width = ((rows["high"] - rows["low"]) / 2 / rows["speedup"]).median()
+    evidence = f"Ours resample processes, not calls; their median is ±{half_width:.2%}."
+    return Finding(NOT_COMPARABLE, evidence)
 
 
 def _right_skewed(results: Results) -> Finding:
-    bins = results.distributions
-    bins = bins[
-        bins["variant"].isin(results.roster.hand_simd) & bins["scheme"].isin(published.SCHEMES)
-    ]
+    bins, pair = results.distributions, results.roster.as_published
+    bins = bins[bins["variant"].isin(pair) & bins["scheme"].isin(published.SCHEMES)]
     if bins.empty:
-        simd = results.roster.platform.simd
-        raise Unavailable(f"This run has no single calls of ML-KEM in `o3` or `{simd}`.")
+        raise Unavailable(f"This run has no single calls of ML-KEM in `{pair[0]}` or `{pair[1]}`.")
     bins = bins[bins["median"] > 0]
     if bins.empty:
         raise Unavailable("The timer's step is longer than these calls.")
     met = pd.Series([_third_moment(cell) > 0 for _, cell in bins.groupby(list(NAME_COLUMNS))])
-    return _finding(met.mean() >= _NEARLY_ALL, f"Right-skewed in {count(met)}.")
+    finding = REPLICATES if met.mean() >= _NEARLY_ALL else DIFFERS
+    return Finding(finding, f"Right-skewed in {count(met)}.")
 
 
 def _third_moment(bins: pd.DataFrame) -> float:
@@ -81,32 +60,26 @@ def _third_moment(bins: pd.DataFrame) -> float:
 
 
 CLAIMS = (
-    Claim(
-        "delta",
-        "Cliff's δ is +1 everywhere: AVX2 wins practically every pair of samples.",
-        f"From `o3` to `{SIMD}`, δ ≥ {published.LOWEST_DELTA} for every operation "
-        "in the study's table.",
-        _delta_is_one,
-    ),
+    Claim("delta", "Cliff's δ is +1 nearly everywhere.", _OWN_SAMPLES, _delta, is_main=False),
     Claim(
         "pooled_p",
         f"Every Mann-Whitney test gives log10 p below −{-published.LOG10_P}.",
-        f"The same, on pooled samples from `o3` to `{SIMD}`, for every operation "
-        "in the study's table.",
-        _p_is_tiny,
+        _OWN_SAMPLES,
+        _pooled_p,
+        is_main=False,
     ),
     Claim(
         "zero_width",
         "Intervals on arithmetic speedups often have no width, to two decimals.",
-        f"From `o3` to `{SIMD}`, at least {_OFTEN:.0%} of the intervals over processes "
-        f"are narrower than {_TWO_DECIMALS}×.",
-        _intervals_have_no_width,
+        _OWN_SAMPLES,
+        _width,
+        is_main=False,
     ),
     Claim(
         "right_skew",
         "The times of single calls are right-skewed.",
-        f"The histogram has positive skewness in at least {_NEARLY_ALL:.0%} "
-        f"of the cells of `o3` and `{SIMD}`.",
+        f"At least {_NEARLY_ALL:.0%} of the histograms of our two builds have positive skewness.",
         _right_skewed,
+        is_main=False,
     ),
 )

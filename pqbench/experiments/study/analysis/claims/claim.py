@@ -2,23 +2,30 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from pqbench.analysis import published
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import Pair
+from pqbench.analysis.variants import PQCLEAN, Pair
 from pqbench.errors import Unavailable
 from pqbench.stats.verdicts import MIN_PROCESSES
 
-# In a rule, it stands for the hand-written variant of the run's architecture.
-SIMD = "<simd>"
+REPLICATES, DIFFERS = "replicates", "differs in size"
+UNSUPPORTED, NOT_COMPARABLE = "explanation not supported", "not comparable"
+# Speedups on another processor agree with the published ones if they are within this factor.
+TOLERANCE = 1.25
+# The study timed pq-crystals' code, which PQClean keeps. These are its four builds.
+UNOPTIMISED, NO_VECTORISER, REFERENCE, VECTOR = (
+    PQCLEAN[v] for v in ("o0", "o3-novec", "o3", "avx2")
+)
+BY_HAND = (REFERENCE, VECTOR)
 
 
 class Finding(NamedTuple):
-    outcome: Literal["holds", "fails", "untestable"]
+    finding: str
     evidence: str
 
 
@@ -27,15 +34,18 @@ class Claim:
     key: str
     claim: str
     rule: str
+    # Raises Unavailable, with the reason, if the run cannot be compared with the study.
     test: Callable[[Results], Finding]
+    # The paper shows it, and not only the supplement.
+    is_main: bool = True
 
 
-def decide(evidence: str, *, holds: bool, fails: bool) -> Finding:
+def decide(evidence: str, *, holds: bool, fails: bool, otherwise: str = DIFFERS) -> Finding:
     if fails:
-        return Finding("fails", evidence)
+        return Finding(otherwise, evidence)
     if holds:
-        return Finding("holds", evidence)
-    return Finding("untestable", f"{evidence} The intervals do not decide it.")
+        return Finding(REPLICATES, evidence)
+    return Finding(NOT_COMPARABLE, f"{evidence} The intervals do not decide it.")
 
 
 def tested(results: Results, pair: Pair, operations: Sequence[str]) -> pd.DataFrame:
@@ -45,6 +55,8 @@ def tested(results: Results, pair: Pair, operations: Sequence[str]) -> pd.DataFr
     if rows.empty:
         measured = set(results.centres["variant"])
         if absent := [variant for variant in pair if variant not in measured]:
+            if set(absent) <= set(PQCLEAN.values()):
+                raise Unavailable("This run did not time the study's code, which PQClean keeps.")
             raise Unavailable(f"This run did not measure {names(absent, 'or')}.")
         which = names(operations, "or") if len(operations) <= 4 else "the study's operations"
         raise Unavailable(f"This run did not measure {which} of ML-KEM in both {names(pair)}.")
@@ -72,4 +84,4 @@ def times(values: Iterable[float]) -> str:
 
 
 def count(met: "pd.Series[bool]") -> str:
-    return f"{met.sum()} of {len(met)} {'cell' if len(met) == 1 else 'cells'}"
+    return f"{met.sum()} of {len(met)} {'case' if len(met) == 1 else 'cases'}"

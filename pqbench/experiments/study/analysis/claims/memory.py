@@ -9,6 +9,9 @@ from pqbench.analysis.results import Results
 from pqbench.errors import Unavailable
 from pqbench.experiments.conditions.analysis import BLOCKS_PER_ENTRY
 from pqbench.experiments.study.analysis.claims.claim import (
+    NOT_COMPARABLE,
+    REPLICATES,
+    UNSUPPORTED,
     Claim,
     Finding,
     decide,
@@ -26,17 +29,17 @@ def _memory_bound(results: Results) -> Finding:
     rows = results.bandwidth[results.bandwidth["processes"] >= MIN_PROCESSES]
     if rows.empty:
         return _memory_bound_by_times(results)
-    evidence = f"At worst, `gen_a` would use {rows['share'].max():.0%} of the bandwidth."
+    evidence = f"At worst, it would use {rows['share'].max():.0%} of one core's bandwidth."
     if len(cold := _slowdowns(results, "cold_data", operation="gen_a")):
         evidence += f" With its data flushed it takes {times(cold)} as long."
     for source in ("counted", "simulated"):
         if not math.isnan(misses := rows[f"{source}_misses"].max()):
             evidence += f" A call has up to {max(misses, 0):,.1f} {source} last-level misses."
     if rows["counted_share_low"].max() > _MOST:
-        return Finding("holds", evidence)
+        return Finding(REPLICATES, evidence)
     if rows["high"].max() < _MOST:
-        return Finding("fails", evidence)
-    return Finding("untestable", f"{evidence} That neither rules it out nor shows it.")
+        return Finding(UNSUPPORTED, evidence)
+    return Finding(NOT_COMPARABLE, f"{evidence} That neither rules it out nor shows it.")
 
 
 def _memory_bound_by_times(results: Results) -> Finding:
@@ -54,11 +57,12 @@ def _memory_bound_by_times(results: Results) -> Finding:
         f"{share:.0%} of `gen_a`."
     )
     if share > _MOST:
-        return Finding("fails", evidence)
-    return Finding("untestable", f"{evidence} Timings cannot say what limits the rest.")
+        return Finding(UNSUPPORTED, evidence)
+    return Finding(NOT_COMPARABLE, f"{evidence} Timings cannot say what limits the rest.")
 
 
-def _cache_state(results: Results) -> Finding:
+def cache_state(results: Results) -> Finding:
+    """Whether a whole call before it slows the NTT unequally in the parameter sets."""
     spreads = results.ntt_spreads.set_index(["variant", "condition"]).to_dict("index")
     if (after := spreads.get((BASELINE, "after_call"))) is None:
         raise Unavailable(
@@ -77,7 +81,12 @@ def _cache_state(results: Results) -> Finding:
         slowest = _slowdowns(results, "cold", operation="ntt", variant=BASELINE).max()
         evidence += f" Cold, it takes up to {figure(slowest)}×, with {cold['spread']:.1%} between"
         evidence += " the sets."
-    return decide(evidence, holds=after["differs"], fails=after["widest"] < published.NTT_SPREAD)
+    return decide(
+        evidence,
+        holds=after["differs"],
+        fails=after["widest"] < published.NTT_SPREAD,
+        otherwise=UNSUPPORTED,
+    )
 
 
 def _slowdowns(results: Results, condition: str, **wanted: str) -> "pd.Series[float]":
@@ -89,17 +98,9 @@ def _slowdowns(results: Results, condition: str, **wanted: str) -> "pd.Series[fl
 
 MEMORY_BOUND = Claim(
     "memory_bound",
-    "SHAKE, and so the matrix, is bound by memory bandwidth.",
-    f"Fails if `gen_a` would use under {_MOST:.0%} of one core's measured bandwidth with every "
+    "The matrix gains little because SHAKE is bound by memory bandwidth.",
+    f"Not supported if `gen_a` would use under {_MOST:.0%} of one core's measured bandwidth with every "
     "state and block sent to memory and back; without that measurement, if permutations in cache "
-    f"take over {_MOST:.0%} of its time. Holds if counted misses use over {_MOST:.0%}.",
+    f"take over {_MOST:.0%} of its time. Replicates if counted misses use over {_MOST:.0%}.",
     _memory_bound,
-)
-NTT_CACHE = Claim(
-    "ntt_cache",
-    "Cache state causes that difference.",
-    "The study blames the scalar code, so `o3`'s `ntt` is timed straight after a whole call of its "
-    "own set. Fails if the intervals rule out that this slows two sets unequally by the study's "
-    f"{published.NTT_SPREAD:.0%}; else holds if a test tells two sets apart.",
-    _cache_state,
 )
