@@ -12,6 +12,7 @@ QUICK_TESTS = tests/analysis tests/comparison tests/stats tests/timing/test_harn
 
 paper: runtime
 	@$(BIN)/python -m pqbench.report.tex
+	@$(BIN)/python -m pqbench.workflow.study_code
 	$(BIN)/snakemake --cores 4
 
 test: lint

@@ -1,5 +1,7 @@
 """The study: build, verify, measure, analyse, figures, paper. See docs/configuration.md."""
 
+from functools import partial
+
 from pqbench.registry import STANDALONE, STUDY
 from pqbench.workflow import snakefile
 from pqbench.workflow.snakefile import STAGE, wanted
@@ -13,17 +15,18 @@ wildcard_constraints:
     variant=r"\d+",
     experiment="|".join([STUDY, *STANDALONE]),
     index="|".join(snakefile.INDEXES),
-    paper=f"|{study.short_paper.name}/",
+    document=f"paper|supplement|{study.short_paper.name}/paper",
 
 
 onstart:
     snakefile.claim(study)
+    snakefile.begin_progress(study, targets())
 
 
 onsuccess:
     from pqbench.workflow.summary import summarise
 
-    summarise(study, targets())
+    summarise(study, targets(), workflow.dag_settings.targets)
 
 
 onerror:
@@ -32,7 +35,7 @@ onerror:
 
 rule all:
     input:
-        lambda _: wanted(study, targets(), short=False),
+        lambda _: wanted(study, targets()),
 
 
 for target in STANDALONE:
@@ -40,7 +43,7 @@ for target in STANDALONE:
     rule:
         name: target
         input:
-            lambda _: wanted(study, targets(), short=True),
+            lambda _: wanted(study, targets()),
 
 
 if study.request:
@@ -57,11 +60,11 @@ if study.request:
         input:
             request=rules.plan.output[0],
         output:
-            WORK / "builds/{variant}.txt",
+            study.build("{variant}"),
         log:
             WORK / "logs/build-{variant}.log",
         shell:
-            "{STAGE} {log:q} build {input.request:q} {wildcards.variant} {output:q}"
+            "{STAGE} {log:q} {output:q} build {input.request:q} {wildcards.variant} {output:q}"
 
     rule verify:
         input:
@@ -72,7 +75,7 @@ if study.request:
         log:
             WORK / "logs/verify-{variant}.log",
         shell:
-            "{STAGE} {log:q} verify {input.request:q} {wildcards.variant} {output:q}"
+            "{STAGE} {log:q} {output:q} verify {input.request:q} {wildcards.variant} {output:q}"
 
 
 # No rule makes a finished run, so no flag of Snakemake's can delete or redo it. Nor are the samples
@@ -95,7 +98,7 @@ if unmeasured := snakefile.unmeasured(study):
         log:
             WORK / "logs/{folder}measure.log",
         shell:
-            "{STAGE} {log:q} measure {params.experiment} {params.settings:q} {output:q}"
+            "{STAGE} {log:q} {output:q} measure {params.experiment} {params.settings:q} {output:q}"
             " {params.stamp:q} {input.prepared:q}"
 
 
@@ -108,7 +111,7 @@ rule analyse:
     log:
         WORK / "logs/analyse-{experiment}.log",
     shell:
-        "{STAGE} {log:q} analyse {input.samples:q} {output:q}"
+        "{STAGE} {log:q} {output:q} analyse {input.samples:q} {output:q}"
 
 
 rule figures:
@@ -118,35 +121,39 @@ rule figures:
     output:
         study.figures / "{index}.json",
     params:
-        pgf=study.config.pgf,
+        settings=lambda _: snakefile.figure_settings(study),
     log:
         WORK / "logs/figures-{index}.log",
     shell:
-        "{STAGE} {log:q} figures {input.results:q} {output:q} {params.pgf}"
+        "{STAGE} {log:q} {output:q} figures {input.results:q} {output:q} {params.settings:q}"
 
 
-rule paper:
-    input:
-        results=lambda w: [study.results(name) for name in targets().shown(short=bool(w.paper))],
-        figures=lambda w: [study.index(name) for name in targets().shown(short=bool(w.paper))],
-        stamps=[study.stamp(name) for name in ("report", "text", *STANDALONE)],
-    output:
-        source=study.paper / "{paper}paper.tex",
-        report=study.paper / "{paper}report.html",
-    params:
-        figures=lambda _: study.figures,
-    log:
-        WORK / "logs/{paper}paper.log",
-    shell:
-        "{STAGE} {log:q} paper {params.figures:q} {output.source:q} {input.results:q}"
+# The study's paper comes with its supplement, and the short one on migration has none.
+for rule_name, folder, documents in snakefile.document_folders(study):
+
+    rule:
+        name: rule_name
+        input:
+            unpack(partial(snakefile.before_writing, study, targets, folder)),
+        output:
+            sources=[folder / f"{name}.tex" for name in documents],
+            report=folder / "report.html",
+        params:
+            figures=lambda _: study.figures,
+            settings=lambda _: snakefile.paper_settings(study),
+        log:
+            WORK / f"logs/{rule_name}.log",
+        shell:
+            "{STAGE} {log:q} {output.report:q} paper {params.figures:q} {output.sources[0]:q}"
+            " {params.settings:q} {input.results:q}"
 
 
 rule pdf:
     input:
-        source=rules.paper.output.source,
+        study.paper / "{document}.tex",
     output:
-        study.paper / "{paper}paper.pdf",
+        study.paper / "{document}.pdf",
     log:
-        WORK / "logs/{paper}pdf.log",
+        WORK / "logs/{document}-pdf.log",
     shell:
-        "{STAGE} {log:q} pdf {input.source:q}"
+        "{STAGE} {log:q} {output:q} pdf {input:q}"

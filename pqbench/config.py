@@ -274,7 +274,7 @@ def read_config(folder: Path, overrides: Mapping[str, Any]) -> Config:
     config = validate(Config, kept | dict(overrides), "config key")
     if config.templates and not (folder / config.templates).is_dir():
         raise InputError(
-            f"The templates {folder / config.templates} are no folder. Make it, with a file such as "
-            "conclusion.md for each section of your own."
+            f"The templates {folder / config.templates} are no folder. Make it, with a file "
+            "such as conclusion.md for each section of your own."
         )
     return config

@@ -5,10 +5,11 @@ import errno
 import io
 import math
 import os
+import shutil
 import signal
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NoReturn, Self
 
@@ -30,11 +31,30 @@ _IN_ASCII = {
     **{"²": "^2", "‖": "||", "α": "alpha", "δ": "delta", "ζ": "zeta", "ρ": "rho", "ω": "omega"},
 }
 _SECONDS_BETWEEN_LOG_LINES = 10
+_CLEAR_LINE = "\r\033[K"
 
 
 def say(message: str) -> None:
     """Prints progress or a warning, on standard error."""
-    print(message, file=sys.stderr, flush=True)
+    print(_CLEAR_LINE * _has_status_line() + message, file=sys.stderr, flush=True)
+
+
+def show_status(line: str) -> None:
+    """Shows what is going on: on a terminal in one line, which the next replaces."""
+    if _has_status_line():
+        room = shutil.get_terminal_size().columns - 1
+        # Ending at the line's start lets any other program's output replace it too.
+        print(f"{_CLEAR_LINE}{line[:room]}\r", end="", file=sys.stderr, flush=True)
+    else:
+        say(line)
+
+
+def _has_status_line() -> bool:
+    return sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def minutes(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(max(0, seconds)), 60))
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
@@ -149,25 +169,26 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[str]], left: int) -> 
 class Progress:
     """A line on how many processes are done. It is drawn between them, never while one is timed."""
 
+    # Words the line, from the processes and the seconds left. A workflow puts its own here.
+    wording: Callable[[str, float], str] = staticmethod(
+        lambda done, seconds: f"Measuring: {done}, {minutes(seconds)} remaining"
+    )
+
     def __init__(self, done: int) -> None:
         self._done_before, self._began, self._shown = done, time.monotonic(), -math.inf
-        self._unfinished_line = False
 
     def show(self, done: int, total: int, most_seconds: float = math.inf) -> None:
         now = time.monotonic()
         remaining = (now - self._began) / (done - self._done_before) * (total - done)
-        minutes, seconds = divmod(round(max(0, min(remaining, most_seconds))), 60)
-        line = f"Measuring: {done} of {total} processes, {minutes}:{seconds:02} remaining"
-        if sys.stderr.isatty():
-            print(f"\r{line}\033[K", end="", file=sys.stderr, flush=True)
-            self._unfinished_line = True
-        elif done == total or now - self._shown > _SECONDS_BETWEEN_LOG_LINES:
-            say(line)
+        if _has_status_line() or done == total or now - self._shown > _SECONDS_BETWEEN_LOG_LINES:
+            show_status(
+                Progress.wording(f"{done} of {total} processes", min(remaining, most_seconds))
+            )
             self._shown = now
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._unfinished_line:
-            print(file=sys.stderr)
+        if _has_status_line():
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)

@@ -25,6 +25,7 @@ sections:
     title: Filling the idle lanes
     when: data.has_ladder and (data.scheduling or data.widths or data.sha3)
   - {name: mldsa, title: ML-DSA, family: mldsa, when: data.has_ladder}
+  - {name: calls, title: What a call costs, when: data.has_ladder and shown("call_times")}
   - {name: manifests, title: Implementations from manifests, when: data.manifests}
   - {name: libraries, title: Among other libraries, when: data.roster.peers and data.has_league}
   - name: outcomes

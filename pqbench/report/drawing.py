@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -94,7 +95,7 @@ def label_rows(
         for row in range(1, len(labels) if banded else 0, 2):
             axes.axhspan(row - 0.5, row + 0.5, color="#f4f4f4", linewidth=0, zorder=0)
         if (place := axes.get_subplotspec()) and place.is_first_col():
-            axes.set_yticks(range(len(labels)), labels, **{"fontfamily": font} if font else {})
+            axes.set_yticks(range(len(labels)), labels, fontfamily=font or rcParams["font.family"])
             axes.tick_params(axis="y", length=0)
 
 

@@ -4,6 +4,7 @@ import errno
 import json
 import logging
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -26,6 +28,7 @@ from pqbench.report.index import index_name
 from pqbench.report.tex import missing_tex
 from pqbench.resources import PROFILES, SNAKEFILE
 from pqbench.terminal import clear_errors, exit_when_terminated, say
+from pqbench.workflow.progress import Step, Steps
 from pqbench.workflow.stages import CHECK_FAILED
 from pqbench.workflow.stamps import refresh_stamps
 from pqbench.workflow.study import Study, Targets, find_study, find_targets, subfolder
@@ -35,6 +38,10 @@ STAGE = shlex.join([sys.executable, "-P", "-m", "pqbench.workflow.stages"])
 # The experiment of each list of figures and tables.
 INDEXES = {index_name(name): name for name in (STUDY, *STANDALONE)}
 _SECONDS_TO_TIDY_UP = 5
+# What Snakemake says of its own scheduling, however quiet it is told to be.
+_CHATTER = re.compile(
+    r"Select jobs|Execute \d+ jobs|Building DAG|Using shell|Provided |Rules claiming|Complete log"
+)
 _held_until_exit = ExitStack()
 
 
@@ -52,6 +59,9 @@ def open_study(overrides: Mapping[str, Any]) -> Study:
     """The study of the working folder, under Snakemake's config."""
     # On a full disk, each line of Snakemake's log would bring a traceback.
     logging.raiseExceptions = False
+    logging.getLogger("snakemake.logging").addFilter(
+        lambda record: not _CHATTER.match(str(record.msg))
+    )
     with _without_traceback():
         study = find_study(Path(), overrides)
         refresh_stamps(study)
@@ -121,16 +131,77 @@ def _status_of_failure(work: Path) -> int:
     return (PqbenchError if (work / CHECK_FAILED).exists() else MachineError).exit_status
 
 
-def wanted(study: Study, targets: Targets, *, short: bool) -> list[Path]:
+def document_folders(study: Study) -> list[tuple[str, Path, tuple[str, ...]]]:
+    """For the study's paper and for the short one: its rule, its folder and its LaTeX documents."""
+    return [
+        ("paper", study.paper, ("paper", "supplement")),
+        ("short_paper", study.short_paper, ("paper",)),
+    ]
+
+
+def before_writing(
+    study: Study, targets: Callable[[], Targets], folder: Path, _wildcards: object
+) -> dict[str, list[Path]]:
+    """The inputs of the paper in a folder."""
+    shown = targets().shown(short=folder == study.short_paper)
+    return {
+        "results": [study.results(name) for name in shown],
+        "figures": [study.index(name) for name in shown],
+        "stamps": [study.stamp(name) for name in ("report", "text", *STANDALONE)],
+    }
+
+
+def figure_settings(study: Study) -> str:
+    return json.dumps({"pgf": study.config.pgf, "width": study.config.figure_width})
+
+
+def paper_settings(study: Study) -> str:
+    return study.config.model_dump_json(include={"title", "authors", "templates"})
+
+
+def wanted(study: Study, targets: Targets) -> list[Path]:
     """What a target stands for. It names the samples too, or else deleted ones go unnoticed."""
-    whole = [study.samples(STUDY), *papers(study.paper)] if targets.has_paper else []
-    brief = papers(study.short_paper) if short or not targets.has_paper else []
-    return [*map(study.samples, targets.experiments), *whole, *brief]
+    samples = map(study.samples, targets.shown(short=not targets.has_paper))
+    return [*samples, *_papers(study, targets)]
 
 
-def papers(folder: Path) -> list[Path]:
-    """The forms of a paper that this machine can make."""
-    return [folder / "report.html", *([] if missing_tex() else [folder / "paper.pdf"])]
+def _papers(study: Study, targets: Targets) -> Iterator[Path]:
+    """Each paper that the run has, in the forms that this machine can make."""
+    has = (targets.has_paper, targets.experiments)
+    for _, folder, documents in compress(document_folders(study), has):
+        yield folder / "report.html"
+        if not missing_tex():
+            yield from (folder / f"{name}.pdf" for name in documents)
+
+
+def begin_progress(study: Study, targets: Targets) -> None:
+    """Lists the steps ahead for the stages, which show where they are among them."""
+    shown = targets.shown(short=not targets.has_paper)
+    to_measure = [
+        name
+        for name in (*targets.experiments, STUDY)
+        if name in shown and not study.samples(name).exists()
+    ]
+    steps, seconds = [], dict.fromkeys(to_measure, 55.0)
+    if study.request and STUDY in to_measure:
+        plan = study.request.plan
+        files = [(study.build(at), study.verification(at)) for at in range(len(plan.variants))]
+        unmade = [file for pair in files for file in pair if not file.exists()]
+        steps.append(Step(title="Building", outputs=dict.fromkeys(unmade, 0.5 * len(plan.schemes))))
+        sampling = 0.15 * min(plan.processes, 24) * len(plan.variants) * len(plan.schemes)
+        seconds[STUDY] = 10 + 1.3 * min(sampling, plan.max_time or sampling)
+    steps += [
+        Step(title=f"Measuring {name}", outputs={study.samples(name): seconds[name]})
+        for name in to_measure
+    ]
+    usual = {
+        file: 15.0 if name == STUDY else 2.0
+        for name in shown
+        for file in (study.results(name), study.index(name))
+    }
+    steps.append(Step(title="Analysing", outputs=usual))
+    steps.append(Step(title="Writing", outputs=dict.fromkeys(_papers(study, targets), 3.0)))
+    Steps.begin(steps, study.work)
 
 
 def launch(folder: Path, settings: Mapping[str, str | None], targets: Sequence[str] = ()) -> int:

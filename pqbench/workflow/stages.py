@@ -1,19 +1,23 @@
-"""What each rule of the Snakefile runs: python -m pqbench.workflow.stages LOG STAGE ARGUMENT...
+"""What each rule of the Snakefile runs: python -m pqbench.workflow.stages LOG OUTPUT STAGE ARGUMENT...
 
 Each stage returns a line for the log. It imports its own work, so that measuring needs no plotting
 library, and reporting no compiler.
 """
 
+import json
 import sys
 import time
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from functools import partial
 from pathlib import Path
 
 from pqbench.errors import PqbenchError, VariantError
 from pqbench.files import write_atomically
 from pqbench.locks import share_machine
-from pqbench.terminal import clear_errors, exit_when_terminated, say
+from pqbench.resources import PAPER_TEMPLATES
+from pqbench.terminal import Progress, clear_errors, exit_when_terminated, say, show_status
+from pqbench.workflow.progress import Steps
 
 # A file in work/<run>/, which says that a stage ended with the exit status of a failed check.
 CHECK_FAILED = "check-failed"
@@ -87,43 +91,47 @@ def analyse(index_file: str, results_file: str) -> str:
     folder = Path(results_file).parent
     results = analyse(folder.name, load(Path(index_file).parent))
     results.save(folder)
-    for missing in results.missing:
+    # The report lists all that is missing; here is only what the user can do something about.
+    curable = [missing for missing in results.missing if missing.cure]
+    for missing in curable:
         say(f"Not measured in {folder.name}: {missing}")
-    if any(missing.cure for missing in results.missing):
+    if curable:
         say("A stored run never changes: after following a hint, measure under a new name.")
     return f"Analysed {folder.name}"
 
 
-def figures(results_file: str, index_file: str, pgf: str) -> str:
+def figures(results_file: str, index_file: str, settings: str) -> str:
     """From an experiment's results to its figures and tables."""
     from pqbench.analysis.results import Results
     from pqbench.experiments.reporting import write_figures
 
     folder = Path(results_file).parent
     made = write_figures(
-        folder.name, Results.load(folder), Path(index_file).parent, pgf=pgf == "True"
+        folder.name, Results.load(folder), Path(index_file).parent, **json.loads(settings)
     )
     return f"Made {sum(not each.missing for each in made)} figures and tables of {folder.name}"
 
 
-def paper(figures_folder: str, source: str, *results_files: str) -> str:
+def paper(figures_folder: str, source: str, settings: str, *results_files: str) -> str:
     """From the results of some experiments to paper.tex and report.html."""
     from pqbench.analysis.results import Results
     from pqbench.experiments.reporting import write_paper
 
     folders = [Path(file).parent for file in results_files]
     results = {folder.name: Results.load(folder) for folder in folders}
-    write_paper(results, Path(figures_folder), Path(source).parent)
+    own = json.loads(settings)
+    templates = Path(own.pop("templates") or PAPER_TEMPLATES)
+    write_paper(results, Path(figures_folder), Path(source).parent, templates, **own)
     return f"Wrote {source}"
 
 
 def pdf(source: str) -> str:
-    """From paper.tex to paper.pdf."""
+    """From a LaTeX source to its PDF."""
     from pqbench.report.paper.pdf import compile_pdf
 
-    if hint := compile_pdf(Path(source).parent):
+    if hint := compile_pdf(Path(source).parent, Path(source).stem):
         raise PqbenchError(hint)
-    return "Set the PDF"
+    return f"Set {Path(source).stem}.pdf"
 
 
 _STAGES: dict[str, Callable[..., str]] = {
@@ -131,8 +139,12 @@ _STAGES: dict[str, Callable[..., str]] = {
 }
 
 
-def main(log: str, name: str, *arguments: str) -> None:
-    stage, began = _STAGES[name], time.monotonic()
+def main(log: str, output: str, name: str, *arguments: str) -> None:
+    stage, began, work = _STAGES[name], time.monotonic(), Path(*Path(log).parts[:2])
+    steps = Steps.read(work) or Steps(began=0, steps=())
+    Progress.wording = partial(steps.line, Path(output))
+    if stage is measure:
+        show_status(steps.line(Path(output), "preparing"))
     try:
         # The runner takes the machine's lock itself.
         with nullcontext() if stage is measure else share_machine():
@@ -141,12 +153,14 @@ def main(log: str, name: str, *arguments: str) -> None:
         with suppress(OSError):
             write_atomically(Path(log), f"{error}\n")
             if isinstance(error, PqbenchError) and error.exit_status == PqbenchError.exit_status:
-                Path(*Path(log).parts[:2], CHECK_FAILED).touch()
+                (work / CHECK_FAILED).touch()
         raise
     line = f"{outcome} ({time.monotonic() - began:.0f} s)"
     write_atomically(Path(log), f"{line}\n")
-    if outcome:
-        say(line)
+    if stage is verify and ": passed" not in outcome:
+        say(outcome)
+    elif outcome:
+        show_status(steps.line(Path(output), outcome))
 
 
 if __name__ == "__main__":

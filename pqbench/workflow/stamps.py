@@ -28,6 +28,8 @@ def refresh_stamps(study: Study) -> None:
         "report": [file for file in _files("report", "experiments") if file.suffix == ".py"],
         "text": [file for file in _files(PAPER_TEMPLATES, "experiments") if file.suffix != ".py"],
     }
+    if study.config.templates:
+        stamped["text"] += _files(Path(study.config.templates).absolute())
     # A run's index holds the hashes of all its files.
     stamped |= {name: [study.samples(name)] for name in (STUDY, *STANDALONE)}
     for name, files in stamped.items():

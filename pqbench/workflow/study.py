@@ -90,6 +90,10 @@ class Study:
     def request_file(self) -> Path:
         return self.work / "request.json"
 
+    def build(self, position: int | str) -> Path:
+        """The commands that built the variant at that position in the plan."""
+        return self.work / "builds" / f"{position}.txt"
+
     def verification(self, position: int | str) -> Path:
         """The outcome of the check of the variant at that position in the plan."""
         return self.work / "verified" / f"{position}.json"

@@ -101,7 +101,8 @@ def times_table(results: Results) -> Table:
     data = shared.measured(results, "times")
     caption = (
         "Time of one call, the number n of samples, and the time over that of our fastest ML-KEM "
-        "at the same level, or else the next higher one. A dagger marks a call that had a time budget. A ratio that is not "
+        "at the same level, or else the next higher one. A dagger marks a call that had a time "
+        "budget. A ratio that is not "
         "established as a difference is in parentheses."
     )
     columns = grid.grouped_columns(list(_CALLS.values()), ("Time", "n", "Ratio"), "Algorithm")

@@ -13,6 +13,7 @@ from pqbench.experiments.counts.shown import shown_schemes
 from pqbench.experiments.study.analysis.pairs import yardstick_operations
 from pqbench.records.provenance import Build
 from pqbench.report.paper.context import Context, Row
+from pqbench.report.paper.phrases import out_of
 from pqbench.report.text import literal
 from pqbench.schemes import SCHEMES, Operation, describe
 from pqbench.variants import AARCH64, BASELINE, UNSCHEDULED_SUFFIX, twin_of
@@ -139,13 +140,14 @@ class StudyContext(Context):
 
     @property
     def near_published(self) -> str:
-        """How many published speedups we meet within a factor of two, as the end of a sentence."""
+        """How many published speedups we meet within a factor of two, as a sentence."""
         theirs = self.rows("close_replication")
         if not (rows := theirs or self.rows("replication")):
             return ""
         near = sum(1 / 2 <= row.ratio <= 2 for row in rows)
-        code = "on the code that it timed" if theirs else "with our own code"
-        return f"we come within a factor of two of {near} in {len(rows)}, {code}."
+        whose = "On the code that it timed" if theirs else "With our own code"
+        met = out_of(near, len(rows), "speedup")
+        return f"{whose}, we come within a factor of two of the published figure in {met}."
 
     @property
     def described_operations(self) -> list[Operation]:

@@ -15,7 +15,7 @@ _PAIR = [*_CELL, "baseline", "candidate"]
 
 
 def explorer(results: Results) -> dict[str, object]:
-    """Every comparison with an interval, and each variant's distribution. Empty if there is none."""
+    """Every comparison with an interval, and each variant's distribution. It may be empty."""
     # A peer meets the others in the leagues, as the baseline of the leader.
     league = where(results.league, league=PLAIN).query("variant != leader")
     against_peers = (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pqbench.analysis.families import FAMILIES
-from pqbench.analysis.variants import LEAGUES, PLAIN, PREPARED
+from pqbench.analysis.variants import CHECKED, LEAGUES, PLAIN, PREPARED
 from pqbench.experiments.study.context import StudyContext
 from pqbench.report.paper.markup import Fragment
 from pqbench.report.paper.phrases import (
@@ -13,12 +13,15 @@ from pqbench.report.paper.phrases import (
     duration,
     league,
     mean,
+    names,
     out_of,
+    speed,
     standing,
     topic,
+    versus,
     wiping,
 )
-from pqbench.report.text import interval, literal, percent, significant, span, times
+from pqbench.report.text import code, interval, literal, percent, significant, span, times
 from pqbench.variants import BASELINE
 
 _UNSAFE_IN_KEY = re.compile(r"[^A-Za-z0-9_.+-]")
@@ -28,6 +31,12 @@ def headline(facts: StudyContext, *, brief: bool = False) -> Iterator[str]:
     """`brief` leaves out the steps between our variants, and the league with key checks."""
     for family in facts.families:
         yield from _findings(family, brief)
+    yield from _controls(facts)
+    if facts.shortfall and not brief:
+        yield facts.shortfall
+
+
+def _controls(facts: StudyContext) -> Iterator[str]:
     if control := facts.control:
         floor = f"; noise floor {percent(control.noise_floor)}" if facts.has_noise_floor else ""
         cells = f"{control.cells} {'cell' if control.cells == 1 else 'cells'}"
@@ -40,8 +49,23 @@ def headline(facts: StudyContext, *, brief: bool = False) -> Iterator[str]:
         quiet = out_of(sum(row.quiet for row in compared), len(compared), "comparison")
         share = percent(facts.quiet_share, 0)
         yield f"The core was quiet {share} of the time; quiet samples gave {quiet}."
-    if facts.shortfall and not brief:
-        yield facts.shortfall
+
+
+def in_short(facts: StudyContext) -> Iterator[str]:
+    """The findings in few enough sentences for one screen."""
+    for family in facts.families:
+        written = (family.headline(BASELINE, name) for name in reversed(family.best_written))
+        step = family.steps and family.headline(
+            family.steps[-1].baseline, family.steps[-1].candidate
+        )
+        for row in [*[*filter(None, [*written, step])][:1], *family.manifests[:2]]:
+            yield f"On {topic(row)}, {versus(row)}{caveat(family.doubts(row))}."
+        for row in (family.standings(CHECKED) or family.standings(PLAIN))[:1]:
+            rivals = names(row.rivals.split())
+            yield f"In {league(row)}, {code(row.variant)} {speed(row)} its rivals ({rivals}). {wiping(row)}"
+    yield " ".join([*_controls(facts), facts.shortfall])
+    if facts.skipped:
+        yield f"Skipped {names(skip.variant for skip in facts.skipped)}; the report says why."
 
 
 def _findings(facts: StudyContext, brief: bool) -> Iterator[str]:

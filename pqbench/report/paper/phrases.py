@@ -73,20 +73,20 @@ def stands(row: Row) -> str:
             return f"runs at {size} the speed of {baseline} (too few processes for a verdict)"
 
 
-def gain(row: Row) -> str:
-    """The geometric mean of a group, or one cell's speedup, with the digits that its interval earns."""
-    value = row.geomean if hasattr(row, "geomean") else row.speedup
+def gain(row: Row, *, inverse: bool = False) -> str:
+    """A group's geometric mean, or one speedup, with the digits that its interval supports."""
+    value = (row.geomean if hasattr(row, "geomean") else row.speedup) ** (-1 if inverse else 1)
     return times(value, 3 if value < 2 and row.high < 1.02 * row.low else 2)
 
 
 def speed(row: Row) -> str:
-    """How a group's geometric mean, or one speedup, reads before its baseline: "is 7.3× faster than"."""
+    """How that figure reads before its baseline: "is 7.3× faster than"."""
     if (row.direction if hasattr(row, "geomean") else row.verdict) == "untestable":
         return f"runs at {gain(row)} the speed (too few processes for a verdict) of"
     if row.low > 1 + THRESHOLD:
         return f"is {gain(row)} faster than"
     if row.high < 1 / (1 + THRESHOLD):
-        return f"is slower ({gain(row)} the speed) than"
+        return f"is {gain(row, inverse=True)} slower than"
     if row.low > 1 / (1 + THRESHOLD) and row.high < 1 + THRESHOLD:
         return "is as fast as"
     return f"is not shown to differ ({gain(row)}) from"

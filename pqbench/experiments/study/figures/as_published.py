@@ -1,6 +1,7 @@
 """The published study's figures and its table, in the form that its readers know."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,9 +45,16 @@ def _bars(
     axes.vlines(xs, rows["low"], rows["high"], color="black", linewidth=0.7)
 
 
+def _folded(operations: Iterable[str]) -> list[str]:
+    return [name.replace("indcpa_", "indcpa_\n") for name in operations]
+
+
 def _label_groups(axes: Axes, operations: list[str], rotation: int) -> None:
-    slant = {"rotation": rotation, "ha": "right", "rotation_mode": "anchor"} if rotation else {}
-    axes.set_xticks(range(len(operations)), operations, family=drawing.CODE_FONT, size=7, **slant)
+    labels = operations if rotation else _folded(operations)
+    slant: dict[str, Any] = (
+        {"rotation": rotation, "ha": "right", "rotation_mode": "anchor"} if rotation else {}
+    )
+    axes.set_xticks(range(len(operations)), labels, family=drawing.CODE_FONT, size=7, **slant)
     axes.set_yscale("log")
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
     axes.yaxis.set_minor_locator(NullLocator())
@@ -94,8 +102,8 @@ def distributions(results: Results) -> Chart:
     figure.supxlabel(f"Time of one call ({results.shown_unit})")
     drawing.variant_legend(figure, list(colours), colours)
     caption = (
-        f"Times of single calls in {literal(scheme)}, with the timer's overhead included. Both axes "
-        "are logarithmic, and dashed lines mark medians."
+        f"Times of single calls in {literal(scheme)}, with the timer's overhead included. "
+        "Both axes are logarithmic, and dashed lines mark medians."
     )
     return Chart(figure, caption, data)
 
@@ -165,7 +173,7 @@ def deltas(results: Results) -> Chart:
     operations, schemes = names(data, "operation"), names(data, "scheme")
     values = data.pivot(index="scheme", columns="operation", values="cliffs_delta")
     values = values.loc[schemes, operations]
-    figure = new_figure(0.45 + 0.17 * len(schemes))
+    figure = new_figure(0.5 + 0.17 * len(schemes))
     if is_narrow(figure):
         values = values.T
         figure.set_figheight(0.45 + 0.17 * len(operations))
@@ -177,7 +185,9 @@ def deltas(results: Results) -> Chart:
         axes.text(
             x, y, text * bool(np.isfinite(delta)), ha="center", va="center_baseline", c=colour
         )
-    axes.set_xticks(range(values.shape[1]), values.columns, family=drawing.CODE_FONT, size=7)
+    axes.set_xticks(
+        range(values.shape[1]), _folded(values.columns), family=drawing.CODE_FONT, size=7
+    )
     axes.set_yticks(range(values.shape[0]), values.index, family=drawing.CODE_FONT, size=7)
     axes.invert_yaxis()
     axes.tick_params(length=0)
@@ -275,6 +285,7 @@ def agreement(results: Results) -> Chart:
     pairs = listing(f"{code(b)} over {code(a)}" for a, b in selection.pairs(data))
     caption = (
         f"Speedups measured here ({pairs}) against the published ones, a point for each operation "
-        f"and parameter set. On the diagonal they are equal; the band is a factor of {_BAND} either way."
+        f"and parameter set. On the diagonal they are equal; the band is a factor of "
+        f"{_BAND} either way."
     )
     return Chart(figure, caption, data)

@@ -1,4 +1,4 @@
-"""What the study says of its own samples. Another run has others, so ours only stand beside them."""
+"""What the study says of its own samples. Ours are others, and only stand beside them."""
 
 import pandas as pd
 

@@ -99,8 +99,9 @@ def _slowdowns(results: Results, condition: str, **wanted: str) -> "pd.Series[fl
 MEMORY_BOUND = Claim(
     "memory_bound",
     "The matrix gains little because SHAKE is bound by memory bandwidth.",
-    f"Not supported if `gen_a` would use under {_MOST:.0%} of one core's measured bandwidth with every "
-    "state and block sent to memory and back; without that measurement, if permutations in cache "
+    f"Not supported if `gen_a` would use under {_MOST:.0%} of one core's measured bandwidth "
+    "with every state and block sent to memory and back; without that measurement, if "
+    "permutations in cache "
     f"take over {_MOST:.0%} of its time. Replicates if counted misses use over {_MOST:.0%}.",
     _memory_bound,
 )
