@@ -1,6 +1,7 @@
 import pytest
 
-from pqbench.config import PROFILES, read_config
+from pqbench.analysis import published
+from pqbench.config import read_config
 from pqbench.errors import InputError
 from pqbench.experiments.study.planning import plan_study
 
@@ -28,7 +29,7 @@ def test_the_command_line_wins(tmp_path):
 
 
 def test_profiles_replicate_as_the_method_demands(tmp_path):
-    quick, paper, full = (plan_in(tmp_path, profile=name) for name in PROFILES)
+    quick, paper, full = (plan_in(tmp_path, profile=name) for name in ("quick", "paper", "full"))
     assert plan_in(tmp_path) == paper
     assert 8 <= quick.processes < 20 <= paper.processes < full.processes
     assert (paper.precision, paper.fewest_processes) == (0.5, 10)
@@ -56,3 +57,21 @@ def test_bad_settings_name_the_cause(tmp_path, text, message):
     (tmp_path / "config.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
         plan_in(tmp_path)
+
+
+@pytest.mark.parametrize("width", [3.3, "3.3in", "3,3", "8.382 cm", "83.82mm", "238.49pt"])
+def test_a_figures_width_may_have_a_unit(tmp_path, width):
+    assert read_config(tmp_path, {"figure_width": width}).figure_width == pytest.approx(3.3, 1e-3)
+
+
+@pytest.mark.parametrize("setting", [{"figure_width": "84"}, {"templates": "absent"}])
+def test_a_width_or_folder_that_cannot_be_is_refused(tmp_path, setting):
+    with pytest.raises(InputError, match=next(iter(setting.values()))):
+        read_config(tmp_path, setting)
+
+
+def test_the_original_profile_is_the_published_study(tmp_path):
+    plan = plan_in(tmp_path, profile="original")
+    assert plan.schemes == published.SCHEMES
+    assert set(plan.operations) == {*published.SPEEDUPS, "keccak"}
+    assert not {"lto", "avx2", "neon", "avx512"} & set(plan.variants)

@@ -40,7 +40,7 @@ INDEXES = {index_name(name): name for name in (STUDY, *STANDALONE)}
 _SECONDS_TO_TIDY_UP = 5
 # What Snakemake says of its own scheduling, however quiet it is told to be.
 _CHATTER = re.compile(
-    r"Select jobs|Execute \d+ jobs|Building DAG|Using shell|Provided |Rules claiming|Complete log"
+    r"Select jobs|Execute \d+ jobs|Building DAG|Using shell|Provided |Rules cl|Complete log|Elapsed"
 )
 _held_until_exit = ExitStack()
 

@@ -1,4 +1,6 @@
-"""What each rule of the Snakefile runs: python -m pqbench.workflow.stages LOG OUTPUT STAGE ARGUMENT...
+"""What each rule of the Snakefile runs.
+
+    python -m pqbench.workflow.stages LOG OUTPUT STAGE ARGUMENT...
 
 Each stage returns a line for the log. It imports its own work, so that measuring needs no plotting
 library, and reporting no compiler.

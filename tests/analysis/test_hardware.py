@@ -9,6 +9,8 @@ from synthetic_instruments import EVENTS, SLOWDOWNS, with_instruments
 
 from pqbench.experiments.counters.analysis import hardware
 from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.analysis.claims.claim import NOT_COMPARABLE, REPLICATES, UNSUPPORTED
+from pqbench.experiments.study.analysis.claims.memory import cache_state
 from pqbench.records.supplements import Supplement
 
 SCHEME = "ML-KEM-768"
@@ -80,9 +82,7 @@ def test_each_condition_meets_its_control_without_the_timers_overhead(usual, con
 def test_both_claims_fail_where_memory_is_fast_and_the_sets_are_alike(usual):
     moved = 9 * (3 * 2 * (200 + 168) + 512) / plausible_cost(SCHEME, "gen_a", "avx2")
     assert row(usual.bandwidth, "gen_a", "avx2")["share"] == pytest.approx(moved / 8, rel=0.01)
-    assert (
-        claim(usual, "memory_bound")["outcome"] == claim(usual, "ntt_cache")["outcome"] == "fails"
-    )
+    assert claim(usual, "memory_bound")["finding"] == cache_state(usual).finding == UNSUPPORTED
     assert "counted last-level misses" in claim(usual, "memory_bound")["evidence"]
 
 
@@ -117,4 +117,5 @@ def test_cache_state_must_account_for_the_studys_whole_spread(extra, options, ou
     def slowdown(scheme, operation, variant, condition):
         return extra if (scheme, variant, condition) == (SCHEME, "o3", "after_call") else 1
 
-    assert claim(results_of(slowdown=slowdown, **options), "ntt_cache")["outcome"] == outcome
+    findings = {"holds": REPLICATES, "fails": UNSUPPORTED, "untestable": NOT_COMPARABLE}
+    assert cache_state(results_of(slowdown=slowdown, **options)).finding == findings[outcome]

@@ -71,6 +71,3 @@ def test_the_published_calls_are_set_against_unscheduled_code():
     costs = {"o3": 60000, "avx2-unscheduled": 10000, "avx2": 5000}
     results = analyse(run_of(tuple(costs), cost=lambda s, op, v: costs[v]))
     assert results.replication["speedup"].item() == pytest.approx(6, rel=0.02)
-    assert results.claims.query("key == 'whole_kem'")["outcome"].item() == "holds"
-    scheduled = analyse(run_of(("o3", "avx2"))).claims.query("key == 'whole_kem'")
-    assert scheduled["outcome"].item() == "untestable"

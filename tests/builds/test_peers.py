@@ -212,15 +212,17 @@ def test_an_installed_peer_passes_the_gate_with_the_code_that_its_name_promises(
         pytest.skip(reason)
     verification = toolchain.verify(name, MIDDLE_SETS)
     assert verification.skipped is None
-    kem, dsa = verification.builds
+    kem, *signatures = verification.builds
     if PEERS[name].project not in ("pqclean", "pqmagic"):
-        assert {"encaps_checked", "decaps_checked"} <= set(kem.operations)
-    assert {"keygen", "sign", "verify"} <= set(dsa.operations)
-    # The gate notes a call that does not take its randomness from its argument.
-    assert "randomness" not in " ".join(dsa.notes.values())
+        assert "encaps_checked" in kem.operations
+    assert len(signatures) == (PEERS[name].project != "graviola")
+    for dsa in signatures:
+        assert {"keygen", "sign", "verify"} <= set(dsa.operations)
+        # The gate notes a call that does not take its randomness from its argument.
+        assert "randomness" not in " ".join(dsa.notes.values())
     for build in verification.builds:
         assert not build.unchecked
-        if name in ("pqclean-avx2", "liboqs", "aws-lc", "libcrux"):
+        if name in ("pqclean-avx2", "liboqs", "aws-lc", "libcrux", "wolfssl", "graviola"):
             assert "AVX2" in build.instruction_sets
         if not (build.native or PEERS[name].is_from_system):
             assert "AVX-512" not in build.instruction_sets

@@ -12,6 +12,7 @@ from manifests import SCHEME, caller, shell, stored, storing, write
 from pqbench.builds.build import build
 from pqbench.builds.compilers import find_compiler, other_family
 from pqbench.builds.implementations import resolve
+from pqbench.builds.selection import this_platform
 from pqbench.cli.check import describe_builds
 from pqbench.config import read_config
 from pqbench.errors import InputError
@@ -57,9 +58,10 @@ def plan(tmp_path, monkeypatch):
 def test_each_profile_adds_its_share_of_the_other_family(plan):
     assert plan(profile="quick")[0].rebuilds == plan(compilers="none")[0].rebuilds == {}
     assert plan(compilers="gcc")[0].rebuilds == plan(variants="o3,lto")[0].rebuilds == {}
+    ours = [name for name in this_platform().default_study if name in VARIANTS]
     for profile, bases, schemes in (
-        ("paper", [name for name in REBUILT if name in VARIANTS], middle_sets(list(SCHEMES))),
-        ("full", VARIANTS, list(SCHEMES)),
+        ("paper", [name for name in REBUILT if name in ours], middle_sets(list(SCHEMES))),
+        ("full", ours, list(SCHEMES)),
     ):
         planned, implementations = plan(profile=profile)
         assert planned.rebuilds == {f"{base}@clang-19": base for base in bases}

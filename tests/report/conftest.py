@@ -2,7 +2,9 @@
 
 import html
 import re
+from dataclasses import replace
 
+import pandas as pd
 import pytest
 from synthetic import HAND_WRITTEN, ODD_NAMES, make_run, with_probes
 from synthetic_counts import with_counts
@@ -13,6 +15,7 @@ from pqbench.experiments.reporting import write_figures, write_paper
 from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.figures import FIGURES, TABLES
 from pqbench.records.provenance import Skipped
+from pqbench.records.supplements import Supplement
 from pqbench.report.index import Exhibit, write_index
 from pqbench.resources import PAPER_TEMPLATES
 from pqbench.schemes import SCHEMES
@@ -40,7 +43,11 @@ def _everything(variants, **options):
         rounds=2,
         **options,
     )
-    return analyse(with_rebuilds(with_counts(with_instruments(with_probes(run)))))
+    run = with_rebuilds(with_counts(with_instruments(with_probes(run))))
+    steps = [(step, lane, "matrix") for step in range(3) for lane in range(2)]
+    trace = pd.DataFrame(steps, columns=["step", "lane", "work"])
+    trace = trace.assign(scheme="ML-KEM-768", variant="avx2", stream=0)
+    return analyse(replace(run, supplements={**run.supplements, "timeline": Supplement(trace)}))
 
 
 @pytest.fixture(scope="session")
@@ -70,6 +77,7 @@ def prose(tmp_path):
     def render(results, templates=PAPER_TEMPLATES):
         write_paper({"study": results}, tmp_path, tmp_path, templates)
         body = (tmp_path / "report.html").read_text().partition("<body>")[2]
+        body = body.partition("</main>")[0]
         return " ".join(html.unescape(re.sub(r"<[^>]*>", "", body)).split())
 
     return render

@@ -14,7 +14,7 @@ from pqbench.experiments.study.figures import TABLES
 from pqbench.experiments.study.summary import headline
 
 OPERATIONS = ("ntt", "gen_a", "noise", "keccak", "keccak_batch", "encaps", "sign")
-OF_X86 = re.compile(r"`?avx(2|512)\b|x86-64-v3|time-stamp|rdtsc|sixteen|AVX-512 doubles")
+OF_X86 = re.compile(r"(?<!pqclean-)avx(2|512)\b|x86-64-v3|time-stamp|rdtsc|sixteen|AVX-512 doubles")
 
 
 def arm_run(variants=ARM.default_study, **options):
@@ -32,13 +32,13 @@ def test_the_prose_follows_the_runs_architecture(results, prose):
     text = prose(results)
     assert not OF_X86.findall(text)
     for phrase in (
-        *("64-bit Arm machine", "Setting hand-written code (neon)", "another platform’s"),
+        *("64-bit Arm machine", "hand-written NEON", "another platform’s"),
         *("armv8.2-a+sha3", "measured as 24.0 MHz", "One step is 41.7", "The SHA3 instructions."),
     ):
         assert phrase in text.replace("'", "’")
     # Only what others wrote is about AVX2.
-    ours = re.sub(r"A published study.*?cache state\.|(Its|their|study.s) AVX2", "", text)
-    assert "AVX2" not in ours.partition("Vector implementations.")[0]
+    ours = re.sub(r"That study.*?nothing\.|(Its|their|study.s) AVX2", "", text)
+    assert "AVX2" not in ours.partition("Related work")[0]
 
 
 def test_no_table_is_about_x86(results):
@@ -54,9 +54,7 @@ def test_no_table_is_about_x86(results):
 
 def test_the_claims_and_the_headline_are_put_to_neon(results):
     claims = results.claims.set_index("key")
-    assert "`o3` to `neon`" in claims.loc["whole_kem", "rule"]
-    assert claims.loc["whole_kem", "evidence"].startswith("With `neon-unscheduled`")
-    assert claims.loc["ranking", "evidence"].startswith("Arithmetic")
+    assert claims.loc["whole_kem", "finding"] == "not comparable"
     assert not results.consistency.empty
     lines = " ".join(headline(StudyContext(results)))
     assert re.search(r"`neon` is \S+ faster than `neon-nosha3`", lines)

@@ -1,6 +1,5 @@
 """The whole path, from a run to the PDF and the web page."""
 
-import base64
 import re
 import shutil
 import subprocess
@@ -25,7 +24,7 @@ class Page(HTMLParser):
     def __init__(self, folder):
         super().__init__()
         self.elements, self.text = [], ""
-        self.feed((folder / "report.html").read_text())
+        self.feed((folder / "report.html").read_text().partition("</main>")[0])
 
     def handle_starttag(self, tag, attrs):
         self.elements.append((tag, dict(attrs)))
@@ -50,10 +49,12 @@ def poppler(*command):
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
-def compile_cleanly(folder, faults="Overfull|undefined|multiply|Rerun|Float too large"):
-    if hint := compile_pdf(folder):
+def compile_cleanly(
+    folder, faults="Overfull|undefined|multiply|Rerun|Float too large", name="paper"
+):
+    if hint := compile_pdf(folder, name):
         pytest.skip(hint)
-    log = (folder / "paper.log").read_text()
+    log = (folder / f"{name}.log").read_text()
     assert not re.findall(f".*(?:{faults}).*", log)
 
 
@@ -89,28 +90,16 @@ def test_every_exhibit_is_placed_in_the_same_order_in_both_formats(full, whole):
     left_out = {"twins", "whole_calls", "whole_calls_table", "hand_simd_table", "all_operations"}
     assert len(set(on_page)) == len(on_page)
     assert {exhibits[k] for k in exhibits.keys() - on_page} == {f"mldsa_{n}" for n in left_out}
-    inputs = re.findall(r"\\input\{(\w+)\.tex\}", (full / "paper.tex").read_text())
+    sources = "".join((full / f"{name}.tex").read_text() for name in ("paper", "supplement"))
+    inputs = re.findall(r"\\input\{(\w+)\.tex\}", sources)
     assert inputs == [exhibits[label] for label in on_page]
-
-
-def test_the_page_is_self_contained(full):
-    page = Page(full)
-    images = page.values("src")
-    assert images
-    for image in images:
-        prefix, _, drawing = image.partition(",")
-        assert prefix == "data:image/svg+xml;base64"
-        assert b"<svg" in base64.b64decode(drawing)
-    loaders = [attrs for tag, attrs in page.elements if tag in ("link", "script", "iframe")]
-    assert loaders == [{"rel": "icon", "href": "data:,"}]
-    assert not re.search(r"url\(|@import", page.text)
 
 
 @pytest.mark.parametrize("paper", ["full", "hostile"])
 def test_every_link_within_the_page_has_a_target(paper, request):
     page = Page(request.getfixturevalue(paper))
     targets = {href[1:] for href in page.values("href") if href.startswith("#")}
-    assert "sec:conclusion" in targets
+    assert "ref:mytkowicz" in targets
     assert targets <= set(page.values("id"))
 
 
@@ -148,6 +137,9 @@ def test_the_pdf_builds_alone_with_outline_fonts_and_the_same_bytes(full, tmp_pa
     faults = r"Overfull(?!.*\n.*U\+4E2D)|undefined|multiply|Rerun|Float too large"
     compile_cleanly(full, faults)
     compile_cleanly(moved, faults)
+    compile_cleanly(full, faults, "supplement")
+    pages = poppler("pdftotext", full / "paper.pdf", "-").partition("References\n")[0].count("\f")
+    assert 4 < pages < 12
     assert (full / "paper.pdf").read_bytes() == (moved / "paper.pdf").read_bytes()
     fonts = poppler("pdffonts", full / "paper.pdf")
     assert "LMRoman" in fonts

@@ -18,7 +18,7 @@ from pqbench.resources import PAPER_TEMPLATES
 from pqbench.stats.verdicts import ALPHA, THRESHOLD
 
 OPERATIONS = ("ntt", "noise", "noise_batch", "encaps")
-INTERPRETATIONS = ("the lead falls", "Noise sampling does gain", "The gain is uneven")
+INTERPRETATIONS = ("the lead falls", "Noise sampling does gain", "no one kernel")
 
 
 def results_of(**options):
@@ -33,19 +33,24 @@ def cost_with(**changes):
 
 @pytest.fixture
 def templates(tmp_path):
-    return shutil.copytree(PAPER_TEMPLATES, tmp_path / "templates")
+    (tmp_path / "templates/sections").mkdir(parents=True)
+    shutil.copy(PAPER_TEMPLATES / "outline.yaml", tmp_path / "templates")
+    return tmp_path / "templates"
 
 
 def test_swapping_two_variants_reverses_the_prose(prose, tmp_path):
-    faster, slower = r"avx2}? is [^ ]+ faster than \S*o3\b", r"avx2}? is slower than \S*o3\b"
+    faster, slower = (
+        r"avx2}? is [^ ]+ faster than \S*o3\b",
+        r"avx2}? is (?:[^ ]+ )?slower than \S*o3\b",
+    )
     variants = ("o3", "lto", "avx2")
     for cost, said, unsaid in [
         (plausible_cost, faster, slower),
         (cost_with(o3="avx2", avx2="o3"), slower, faster),
     ]:
         page = prose(results_of(variants=variants, cost=cost))
-        for text in (page, " ".join((tmp_path / "paper.tex").read_text().split())):
-            assert len(re.findall(said, text)) >= 4
+        for text in (page, " ".join((tmp_path / "supplement.tex").read_text().split())):
+            assert len(re.findall(said, text)) >= 2
             assert not re.search(unsaid, text)
 
 
@@ -144,7 +149,7 @@ def test_the_standings_follow_the_data(prose, factor, verdict):
     said = re.findall(r"avx2 runs at (\S+)× \S+ \S+ the speed of the fastest .*?; (\w+)", text)
     assert [(float(size), word) for size, word in said] == [
         (pytest.approx(factor, rel=0.02), verdict)
-    ] * 3
+    ] * 2
 
 
 def test_a_slow_baseline_is_owned_up_to(prose):
@@ -161,10 +166,21 @@ def test_the_vectoriser_gets_no_credit_for_winning_back_a_loss(prose):
     assert "win back" in text
 
 
-def test_the_abstract_blames_the_pooled_test_only_where_it_misleads(prose):
+def test_the_pooled_test_is_blamed_only_where_it_misleads_more_than_ours(prose):
     twins = {"variants": ("o3", "o3-twin"), "operations": (), "rounds": 10}
-    assert "A test on pooled samples finds" in prose(results_of(spread=0.05, **twins))
-    assert "A test on pooled samples finds" not in prose(results_of(spread=0, **twins))
+    assert "fresh evidence" in prose(results_of(spread=0.05, **twins))
+    assert "fresh evidence" not in prose(results_of(spread=0, **twins))
+
+
+@pytest.mark.parametrize(
+    ("cost", "word"), [({}, "faster"), ({"o3": "avx2", "avx2": "o3"}, "slower")]
+)
+def test_the_abstract_gives_the_geometric_mean_and_its_direction(prose, tmp_path, cost, word):
+    results = results_of(variants=("o3", "avx2"), cost=cost_with(**cost))
+    prose(results)
+    found = re.findall(r"([\d.]+)× (\w+) than", (tmp_path / "abstract.txt").read_text())
+    assert {said for _, said in found} == {word}
+    assert float(found[0][0]) == pytest.approx(40, rel=0.03)
 
 
 def test_noisy_twins_bring_a_warning(prose):
@@ -211,7 +227,7 @@ def test_a_section_is_present_only_when_its_condition_holds(prose):
 def test_a_new_section_is_one_entry_and_one_file(prose, templates):
     with (templates / "outline.yaml").open("a") as outline:
         outline.write("  - {name: extra, title: Extra}\n")
-    (templates / "sections/extra.md").write_text("here on {{ data.scheme }}.")
+    (templates / "extra.md").write_text("\ufeffhere on {{ data.scheme }}.\r\n")
     assert "Extra here on ML-KEM-768." in prose(results_of(variants=("o3",)), templates)
 
 
@@ -221,6 +237,8 @@ def test_a_new_section_is_one_entry_and_one_file(prose, templates):
         ('{{ ref("twins") }}', "refers to fig:twins"),
         ('{{ cite("pqmagik") }}', "Did you mean 'pqmagic'"),
         ("# Heading", "cannot be set"),
+        ("one\n{% if %}", r"conclusion\.md, line 2"),
+        ("{{ dta.scheme }}", r"conclusion\.md, line 1: 'dta'"),
     ],
 )
 def test_a_mistake_in_a_template_is_named(prose, templates, text, message):

@@ -88,7 +88,7 @@ def test_holm_corrects_over_both_families(both):
 
 def test_each_family_has_its_own_direction(both, prose):
     lines = "\n".join(headline(StudyContext(both)))
-    assert re.search(r"whole KEM calls, `avx2` is \S+ faster than `o3`", lines)
+    assert re.search(r"whole ML-KEM calls, `avx2` is \S+ faster than `o3`", lines)
     assert "whole ML-DSA calls, `avx2` is slower than `o3`" in lines
     assert re.search(r"In ML-DSA, `avx2` .*; slower in all 6 cells\)", lines)
     text = prose(both)

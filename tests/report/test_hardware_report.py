@@ -46,5 +46,5 @@ def test_without_instruments_the_paper_says_what_is_missing_and_how_to_enable_it
     supplements = {name: Supplement(missing=(gap,)) for name, gap in gaps.items()}
     text = prose(analyse(replace(make_run(**RUN), supplements=supplements)))
     for name in names:
-        assert f"Not measured: {name}, since no {name} & <b>. Enable `{name}_`." in text
+        assert f"{name}: no {name} & <b>. Enable `{name}_`." in text
     assert "idles at" not in text

@@ -54,15 +54,14 @@ def _controls(facts: StudyContext) -> Iterator[str]:
 def in_short(facts: StudyContext) -> Iterator[str]:
     """The findings in few enough sentences for one screen."""
     for family in facts.families:
-        written = (family.headline(BASELINE, name) for name in reversed(family.best_written))
-        step = family.steps and family.headline(
-            family.steps[-1].baseline, family.steps[-1].candidate
-        )
-        for row in [*[*filter(None, [*written, step])][:1], *family.manifests[:2]]:
+        pairs = [(step.baseline, step.candidate) for step in family.steps]
+        pairs += [(BASELINE, name) for name in family.best_written]
+        ours = [row for pair in pairs if (row := family.headline(*pair))]
+        for row in [*ours[-1:], *family.manifests[:2]]:
             yield f"On {topic(row)}, {versus(row)}{caveat(family.doubts(row))}."
         for row in (family.standings(CHECKED) or family.standings(PLAIN))[:1]:
-            rivals = names(row.rivals.split())
-            yield f"In {league(row)}, {code(row.variant)} {speed(row)} its rivals ({rivals}). {wiping(row)}"
+            rivals = f"its rivals ({names(row.rivals.split())})"
+            yield f"In {league(row)}, {code(row.variant)} {speed(row)} {rivals}. {wiping(row)}"
     yield " ".join([*_controls(facts), facts.shortfall])
     if facts.skipped:
         yield f"Skipped {names(skip.variant for skip in facts.skipped)}; the report says why."
