@@ -45,7 +45,7 @@ def verify_prepared(workload: Workload, operation: Operation, call: Caller) -> F
     try:
         finding = workload.verify(operation.plain_form, _Preparing(call, operation))
     except VariantError as error:
-        raise VariantError(f"in {operation.name}, {error}") from error
+        raise VariantError(str(error).replace(operation.plain_form, operation.name, 1)) from error
     assert operation.preparation
     key = operation.preparation.argument
     fresh = workload.calls(operation.name).taken(range(_USES_OF_A_KEY))

@@ -62,7 +62,7 @@ def check_damaged(monkeypatch, tmp_path, capsys):
 def test_a_right_build_passes_whatever_it_prints(check_damaged):
     status, printed = check_damaged(KEM, "ntt", 'puts("noise"); fflush(stdout)')
     assert status == 0
-    assert f"o3 on neoverse-n1 (without SHA3): passed, 24 operations of {KEM}" in printed
+    assert f"o3 on neoverse-n1 (without SHA3): passed, 26 operations of {KEM}" in printed
 
 
 @pytest.mark.parametrize(

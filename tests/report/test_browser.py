@@ -67,7 +67,7 @@ def column(page, number):
 
 
 def test_it_draws_everything_and_makes_no_request(page, report):
-    until(page, lambda: len(find(page, ".chart > div")) == 2)
+    until(page, lambda: len(find(page, ".bk-Figure")) == 2)
     images = "return [...document.images].map(image => image.naturalWidth)"
     until(page, lambda: all(page.execute_script(images)))
     assert len(page.execute_script(images)) > 3
@@ -85,7 +85,7 @@ def test_the_pickers_show_the_results_and_the_address_keeps_them(page, report):
     shown = dict(zip(column(page, 1), (float(x[:-1]) for x in column(page, 2)), strict=True))
     assert shown == pytest.approx(speedups.to_dict(), rel=0.006)
     assert find(page, "tr.chosen td")[0].text == "gen_a"
-    until(page, lambda: len(find(page, ".chart > div")) == 2)
+    until(page, lambda: len(find(page, ".bk-Figure")) == 2)
 
 
 def test_the_table_sorts_and_chooses_by_keyboard(page):
@@ -94,7 +94,7 @@ def test_the_table_sorts_and_chooses_by_keyboard(page):
     assert column(page, 1) == ["encaps", "gen_a", "ntt"]
     find(page, "button[value=gen_a]")[0].send_keys("\n")
     assert "operation=gen_a" in page.current_url
-    until(page, lambda: len(find(page, ".chart > div")) == 2)
+    until(page, lambda: len(find(page, ".bk-Figure")) == 2)
 
 
 def test_names_stay_text_on_the_page_and_in_the_downloads(page, report):
@@ -113,7 +113,7 @@ def test_it_fits_a_phone(page):
     screen = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": True}
     page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
     page.refresh()
-    until(page, lambda: len(find(page, ".chart > div")) == 2)
+    until(page, lambda: len(find(page, ".bk-Figure")) == 2)
     page.execute_script("document.querySelectorAll('details').forEach(d => d.open = true)")
     assert page.execute_script("return document.documentElement.scrollWidth") <= 390
     page.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})

@@ -122,7 +122,9 @@ def editing(toolchain, ours, edit):
     return Editing(toolchain.harness, Library(ours.target()))
 
 
-@pytest.mark.parametrize("name", [name for name in SCHEMES[SCHEME].operations if name != "verify"])
+@pytest.mark.parametrize(
+    "name", [name for name in SCHEMES[SCHEME].operations if "verify" not in name]
+)
 def test_one_wrong_bit_in_any_output_is_refused(toolchain, workload, ours, name):
     seen = []
     assert workload.verify(name, editing(toolchain, ours, lambda *call: seen.append(call))).checked

@@ -19,9 +19,9 @@ from pqbench.timing.placement import LibraryCaller
 from pqbench.timing.worker import Worker
 
 KEM, DSA = "ML-KEM-512", "ML-DSA-44"
-Z_BOUND = "poly_exceeds(&z_c[j], MLDSA_GAMMA1 - MLDSA_BETA)"
+Z_BOUND = "poly_exceeds(&z[j], MLDSA_GAMMA1 - MLDSA_BETA)"
 Z_SIDE = "({ int b = 0; for (int i = 0; i < 256; i++) b |= %s; b; })"
-Z, BOUND = "z_c[j].coeffs[i]", "(MLDSA_GAMMA1 - MLDSA_BETA)"
+Z, BOUND = "z[j].coeffs[i]", "(MLDSA_GAMMA1 - MLDSA_BETA)"
 CONTEXT = "if (!message_in_context(&whole, m, m_length, ctx, ctx_length))"
 WRAPPED_CONTEXT = """\
 uint8_t joined[512] = {0, (uint8_t)ctx_length};

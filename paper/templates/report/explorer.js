@@ -58,6 +58,7 @@ function showChart(id, chart) {
   const earlier = views[id];
   views[id] = (async () => {
     (await earlier)?.remove();
+    document.getElementById(id).replaceChildren();
     return Bokeh.Plotting.show(chart, document.getElementById(id));
   })();
 }
@@ -156,5 +157,4 @@ document.getElementById("comparisons").addEventListener("click", ({ target }) =>
 });
 document.getElementById("download-shown").addEventListener("click", () => downloadRows(shown));
 document.getElementById("download-all").addEventListener("click", () => downloadRows(comparisons));
-Bokeh.set_log_level("error");
 show();
