@@ -98,8 +98,9 @@ def lax_verifiers(ours, tmp_path_factory):
     """One library, with a function for each fault."""
     built, source, files = ours[DSA], (CSRC / "mldsa/verify.c").read_text(), {}
     for index, (old, new, _) in enumerate(LAX_VERIFIERS.values()):
-        assert source.count(old) == 1
-        files[f"{index}.c"] = source.replace(old, new).replace("pqb_mldsa_verify", f"lax{index}")
+        assert old in source
+        lax = source.replace(old, new).replace("pqb_mldsa_verify", f"lax{index}")
+        files[f"{index}.c"] = lax.replace("pqb_mldsa_prepare", f"prepare{index}")
     manifest = write(
         tmp_path_factory.mktemp("lax"),
         files,

@@ -83,6 +83,12 @@ function drawSpeedups() {
     height: 70 + 21 * rows.length,
     x_axis_label: "Speedup (log scale)",
   });
+  if (Math.max(...ends) > 10 * Math.min(...ends)) {
+    chart.xaxis.ticker = new Bokeh.FixedTicker({ ticks: [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000] });
+    chart.xgrid.visible = false;
+  } else {
+    chart.xaxis.ticker = new Bokeh.BasicTicker({ desired_num_ticks: 4, num_minor_ticks: 0 });
+  }
   const y = field("operation");
   const bars = chart.hbar({ y, left: 1, right: field("speedup"), height: 0.7, color: field("colour"), source });
   chart.segment({ x0: field("low"), x1: field("high"), y0: y, y1: y, color: "black", source });
