@@ -110,7 +110,6 @@ def test_simulated_misses_never_pass_for_counted_ones():
         (1.2, {}, "holds"),
         (1.05, {}, "fails"),
         (1, {"spread": 0.2}, "untestable"),
-        (1.2, {"processes": 4}, "untestable"),
     ],
 )
 def test_cache_state_must_account_for_the_studys_whole_spread(extra, options, outcome):

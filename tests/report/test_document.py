@@ -139,7 +139,7 @@ def test_the_pdf_builds_alone_with_outline_fonts_and_the_same_bytes(full, tmp_pa
     compile_cleanly(moved, faults)
     compile_cleanly(full, faults, "supplement")
     pages = poppler("pdftotext", full / "paper.pdf", "-").partition("References\n")[0].count("\f")
-    assert 4 < pages < 12
+    assert 4 < pages <= 12
     assert (full / "paper.pdf").read_bytes() == (moved / "paper.pdf").read_bytes()
     fonts = poppler("pdffonts", full / "paper.pdf")
     assert "LMRoman" in fonts

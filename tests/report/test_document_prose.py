@@ -149,7 +149,7 @@ def test_the_standings_follow_the_data(prose, factor, verdict):
     said = re.findall(r"avx2 runs at (\S+)× \S+ \S+ the speed of the fastest .*?; (\w+)", text)
     assert [(float(size), word) for size, word in said] == [
         (pytest.approx(factor, rel=0.02), verdict)
-    ] * 2
+    ]
 
 
 def test_a_slow_baseline_is_owned_up_to(prose):

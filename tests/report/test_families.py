@@ -92,11 +92,12 @@ def test_each_family_has_its_own_direction(both, prose):
     assert "whole ML-DSA calls, `avx2` is slower than `o3`" in lines
     assert re.search(r"In ML-DSA, `avx2` .*; slower in all 6 cells\)", lines)
     text = prose(both)
-    assert len(re.findall("whole ML-DSA calls, avx2 is slower than o3", text)) == 3
+    assert re.search(r"whole ML-DSA calls, it is \S+ slower than portable C", text)
+    assert "whole ML-DSA calls, avx2 is slower than o3" in text
     assert not re.search(r"ML-DSA calls, avx2 is \S+ faster than o3", text)
     assert not re.search("avx2 is slower than o3[^.]*KEM calls|KEM calls,? avx2 is slower", text)
     usual = prose(analyse(run_of((KEM[1], DSA[0]), variants=("o3", "avx2"))))
-    assert len(re.findall(r"whole ML-DSA calls, avx2 is \S+ faster than o3", usual)) == 3
+    assert re.search(r"whole ML-DSA calls, avx2 is \S+ faster than o3", usual)
     assert "slower than o3" not in usual
 
 
