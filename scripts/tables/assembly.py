@@ -34,19 +34,37 @@ class Ternary:
 Operation = Instruction | Ternary
 
 
-class Loop:
-    """One pass of a loop. `carried` maps each value that it starts with to the one that replaces
-    it; they live in the first registers."""
+class OutOfRegistersError(ValueError):
+    """An order keeps more values alive than there are registers."""
 
-    def __init__(self, carried: Mapping[str, str], registers: Sequence[str], move: str) -> None:
-        self._carried, self._names, self._move = carried, registers, move
-        self._home = {value: register for register, value in enumerate(carried)}
-        self._free = set(range(len(carried), len(registers)))
+
+@dataclass(frozen=True)
+class Loop:
+    """One pass of a loop."""
+
+    operations: Mapping[str, Operation]
+    # Each value that it starts with, and the one that replaces it. They have the first registers.
+    carried: Mapping[str, str]
+    registers: Sequence[str]
+    move: str
+
+    def write(self, order: Sequence[str]) -> list[str]:
+        """Returns the lines of assembly that do the operations in this order."""
+        if sorted(order) != sorted(self.operations):
+            raise ValueError("the order must name each operation once")
+        return _Allocation(self).write(self.operations, order)
+
+
+class _Allocation:
+    """Gives each value a register: if it can, the one in which the next pass expects it."""
+
+    def __init__(self, loop: Loop) -> None:
+        self._carried, self._names, self._move = loop.carried, loop.registers, loop.move
+        self._home = {value: register for register, value in enumerate(loop.carried)}
+        self._free = set(range(len(loop.carried), len(loop.registers)))
         self._lines: list[str] = []
 
     def write(self, operations: Mapping[str, Operation], order: Sequence[str]) -> list[str]:
-        if sorted(order) != sorted(operations):
-            raise ValueError("the order must name each operation once")
         last_use = {value: name for name in order for value in operations[name].operands}
         last_use |= dict.fromkeys(self._carried.values(), "")
         dying = {n: [v for v in operations[n].operands if last_use[v] == n] for n in order}
@@ -77,6 +95,8 @@ class Loop:
         self._lines.append(f"{text:<56} /* {name} */")
 
     def _take(self, wanted: int | None) -> int:
+        if not self._free:
+            raise OutOfRegistersError
         register = wanted if wanted is not None and wanted in self._free else max(self._free)
         self._free.remove(register)
         return register
