@@ -96,3 +96,8 @@ def direction(verdicts: Iterable[str]) -> str:
 def _mean_of(cells: Sequence[Cell]) -> Replicates:
     logs = np.mean([cell.replicates.logs for cell in cells], axis=0)
     return Replicates(logs, np.mean([cell.replicates.shifts for cell in cells], axis=0))
+
+
+def interval_verdict(low: float, high: float) -> Verdict:
+    """The verdict by a ratio's interval alone, as for a mean over cells, which has no test."""
+    return verdict(low, high, p=0)

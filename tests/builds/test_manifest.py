@@ -127,7 +127,7 @@ def test_a_study_finds_manifests_beside_its_config_and_takes_their_schemes(tmp_p
 
 def test_long_studies_take_the_installed_peers(tmp_path, monkeypatch):
     name, path = peers.PEER_NAMES[0], tmp_path / with_ntt(tmp_path)
-    with pytest.raises(PqbenchError, match="pqbench peers install"):
+    with pytest.raises(PqbenchError, match=r"pqbench peers install|x86-64 Linux only"):
         resolve([name])
     monkeypatch.setattr(peers, "peer_manifest", lambda _: path)
     monkeypatch.setattr(peers, "default_peers", lambda: [name])

@@ -44,7 +44,7 @@ LAX_VERIFIERS = {
     "long": ("length != SIGNATURE_BYTES", "length < SIGNATURE_BYTES", "2421 bytes"),
     "short": ("length != SIGNATURE_BYTES", "length > SIGNATURE_BYTES", " 0 bytes"),
     "context": (CONTEXT, WRAPPED_CONTEXT, "accepts a context of 256"),
-    "part of c~": ("signature, C_TILDE_BYTES)", "signature, C_TILDE_BYTES - 1)", "accepts a c~"),
+    "part of c~": ("C_TILDE_BYTES) == 0", "C_TILDE_BYTES - 1) == 0", "accepts a c~"),
 }
 OWN_KEM = """\
 #include <stdlib.h>

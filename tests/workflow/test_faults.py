@@ -54,9 +54,10 @@ def test_failed_checks_are_repeated_after_a_run_that_stopped(tmp_path, monkeypat
     verified = [study.verification(n) for n in range(len(study.request.plan.variants))]
     for position, file in enumerate(verified):
         stages.verify(study.request_file, position, file)
+    log = study.work / "log"
     files = study.samples("study"), study.stamp("study"), study.request_file, *verified
     with pytest.raises(stages.PqbenchError):
-        stages.main(study.work / "log", "measure", "study", study.config.model_dump_json(), *files)
+        stages.main(log, files[0], "measure", "study", study.config.model_dump_json(), *files)
     assert (study.work / stages.CHECK_FAILED).exists()
     assert not any(file.exists() for file in (*verified, study.data))
 

@@ -75,7 +75,7 @@ def test_the_summary_names_outputs_that_exist(study):
     assert named.keys() >= {"Samples", "Figures", "Report", "Paper"}
     assert all((study[0] / named[key]).exists() for key in ("Figures", "Report", "Paper"))
     assert named["Paper"].endswith(".tex" if missing_tex() else ".pdf")
-    assert "keygen" in study[3].stderr
+    assert "Twins" in study[3].stderr
 
 
 def test_the_run_follows_the_method_and_holds_no_local_path(study):
@@ -152,7 +152,7 @@ def test_the_wheel_runs_a_study_alone_on_a_cpu_without_avx2(tmp_path):
     folder.mkdir()
     (folder / "config.yaml").write_text(TINY.replace(f"run: {NAME}", ""))
     options = {"cwd": folder, "PYTHONPATH": site, "PQBENCH_HIDE_FEATURES": "avx2"}
-    assert "Skipped avx2: this CPU lacks AVX2" in pqbench("run", **options).stderr
+    assert "avx2: skipped: this CPU lacks AVX2" in pqbench("run", **options).stderr
     assert len(list(folder.glob("paper/build/*/report.html"))) == 1
 
     with (site / "pqbench/stats/__init__.py").open("a") as statistics:

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable
 
 from pqbench.analysis.families import FAMILIES
+from pqbench.analysis.ratios import interval_verdict
 from pqbench.analysis.variants import FIXED, NATIVE
 from pqbench.report.paper.context import Row
 from pqbench.report.selection import league_title
 from pqbench.report.text import code, interval, listing, percent, significant, span, times
-from pqbench.stats.verdicts import THRESHOLD
 
 # The prose calls two gains different only when one is this many times the other.
 MARKED_RATIO = 1.25
@@ -83,12 +83,13 @@ def speed(row: Row) -> str:
     """How that figure reads before its baseline: "is 7.3× faster than"."""
     if (row.direction if hasattr(row, "geomean") else row.verdict) == "untestable":
         return f"runs at {gain(row)} the speed (too few processes for a verdict) of"
-    if row.low > 1 + THRESHOLD:
-        return f"is {gain(row)} faster than"
-    if row.high < 1 / (1 + THRESHOLD):
-        return f"is {gain(row, inverse=True)} slower than"
-    if row.low > 1 / (1 + THRESHOLD) and row.high < 1 + THRESHOLD:
-        return "is as fast as"
+    match interval_verdict(row.low, row.high):
+        case "faster":
+            return f"is {gain(row)} faster than"
+        case "slower":
+            return f"is {gain(row, inverse=True)} slower than"
+        case "same":
+            return "is as fast as"
     return f"is not shown to differ ({gain(row)}) from"
 
 

@@ -66,7 +66,7 @@ def test_a_study_includes_the_experiments_that_it_names(toolchain, tmp_path):
     )
     assert samples["ML-KEM-768", "seal"] == 2 * 2  # With its twin.
     assert 1 <= samples["RSA-7680", "decaps"] <= 2
-    page = (tmp_path / "paper/build/it's mine/report.html").read_text()
+    page = (tmp_path / "paper/build/it's mine/migration/report.html").read_text()
     assert "Beside RSA and ECC" in page
     assert "What the model leaves out" in page
     assert "On many threads" not in page
