@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from pqbench.errors import InputError, unknown_name
-from pqbench.registry import STANDALONE
+from pqbench.registry import ON_REQUEST, STANDALONE
 from pqbench.schemes import DEFAULT_SCHEME, SCHEMES, family_of
 from pqbench.variants import UNSCHEDULED_SUFFIX, platform_of, twin_of
 from pqbench.yaml_file import Flags, read_yaml, validate
@@ -56,7 +56,7 @@ _PAPER = Profile(
     schemes=tuple(SCHEMES),
     peers=True,
     other_compiler=True,
-    experiments=STANDALONE,
+    experiments=tuple(name for name in STANDALONE if name not in ON_REQUEST),
     experiment_processes=8,
     slow_supplements=True,
     exhaustive=False,

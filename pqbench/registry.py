@@ -22,4 +22,8 @@ STANDALONE = (
     "classical",
     "handshake",
     "threads",
+    "tls",
+    "signatures",
 )
+# Of those, the ones that no profile includes.
+ON_REQUEST = ("tls", "signatures")

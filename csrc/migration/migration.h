@@ -85,9 +85,10 @@ int pqb_new_envelope(pqb_envelope **made, pqb_party *party);
 int pqb_seal(pqb_envelope *envelope, uint8_t *sealed, const uint8_t *message, size_t length);
 int pqb_open(pqb_envelope *envelope, uint8_t *message, const uint8_t *sealed, size_t length);
 
-/* `functions` are keygen, sign and verify, as in pqbench.h. */
-int pqb_new_mldsa(pqb_signer **made, const pqb_function functions[3], size_t public_key_bytes,
-                  size_t secret_key_bytes);
+/* `functions` are keygen, sign_prepared, verify and prepare_sign, as in pqbench.h. A library that
+ * has no prepared keys gives sign as the second, and NULL as the last. */
+int pqb_new_mldsa(pqb_signer **made, const pqb_function functions[4], size_t public_key_bytes,
+                  size_t secret_key_bytes, size_t prepared_bytes);
 /* Both with SHA-256. */
 int pqb_new_rsa_pss(pqb_signer **made, size_t bits);
 int pqb_new_ecdsa(pqb_signer **made, const char *curve);

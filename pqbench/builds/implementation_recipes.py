@@ -18,7 +18,6 @@ from pqbench.builds.rebuilds import Change
 from pqbench.builds.recipe import LAYOUT_FLAGS, Recipe
 from pqbench.errors import MachineError, VariantError
 from pqbench.records.provenance import Host
-from pqbench.schemes.other_kem import KemSizes
 from pqbench.variants import NO_VECTORISER, twin_of
 
 # As for our own variants: code then calls and inlines as it would in a program.
@@ -83,7 +82,7 @@ def manifest_recipe(
         link_flags=link_flags,
         library=library,
         bound_to=bound_to,
-        sizes=KemSizes(**part.sizes.model_dump()) if part.sizes else None,
+        sizes=implementation.sizes(scheme),
     )
 
 

@@ -15,6 +15,8 @@ from pqbench.builds.recipe import Origin
 from pqbench.config import read_config
 from pqbench.errors import InputError, unknown_name
 from pqbench.schemes import CUSTOM, SCHEMES, family_of
+from pqbench.schemes.other_kem import KemSizes
+from pqbench.schemes.other_signature import SignatureSizes
 from pqbench.variants import KNOWN, TWIN_SUFFIX, find_variant, twin_of
 
 _OUR_NAMES = (*KNOWN, *peers.PEER_NAMES)
@@ -46,9 +48,14 @@ class Implementation:
         }
 
     @property
-    def other_kems(self) -> tuple[str, ...]:
+    def other_schemes(self) -> tuple[str, ...]:
         """Its schemes that only the manifest describes."""
         return tuple(name for name in self.operations if name not in (*SCHEMES, CUSTOM))
+
+    def sizes(self, scheme: str) -> KemSizes | SignatureSizes | None:
+        """Those of a scheme that only the manifest describes."""
+        given = self.manifest.part(scheme).sizes if self.manifest else None
+        return given.stated() if given else None
 
     @property
     def features(self) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from pqbench.builds.compilers import Compiler
 from pqbench.resources import CSRC
 from pqbench.schemes import FAMILIES, Scheme, operations_among
 from pqbench.schemes.other_kem import KemSizes
+from pqbench.schemes.other_signature import SignatureSizes
 from pqbench.variants import Variant
 
 Origin = Literal["own", "manifest", "peer"]
@@ -47,8 +48,8 @@ class Recipe:
     library: Path | None = None
     # What else the build holds for: the CPU of -march=native, the files that it links or loads.
     bound_to: str = ""
-    # For a KEM that only its manifest describes.
-    sizes: KemSizes | None = None
+    # For a scheme that only its manifest describes.
+    sizes: KemSizes | SignatureSizes | None = None
     # Of our own variants: the Keccak states in a batch.
     lanes: int | None = None
 

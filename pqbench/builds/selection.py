@@ -40,9 +40,9 @@ def choose_comparison(
     chosen = named or _once(firsts.values() if wanted else [shared[0][0]])
     asked = [c for c in asked if c[0] in chosen or (wanted and c[1] not in firsts)]
     warnings = [*_gaps(implementations, asked), *_unequal_sizes(implementations, chosen)]
-    others = [s for s in other_kems(implementations) if s not in chosen and s in dict(shared)]
+    others = [s for s in other_schemes(implementations) if s not in chosen and s in dict(shared)]
     if others and not named:
-        warnings.append(f"To time another KEM, name it with --scheme: {', '.join(others)}.")
+        warnings.append(f"To time another scheme, name it with --scheme: {', '.join(others)}.")
     if not named and not wanted and CUSTOM not in chosen and shared[-1][0] == CUSTOM:
         warnings.append(f"To time the manifests' functions too, add --scheme {CUSTOM}.")
     return [cell for cell in shared if cell[0] in chosen], warnings
@@ -76,7 +76,7 @@ def known_schemes(
     names: Iterable[str], implementations: Iterable[Implementation] = ()
 ) -> tuple[str, ...]:
     """The schemes of these names, in any letter case: ours, or the implementations' own."""
-    valid = [*SCHEMES, *other_kems(implementations), CUSTOM]
+    valid = [*SCHEMES, *other_schemes(implementations), CUSTOM]
     chosen = []
     for name in names:
         if not (spellings := [s for s in valid if s.casefold() == name.casefold()]):
@@ -85,19 +85,19 @@ def known_schemes(
     return _once(chosen)
 
 
-def other_kems(implementations: Iterable[Implementation]) -> tuple[str, ...]:
-    return _once(scheme for each in implementations for scheme in each.other_kems)
+def other_schemes(implementations: Iterable[Implementation]) -> tuple[str, ...]:
+    return _once(scheme for each in implementations for scheme in each.other_schemes)
 
 
 def _usual_order(implementations: Sequence[Implementation]) -> tuple[str, ...]:
-    return _once([DEFAULT_SCHEME, *SCHEMES, *other_kems(implementations), CUSTOM])
+    return _once([DEFAULT_SCHEME, *SCHEMES, *other_schemes(implementations), CUSTOM])
 
 
 def _unequal_sizes(
     implementations: Sequence[Implementation], schemes: Iterable[str]
 ) -> Iterable[str]:
     for scheme in schemes:
-        holders = (e.manifest for e in implementations if e.manifest and scheme in e.other_kems)
+        holders = (e.manifest for e in implementations if e.manifest and scheme in e.other_schemes)
         if len({manifest.schemes[scheme].sizes for manifest in holders}) > 1:
             yield f"The manifests give {scheme} different sizes, so they may do different work."
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pqbench.schemes import operations_among
 from pqbench.schemes.other_kem import KemSizes
+from pqbench.schemes.other_signature import SignatureSizes
 
 # What a library built from a manifest's sources exports: its functions' addresses, in order.
 FUNCTION_TABLE = "pqb_functions"
@@ -25,7 +26,7 @@ class Target:
     # The paths of the shared libraries that it needs beyond the C runtime, by name.
     dependencies: Mapping[str, str] = field(default_factory=dict)
     # Only for a scheme that its manifest alone describes.
-    sizes: KemSizes | None = None
+    sizes: KemSizes | SignatureSizes | None = None
     # The same build in further layouts, which the process times in turn with `library`.
     further_layouts: tuple[Path, ...] = ()
     # Others' calls may use a prepared key as their workspace. Ours only read it.

@@ -12,6 +12,7 @@ from pqbench.schemes.family import Family, Operation, Scheme
 if TYPE_CHECKING:
     from pqbench.schemes.calls import LocalCaller
     from pqbench.schemes.other_kem import KemSizes
+    from pqbench.schemes.other_signature import SignatureSizes
     from pqbench.schemes.workload import SecretCalls, Workload
 
 __all__ = ["Family", "Operation", "Scheme"]
@@ -24,6 +25,11 @@ DEFAULT_SCHEME = FAMILIES[registry.FAMILIES[0]].usual_scheme
 # The scheme of a manifest's own functions. It is not in SCHEMES: no variant of ours has it.
 CUSTOM = "custom"
 _NAMEABLE = SCHEMES | {CUSTOM: Scheme(CUSTOM, CUSTOM, {}, {})}
+# Of a signature scheme that only a manifest describes. Many sign in a varying number of attempts.
+_OF_OTHER_SCHEMES = {
+    "sign": Operation("sign", "custom", "sign", centre="mean", takes_message=True),
+    "verify": Operation("verify", "custom", "verify", takes_message=True),
+}
 
 
 def find_scheme(name: str) -> Scheme:
@@ -41,7 +47,8 @@ def family_of(scheme: str) -> Family:
 
 def describe(scheme: str, operation: str) -> Operation:
     """An operation of a stored run, which may be one that this release does not define."""
-    known = SCHEMES[scheme].operations if scheme in SCHEMES else {}
+    others = _OF_OTHER_SCHEMES if scheme and scheme != CUSTOM else {}
+    known = SCHEMES[scheme].operations if scheme in SCHEMES else others
     return known.get(operation, Operation(operation, "custom", operation))
 
 
@@ -65,7 +72,7 @@ def make_workload(
     seed: int,
     most: int | None = None,
     *,
-    sizes: "KemSizes | None" = None,
+    sizes: "KemSizes | SignatureSizes | None" = None,
     call: "LocalCaller | None" = None,
     message_size: int | None = None,
 ) -> "Workload":
@@ -76,12 +83,15 @@ def make_workload(
     such a library makes its own inputs, through `call`, and needs a workload to itself.
     `message_size` replaces the usual length of a message, in a scheme that has any.
     """
-    from pqbench.schemes.other_kem import OtherKemWorkload
+    from pqbench.schemes.other_kem import KemSizes, OtherKemWorkload
+    from pqbench.schemes.other_signature import OtherSignatureWorkload
     from pqbench.schemes.workload import CustomWorkload
 
     if sizes:
         assert call
-        return OtherKemWorkload(sizes, call, seed, thorough=most is None)
+        if isinstance(sizes, KemSizes):
+            return OtherKemWorkload(sizes, call, seed, thorough=most is None)
+        return OtherSignatureWorkload(sizes, call, seed, message_size, thorough=most is None)
     if scheme == CUSTOM:
         return CustomWorkload(seed)
     family = family_of(scheme)

@@ -113,6 +113,10 @@ class Caller(Protocol):
         """Whether its calls are too slow for the sweep."""
         return False
 
+    def report_progress(self) -> None:
+        """Says that the check goes on, so that slow calls are not taken for a hang."""
+        return
+
     def has(self, operation: str) -> bool:
         """Whether the library has a function for the operation."""
 

@@ -1,6 +1,5 @@
 """Any other KEM with NIST's API. With only its sizes known, it must agree with itself."""
 
-import mmap
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from pqbench.errors import VariantError
 from pqbench.schemes.calls import Array, Caller, Calls, In, LocalCaller, Out, require_success
+from pqbench.schemes.guarded import GuardedBuffer, wrong_size
 from pqbench.schemes.workload import DRAWN_RANDOMNESS, OWN_RANDOMNESS, Finding
 
 # By operation: its outputs and then its inputs, in NIST's order of arguments.
@@ -21,9 +21,6 @@ MALLEABLE = "a ciphertext with one bit changed can give the same secret"
 # A key may take megabytes, and a second to make.
 _KEYS, _KEYS_FOR_A_LAYOUT = 4, 2
 _EXCHANGES_A_KEY = 4
-# After a buffer's stated size come known bytes; then untouched pages, which cost nothing, so that
-# a size that is far too small is told, and no crash.
-_WATCHED_BYTES, _SPARE_BYTES = 4096, 1 << 24
 
 
 @dataclass(frozen=True)
@@ -34,29 +31,6 @@ class KemSizes:
     secret_key: int
     ciphertext: int
     shared_secret: int
-
-
-class _GuardedBuffer:
-    """A buffer that shows how far a call wrote into it, and past it."""
-
-    def __init__(self, size: int, rng: np.random.Generator) -> None:
-        pages = mmap.mmap(-1, size + _WATCHED_BYTES + _SPARE_BYTES, mmap.MAP_PRIVATE)
-        self._memory = np.frombuffer(pages, np.uint8)
-        self._before = rng.integers(0, 256, size + _WATCHED_BYTES, np.uint8)
-        self._memory[: self._before.size] = self._before
-        self.data, self.address = self._memory[:size], self._memory.ctypes.data
-
-    def hold(self, data: Array) -> None:
-        self.data[:] = self._before[: self.data.size] = data
-
-    @property
-    def written(self) -> int:
-        """The bytes up to the last one that changed."""
-        reach = self._before.size
-        changed = self._memory[:reach] != self._before
-        if changed[-_WATCHED_BYTES // 2 :].any() and self._memory[reach:].any():
-            changed = self._memory != 0
-        return changed.size - int(changed[::-1].argmax()) if changed.any() else 0
 
 
 class OtherKemWorkload:
@@ -139,31 +113,25 @@ class OtherKemWorkload:
             # In few calls, a last byte could equal what was there before by chance.
             written = max(buffers[name].written for buffers in made)
             if self._thorough and written < self._sizes[name]:
-                raise self._wrong_size(operation, name, f"only {written}")
+                raise wrong_size(operation, name, f"only {written}", self._sizes[name])
             outputs[name] = np.stack([buffers[name].data for buffers in made])
         return outputs
 
     def _attempt(
         self, operation: str, given: tuple[Array, ...]
-    ) -> tuple[int, dict[str, _GuardedBuffer]]:
+    ) -> tuple[int, dict[str, GuardedBuffer]]:
         """Makes one call, which must keep to its outputs. Returns its status and arguments."""
         outputs, inputs = _ARGUMENTS[operation]
-        buffers = {name: _GuardedBuffer(self._sizes[name], self._rng) for name in outputs + inputs}
+        buffers = {name: GuardedBuffer(self._sizes[name], self._rng) for name in outputs + inputs}
         for name, data in zip(inputs, given, strict=True):
             buffers[name].hold(data)
         status = self._call.call_at(operation, [buffer.address for buffer in buffers.values()])
         for name, buffer in buffers.items():
             if buffer.written > self._sizes[name]:
-                raise self._wrong_size(operation, name, f"at least {buffer.written}")
+                raise wrong_size(operation, name, f"at least {buffer.written}", self._sizes[name])
             if name in inputs and buffer.written:
                 raise VariantError(f"{operation} changes its input, the {name.replace('_', ' ')}")
         return status, buffers
-
-    def _wrong_size(self, operation: str, name: str, written: str) -> VariantError:
-        return VariantError(
-            f"{operation} writes {written} bytes of {name}, but `sizes` says {self._sizes[name]}. "
-            "Correct the size, or check the order of the function's arguments"
-        )
 
 
 def _repeats(rows: Array) -> bool:

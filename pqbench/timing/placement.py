@@ -194,6 +194,9 @@ class LibraryCaller(LocalCaller):
     def drawn(self) -> int:
         return self.library.drawn
 
+    def report_progress(self) -> None:
+        self.progress()
+
     def has(self, operation: str) -> bool:
         return operation in self.library.functions
 

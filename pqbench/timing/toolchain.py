@@ -130,8 +130,8 @@ class Toolchain:
 
 
 def _lacking(implementation: Implementation, schemes: Sequence[str]) -> str:
-    others = ", ".join(implementation.other_kems)
-    elsewhere = f"; the classical and threads experiments take its {others}" if others else ""
+    others = ", ".join(implementation.other_schemes)
+    elsewhere = f"; the experiments on migration take its {others}" if others else ""
     return f"it has no {' or '.join(schemes)}{elsewhere}"
 
 

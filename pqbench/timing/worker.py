@@ -75,7 +75,12 @@ class Worker:
             self._callers[target.variant, target.scheme] = [call, *further]
             if target.sizes:
                 self._own_workloads.setdefault(target.scheme, {})[target.variant] = make_workload(
-                    target.scheme, self._job.seed, self._most_cases, sizes=target.sizes, call=call
+                    target.scheme,
+                    self._job.seed,
+                    self._most_cases,
+                    sizes=target.sizes,
+                    call=call,
+                    message_size=self._job.message_size,
                 )
 
     def _variants(self, scheme: str) -> dict[str, list[str]]:

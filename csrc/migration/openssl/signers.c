@@ -15,14 +15,17 @@ typedef struct {
                 const uint8_t *, const uint8_t *);
     int (*verify)(const uint8_t *, size_t, const uint8_t *, size_t, const uint8_t *, size_t,
                   const uint8_t *);
-    uint8_t *secret_key;
+    int (*prepare)(void *, const uint8_t *);
+    uint8_t *secret_key, *signing_key; /* one and the same, unless the key is prepared */
     const uint8_t *peer_key;
 } mldsa;
 
 static int mldsa_keygen(pqb_signer *signer, uint8_t *public_key) {
     mldsa *self = (mldsa *)signer;
     uint8_t seed[SEED_BYTES];
-    return pqb_openssl_coins(seed, sizeof seed) || self->keygen(public_key, self->secret_key, seed);
+    return pqb_openssl_coins(seed, sizeof seed) ||
+           self->keygen(public_key, self->secret_key, seed) ||
+           (self->prepare && self->prepare(self->signing_key, self->secret_key));
 }
 
 static int mldsa_load(pqb_signer *signer, const uint8_t *public_key) {
@@ -35,7 +38,7 @@ static int mldsa_sign(pqb_signer *signer, uint8_t *signature, size_t *signature_
     mldsa *self = (mldsa *)signer;
     uint8_t rnd[SEED_BYTES];
     return pqb_openssl_coins(rnd, sizeof rnd) ||
-           self->sign(signature, signature_length, message, length, rnd, 0, self->secret_key, rnd);
+           self->sign(signature, signature_length, message, length, rnd, 0, self->signing_key, rnd);
 }
 
 static int mldsa_verify(pqb_signer *signer, const uint8_t *signature, size_t signature_length,
@@ -44,8 +47,8 @@ static int mldsa_verify(pqb_signer *signer, const uint8_t *signature, size_t sig
     return self->verify(signature, signature_length, message, length, message, 0, self->peer_key);
 }
 
-int pqb_new_mldsa(pqb_signer **made, const pqb_function functions[3], size_t public_key_bytes,
-                  size_t secret_key_bytes) {
+int pqb_new_mldsa(pqb_signer **made, const pqb_function functions[4], size_t public_key_bytes,
+                  size_t secret_key_bytes, size_t prepared_bytes) {
     mldsa *self = allocate_apart(sizeof *self);
     if (!self || public_key_bytes > MOST_SIGNER_KEY_BYTES ||
         !(self->secret_key = allocate_apart(secret_key_bytes))) {
@@ -56,8 +59,10 @@ int pqb_new_mldsa(pqb_signer **made, const pqb_function functions[3], size_t pub
     memcpy(&self->keygen, &functions[0], sizeof self->keygen);
     memcpy(&self->sign, &functions[1], sizeof self->sign);
     memcpy(&self->verify, &functions[2], sizeof self->verify);
+    memcpy(&self->prepare, &functions[3], sizeof self->prepare);
+    self->signing_key = self->prepare ? allocate_apart(prepared_bytes) : self->secret_key;
     *made = &self->signer;
-    return 0;
+    return !self->signing_key;
 }
 
 /* ---- RSA-PSS and ECDSA. ---- */

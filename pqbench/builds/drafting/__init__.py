@@ -17,6 +17,7 @@ from pqbench.builds.drafting.naming import (
     scratch_functions,
     too_few_arguments,
 )
+from pqbench.builds.drafting.other_signature import API_FILE, read_api
 from pqbench.builds.drafting.sources import TARGETS, Survey, Tree
 from pqbench.errors import InputError
 from pqbench.schemes import FAMILIES, SCHEMES
@@ -56,7 +57,7 @@ def _from_sources(tree: Tree) -> tuple[dict[str, Any], list[str]]:
     if not schemes and not functions:
         raise InputError(_nothing_found(tree.root, first.functions, first.failures))
     needed = everything = set[Path]().union(*(survey.needed for survey in surveys.values()))
-    if len({SCHEMES[scheme].family for scheme in schemes}) > 1:
+    if len({SCHEMES[scheme].family for scheme in schemes if scheme in SCHEMES}) > 1:
         # One family's sources may not compile with the other's defines.
         needed = everything.intersection(*(surveys[scheme].needed for scheme in schemes))
         for scheme, part in schemes.items():
@@ -74,8 +75,8 @@ def _from_sources(tree: Tree) -> tuple[dict[str, Any], list[str]]:
         for source, error in first.failures.items()
     ]
     for scheme, part in schemes.items():
-        naming = naming_of(scheme)
-        if not re.search(naming.own_names, tree.text, re.IGNORECASE):
+        naming = naming_of(scheme) if scheme in SCHEMES else None
+        if naming and not re.search(naming.own_names, tree.text, re.IGNORECASE):
             doubtful = (text for name, text in naming.if_unnamed.items() if name in part["symbols"])
             warnings += [text for text in doubtful if text not in warnings]
     return {key: value for key, value in content.items() if value}, warnings
@@ -84,6 +85,11 @@ def _from_sources(tree: Tree) -> tuple[dict[str, Any], list[str]]:
 def _survey_schemes(tree: Tree) -> tuple[dict[str, Survey], dict[str, dict[str, Any]], list[str]]:
     """By scheme, the surveys made and the manifest's parts; and remarks."""
     compiler = find_compiler()
+    if (header := tree.home / API_FILE).is_file() and (api := read_api(tree.read(header))):
+        survey = Survey(tree, compiler, {})
+        if part := api.part(survey.functions):
+            survey.need(part["symbols"].values())
+            return {api.name: survey}, {api.name: part}, []
     surveys, schemes, warnings = dict[str, Survey](), dict[str, dict[str, Any]](), set[str]()
     for scheme, defines in parameter_sets(tree.text, tree.home).items():
         kin = [other for other in surveys if SCHEMES[other].family == SCHEMES[scheme].family]

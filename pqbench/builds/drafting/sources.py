@@ -13,6 +13,7 @@ from pqbench.builds.binaries.elf import defined_symbols, undefined_symbols
 from pqbench.builds.builder import source_flags
 from pqbench.builds.compilers import Compiler
 from pqbench.builds.drafting.naming import NAMINGS
+from pqbench.builds.drafting.other_signature import API_FILE, read_api
 from pqbench.builds.manifests.files import COMPILED
 from pqbench.errors import InputError, VariantError
 
@@ -94,6 +95,7 @@ class Tree:
     def _choose_home(self, files: list[Path]) -> Path:
         """The folder of one implementation, where the tree has several."""
         by_family = [self._homes(files, naming.front_end) for naming in NAMINGS.values()]
+        by_family.append({p.parent for p in files if p.name == API_FILE and read_api(self.read(p))})
         homes = sorted(set[Path]().union(*by_family))
         if max(map(len, by_family)) < 2 or self.root in homes:
             return self.root

@@ -8,7 +8,15 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from pqbench.errors import InputError, unknown_name
-from pqbench.schemes import CUSTOM, DEFAULT_SCHEME, SCHEMES, Scheme, operations_among, other_kem
+from pqbench.schemes import (
+    CUSTOM,
+    DEFAULT_SCHEME,
+    SCHEMES,
+    Scheme,
+    operations_among,
+    other_kem,
+    other_signature,
+)
 from pqbench.yaml_file import NOTHING, Flags, read_yaml, validate
 
 MANIFEST_FILE = "pqbench.yaml"
@@ -55,8 +63,10 @@ def _without_separators(value: object) -> object:
 
 def _as_sizes(value: object) -> object:
     if not isinstance(value, dict):
-        raise InputError(f"`sizes` must map {', '.join(Sizes.model_fields)} to numbers of bytes.")
-    return validate(Sizes, value, "size")
+        kem, signature = (", ".join(kind.model_fields) for kind in (Sizes, SizesOfSignature))
+        raise InputError(f"`sizes` must map {kem} to numbers of bytes; or else {signature}.")
+    signs = any(bare_name(str(key)).startswith("sig") for key in value)
+    return validate(SizesOfSignature, value, "size") if signs else validate(Sizes, value, "size")
 
 
 Name = Annotated[str, BeforeValidator(_as_name)]
@@ -76,6 +86,23 @@ class Sizes(BaseModel):
     ciphertext: Bytes
     # A shorter one could be equal to another by chance, and fail the correctness check.
     shared_secret: Annotated[Bytes, Field(ge=8)]
+
+    def stated(self) -> other_kem.KemSizes:
+        return other_kem.KemSizes(**self.model_dump())
+
+
+class SizesOfSignature(BaseModel):
+    """What a manifest says of a signature scheme that pqbench does not know."""
+
+    model_config = ConfigDict(frozen=True)
+
+    public_key: Bytes
+    secret_key: Bytes
+    # The longest that it can be.
+    signature: Bytes
+
+    def stated(self) -> other_signature.SignatureSizes:
+        return other_signature.SignatureSizes(**self.model_dump())
 
 
 class _Code(BaseModel):
@@ -103,8 +130,8 @@ class Part(_Code):
     # Both by operation. The first also has the functions that prepare keys.
     symbols: dict[str, Symbol]
     notes: dict[str, str] = {}
-    # Both only for a KEM that pqbench does not know. NIST's security category is 0 if unknown.
-    sizes: Annotated[Sizes | None, BeforeValidator(_as_sizes)] = None
+    # Both only for a scheme that pqbench does not know. NIST's security category is 0 if unknown.
+    sizes: Annotated[Sizes | SizesOfSignature | None, BeforeValidator(_as_sizes)] = None
     level: Annotated[int, Field(ge=0, le=5)] = 0
 
 
@@ -127,12 +154,12 @@ class Manifest(_Code):
             raise InputError("Under `schemes`, write each scheme's name, a colon and its symbols.")
         others = [str(_as_name(name)) for name, values in given.items() if _has_sizes(values)]
         if CUSTOM in map(bare_name, others):
-            raise InputError(f"{CUSTOM} is the scheme of `functions`. Give the KEM another name.")
+            raise InputError(f"{CUSTOM} is the scheme of `functions`. Give yours another name.")
         try:
             names = _known(given, "scheme", [*SCHEMES, *others])
         except InputError as error:
             raise InputError(
-                f"{error} Any other KEM needs a name of its own and `sizes`."
+                f"{error} Any other KEM or signature scheme needs a name of its own and `sizes`."
             ) from None
         return {scheme: _part(scheme, values) for scheme, values in names.items()}
 
@@ -200,17 +227,15 @@ def _part(scheme: str, values: object) -> Part:
             f"The standard fixes the sizes and level of {scheme}. Remove them, or rename it."
         )
     known = SCHEMES.get(scheme)
-    valid = (*known.operations, *known.key_functions) if known else other_kem.OPERATIONS
+    if not known and not part.sizes:
+        raise InputError(f"The `sizes` of {scheme} are empty. Give them all, in bytes.")
+    others = other_kem.OPERATIONS if isinstance(part.sizes, Sizes) else other_signature.OPERATIONS
+    valid = (*known.operations, *known.key_functions) if known else others
     symbols = _known(part.symbols, "operation", valid)
     if known:
         _require_key_functions(known, symbols)
-    else:
-        if not part.sizes:
-            raise InputError(f"The `sizes` of {scheme} are empty. Give all four, in bytes.")
-        if lacking := [name for name in valid if name not in symbols]:
-            raise InputError(
-                f"{scheme} is checked by whole exchanges. Add {lacking[0]} to `symbols`."
-            )
+    elif lacking := [name for name in valid if name not in symbols]:
+        raise InputError(f"The calls of {scheme} check each other. Add {lacking[0]} to `symbols`.")
     notes = _known(part.notes, "operation in notes", operations_among(scheme, symbols))
     return part.model_copy(update={"symbols": symbols, "notes": notes})
 

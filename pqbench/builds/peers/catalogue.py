@@ -6,7 +6,7 @@ from pqbench.errors import unknown_name
 from pqbench.variants import X86_64, X86_64_V3, platform_of
 
 NATIVE_SUFFIX = "-native"
-# It holds the KEMs besides ML-KEM, and is installed along with the second.
+# It holds the KEMs besides ML-KEM, and Falcon. It is installed along with the second.
 KEM_PEER, KEM_PEER_COMES_WITH = "liboqs-kems", "liboqs"
 
 

@@ -14,7 +14,7 @@ def run(
         list[str] | None,
         typer.Argument(
             metavar="[EXPERIMENT]...",
-            help="classical, handshake or threads: only these, with a short paper.",
+            help="tls, signatures, classical, handshake or threads: only these, and a short paper.",
         ),
     ] = None,
     profile: Annotated[str | None, typer.Option(help="quick, paper (the default) or full.")] = None,

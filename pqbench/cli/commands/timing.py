@@ -1,4 +1,4 @@
-"""`pqbench measure` and `pqbench compare`: their arguments, and printing what they found."""
+"""`pqbench measure`, `compare` and `tls`: their arguments, and printing what they found."""
 
 import sys
 from collections.abc import Sequence
@@ -213,3 +213,17 @@ def _print_builds(builds: Sequence["Build"]) -> None:
     for variant in dict.fromkeys(build.variant for build in builds):
         own = [build for build in builds if build.variant == variant]
         print(variant, *describe_builds(own, notes=False), sep="\n  ", end="\n\n")
+
+
+@app.command()
+def tls(
+    openssl: Annotated[
+        str | None,
+        _option("PREFIX", "The folder with OpenSSL's include and lib. By default, the system's."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Real TLS 1.3 handshakes a second with your OpenSSL, classical and post-quantum."""
+    from pqbench.cli.tls import tls
+
+    tls(openssl, as_json=as_json)

@@ -18,7 +18,9 @@ _NOTHING = "no handshake was run"
 
 
 def _heading(variant: str) -> Section:
-    return Section("Classical" if variant == OPENSSL else f"Post-quantum parts in {code(variant)}")
+    return Section(
+        "Classical, in OpenSSL" if variant == OPENSSL else f"Post-quantum parts in {code(variant)}"
+    )
 
 
 def figure(results: Results) -> Chart:
@@ -42,10 +44,15 @@ def figure(results: Results) -> Chart:
         axes.set_xlim(0, axes.get_xlim()[1] * 1.12)
     keys = [Patch(color=colour, label=side.capitalize()) for side, colour in _SIDES.items()]
     figure.legend(handles=keys, loc="outside upper center", ncols=2)
-    caption = (
-        "Each side's mean time in one handshake, with its 95% interval, and the bytes it sends."
+    caption = "Each side's mean time in the model, with its 95% interval, and the bytes it sends."
+    return Chart(
+        figure,
+        caption
+        + "".join(
+            f" The post-quantum code is our {code(v)}, and the rest OpenSSL's." for v in ours
+        ),
+        data,
     )
-    return Chart(figure, caption + "".join(f" Our code is {code(v)}." for v in ours), data)
 
 
 def suites_table(results: Results) -> Table:
@@ -67,8 +74,9 @@ def suites_table(results: Results) -> Table:
             rows.append([Cell(literal(row["scheme"]), grid.sample_warnings(row)), *cells])
     headings = ("Time", "±%", "Per second", "Bytes")
     caption = (
-        "Mean time of each side in one handshake, with the half-width of its 95% interval; the "
-        "handshakes that one core could do in a second in that role; and the bytes that it sends."
+        "Mean time of each side in the model of a handshake, with the half-width of its 95% "
+        "interval; the handshakes that one core could do in a second in that role; and the bytes "
+        "that it sends."
     )
     columns = grid.grouped_columns(["Client", "Server"], headings, "Key exchange + signature")
     return Table(caption, columns, rows, data)

@@ -78,11 +78,14 @@ def check_suite(parties: Parties, suite: Suite) -> Row:
     session.require_refusal()
     session.shake()
     sizes = [sum(record.size for record in flight) for flight in session.records()]
+    is_mldsa = suite.signature in suite.schemes
+    from_bytes = is_mldsa and not parties.preparer(suite.variant, suite.signature, "sign")
     return {
         "exchange": suite.exchange.name,
         "signature": suite.signature,
         "client_bytes": sizes[0] + sizes[2],
         "server_bytes": sizes[1],
+        "signs_from_bytes": from_bytes,
     }
 
 

@@ -1,1 +1,1 @@
-"""What the experiments `classical`, `handshake` and `threads` share."""
+"""What the experiments on migration share."""

@@ -1,8 +1,8 @@
 """The key exchanges and the handshake suites that the experiments compare."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 from pqbench.records.migration import HYBRID, OPENSSL
 from pqbench.schemes import mldsa, mlkem
@@ -12,6 +12,9 @@ Kind = Literal["ecdh", "rsa", "mlkem", "hybrid", "other"]
 STRENGTHS = {0: 0, 1: 128, 2: 128, 3: 192, 4: 192, 5: 256}
 _MLKEM_STRENGTHS = dict(zip(mlkem.PARAMETERS, (128, 192, 256), strict=True))
 _HYBRID_KEM = "ML-KEM-768"
+# A key that arrives from a peer is checked, as FIPS 203 asks; one's own is not.
+MLKEM_CALLS = ("keygen", "encaps_checked", "decaps")
+MLDSA_CALLS = ("keygen", "sign", "verify")
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,20 @@ class Suite:
         return self.exchange.schemes + ours
 
 
-# What an experiment compares.
-Subject = TypeVar("Subject", Exchange, Suite)
+class _Subject(Protocol):
+    """What an experiment compares."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def variant(self) -> str: ...
+
+    @property
+    def schemes(self) -> Sequence[str]: ...
+
+
+Subject = TypeVar("Subject", bound=_Subject)
 
 
 RSA_2048, P_256, X25519 = (
@@ -96,3 +111,13 @@ def suites(variants: Sequence[str]) -> list[Suite]:
         *(Suite(ml_kem(kem, fastest), signature) for kem, signature in levels),
         *(Suite(ml_kem(middle_kem, variant), middle_signature) for variant in others),
     ]
+
+
+def suites_of(variant: str, operations: Mapping[str, Collection[str]]) -> list[Suite]:
+    """The handshakes at the middle level for which a peer or a manifest has all the calls."""
+    kem, signature = _HYBRID_KEM, mldsa.FAMILY.usual_scheme
+    if not set(MLKEM_CALLS) <= set(operations.get(kem, ())):
+        return []
+    signs = set(MLDSA_CALLS) <= set(operations.get(signature, ()))
+    whole = [Suite(hybrid(variant), signature), Suite(ml_kem(kem, variant), signature)]
+    return [Suite(hybrid(variant), ECDSA), *(whole if signs else ())]

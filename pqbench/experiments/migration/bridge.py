@@ -1,9 +1,9 @@
-"""Building and calling csrc/migration, with OpenSSL where the machine has it."""
+"""Builds and calls the C of the experiments on migration, with OpenSSL where there is one."""
 
 import os
 import random
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -33,31 +33,45 @@ _HINT = (
     f"{PREFIX_VARIABLE} to the folder that holds its include and lib."
 )
 _LINE = 128
-_FOLDER = CSRC / "migration"
 _NEEDS_OPENSSL = "The rest needs OpenSSL 3"
 
 
-def _sources_sha256() -> str:
-    files = [*_FOLDER.rglob("*.[ch]"), CSRC / "declassify.h"]
-    return hash_files(CSRC, (path.relative_to(CSRC).as_posix() for path in files))
+@dataclass(frozen=True)
+class Sources:
+    """The C of an experiment. Each folder of csrc/ has a header of its own name."""
+
+    folders: tuple[str, ...]
+    # The flags that link OpenSSL.
+    libraries: tuple[str, ...]
+    # The first of these that is set names OpenSSL's prefix.
+    prefix_variables: tuple[str, ...]
 
 
-def bridge_recipe(compiler: Compiler, *, openssl: bool) -> Recipe:
-    header = (_FOLDER / "migration.h").read_text()
-    declared = header if openssl else header.partition(_NEEDS_OPENSSL)[0]
-    sources = sorted(_FOLDER.glob("**/*.c" if openssl else "*.c"))
-    prefix = _prefix() if openssl else None
+MIGRATION = Sources(("migration",), ("-lcrypto",), (PREFIX_VARIABLE,))
+
+
+def bridge_recipe(
+    compiler: Compiler, *, openssl: bool, own: Sources = MIGRATION, prefix: Path | None = None
+) -> Recipe:
+    """Without `openssl`, it leaves out subfolders, and the end of each header."""
+    headers = [(CSRC / name / f"{name}.h").read_text() for name in own.folders]
+    declared = "".join(h if openssl else h.partition(_NEEDS_OPENSSL)[0] for h in headers)
+
+    def files(pattern: str) -> tuple[str, ...]:
+        found = (path for name in own.folders for path in (CSRC / name).glob(pattern))
+        return tuple(sorted(path.relative_to(CSRC).as_posix() for path in found))
+
     folders = [f"{prefix}/{name}" for name in LIBRARY_FOLDERS if prefix]
     search = [w for f in folders for w in (f"-L{f}", "-Xlinker", "-rpath", "-Xlinker", f)]
-    link_flags = ("-pthread", *search, *(["-lcrypto"] if openssl else []))
+    link_flags = ("-pthread", *search, *(own.libraries if openssl else ()))
     return Recipe(
         variant=OPENSSL if openssl else "migration",
         scheme="",
-        description="key exchanges, handshakes and threads",
+        description=f"the C of csrc/{own.folders[0]}",
         compiler=compiler,
         root=CSRC,
-        sources=tuple(path.relative_to(CSRC).as_posix() for path in sources),
-        source_sha256=_sources_sha256(),
+        sources=files("**/*.c" if openssl else "*.c"),
+        source_sha256=hash_files(CSRC, [*files("**/*.[ch]"), "declassify.h"]),
         flags=("-O2", "-pthread", *([f"-I{prefix}/include"] if prefix else [])),
         common_flags=("-std=c11", "-fPIC", "-fvisibility=hidden", "-I."),
         symbols={name: f"pqb_{name}" for name in re.findall(r"^int pqb_(\w+)\(", declared, re.M)},
@@ -66,12 +80,20 @@ def bridge_recipe(compiler: Compiler, *, openssl: bool) -> Recipe:
     )
 
 
-def build_bridge(compiler: Compiler) -> tuple[Built, Missing | None]:
-    """Builds csrc/migration with OpenSSL; or else without it, and says why."""
-    reason = f"{PREFIX_VARIABLE} is none"
-    if os.environ.get(PREFIX_VARIABLE) != "none":
+def build_bridge(
+    compiler: Compiler, own: Sources = MIGRATION, prefix: str | None = None
+) -> tuple[Built, Missing | None]:
+    """Builds an experiment's C with OpenSSL; or else what needs none, and says why.
+
+    `prefix` comes from --openssl. Raises InputError for a prefix that holds no OpenSSL.
+    """
+    settings = [("--openssl", prefix), *((v, os.environ.get(v)) for v in own.prefix_variables)]
+    setting, given = next(((name, value) for name, value in settings if value), ("", ""))
+    reason = f"{setting} is none"
+    if given != "none":
+        folder = _checked_prefix(setting, given) if given else None
         try:
-            return build(bridge_recipe(compiler, openssl=True)), None
+            return build(bridge_recipe(compiler, openssl=True, own=own, prefix=folder)), None
         except VariantError as error:
             reason = _why_not(str(error))
     without = build(bridge_recipe(compiler, openssl=False))
@@ -91,15 +113,14 @@ def _why_not(failure: str) -> str:
     return f"the OpenSSL here does not serve ({mask_text(first[0] if first else failure, None)})"
 
 
-def _prefix() -> Path | None:
-    if not (given := os.environ.get(PREFIX_VARIABLE)):
-        return None
-    if not Path(given, "include/openssl").is_dir():
+def _checked_prefix(setting: str, given: str) -> Path:
+    prefix = Path(given).absolute()
+    if not (prefix / "include/openssl").is_dir():
         raise InputError(
-            f"{PREFIX_VARIABLE} is {given}, which has no include/openssl. Name the folder in "
-            "which OpenSSL 3 is installed, or none, or unset it."
+            f"{setting} is {given}, which has no include/openssl. Name the folder in "
+            "which OpenSSL 3 is installed, with its headers; or leave it unset."
         )
-    return Path(given).absolute()
+    return prefix
 
 
 def words(*values: Argument) -> NDArray[np.uint64]:
@@ -125,10 +146,10 @@ def pool(rows: list[tuple[Argument, ...]]) -> PlacedCalls:
 
 
 class Bridge:
-    """csrc/migration's functions in this process, by their names without `pqb_`."""
+    """An experiment's C functions in this process, by their names without `pqb_`."""
 
     def __init__(self, harness: Harness, target: Target) -> None:
-        self._harness = harness
+        self.harness = harness
         self.functions = Library(target).functions
 
     @property
@@ -140,7 +161,7 @@ class Bridge:
         return version.tobytes().partition(b"\0")[0].decode()
 
     def status(self, name: str, *arguments: Argument) -> int:
-        return self._harness.call(self.functions[name], words(*arguments))
+        return self.harness.call(self.functions[name], words(*arguments))
 
     def call(self, name: str, *arguments: Argument) -> None:
         """Raises VariantError unless the call succeeds."""

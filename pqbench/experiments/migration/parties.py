@@ -9,18 +9,22 @@ import numpy as np
 
 from pqbench.builds.target import Target
 from pqbench.errors import VariantError
-from pqbench.experiments.migration.algorithms import ECDSA, X25519, Exchange
+from pqbench.experiments.migration.algorithms import (
+    ECDSA,
+    MLDSA_CALLS,
+    MLKEM_CALLS,
+    X25519,
+    Exchange,
+)
 from pqbench.experiments.migration.bridge import Bridge, Bytes, blank, text, words
 from pqbench.records.migration import KEM_CALLS, MESSAGE_BYTES
 from pqbench.schemes import mldsa
+from pqbench.timing.keys import Preparer
 from pqbench.timing.library import Library
 
 # Room after an output, in which a write past its end would show.
 _SLACK = 64
-# A key that arrives from a peer is checked, as FIPS 203 asks; one's own is not.
-_MLKEM_CALLS = ("keygen", "encaps_checked", "decaps")
-_MLDSA_CALLS = ("keygen", "sign", "verify")
-OPERATIONS = tuple(dict.fromkeys(_MLKEM_CALLS + KEM_CALLS + _MLDSA_CALLS))
+OPERATIONS = tuple(dict.fromkeys(MLKEM_CALLS + KEM_CALLS + MLDSA_CALLS + ("sign_prepared",)))
 # pqb_coin_source of csrc/migration/migration.h.
 _CoinSource = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)
 # From each starting point to the first prime that suits the exponent 65537.
@@ -32,7 +36,7 @@ class Parties:
 
     def __init__(self, bridge: Bridge, targets: Iterable[Target], *, system_coins: bool) -> None:
         self.bridge = bridge
-        self._functions = {(t.variant, t.scheme): Library(t).functions for t in targets}
+        self._libraries = {(t.variant, t.scheme): Library(t) for t in targets}
         self._coins = bridge.functions.get("openssl_coins", 0) if system_coins else 0
         self._kept_alive: list[object] = []
 
@@ -43,7 +47,7 @@ class Parties:
         if exchange.kind == "rsa":
             return self.bridge.new("rsa", _bits(exchange.name))
         ours = exchange.kind != "other"
-        calls = self._calls(exchange.variant, exchange.scheme, _MLKEM_CALLS if ours else KEM_CALLS)
+        calls = self._calls(exchange.variant, exchange.scheme, MLKEM_CALLS if ours else KEM_CALLS)
         # Another KEM draws from randombytes instead.
         coins = (self._seeded_coins(seed) if seed else self._coins) if ours else 0
         kem = self.bridge.new("kem", words(*calls), words(*exchange.sizes), coins)
@@ -57,8 +61,23 @@ class Parties:
             return self.bridge.new("ecdsa", text("P-256"))
         if name not in mldsa.PARAMETERS:
             return self.bridge.new("rsa_pss", _bits(name))
-        p, calls = mldsa.PARAMETERS[name], self._calls(variant, name, _MLDSA_CALLS)
-        return self.bridge.new("mldsa", words(*calls), p.pk_bytes, p.sk_bytes)
+        p, calls = mldsa.PARAMETERS[name], self._calls(variant, name, MLDSA_CALLS)
+        prepare, prepared_bytes = 0, 0
+        if preparer := self.preparer(variant, name, "sign"):
+            calls[1], prepare = self._calls(variant, name, ("sign_prepared", "prepare_sign"))
+            prepared_bytes = preparer.size()
+        functions = words(*calls, prepare)
+        return self.bridge.new("mldsa", functions, p.pk_bytes, p.sk_bytes, prepared_bytes)
+
+    def functions(self, variant: str, scheme: str) -> dict[str, int]:
+        """The addresses of a library's functions, by operation."""
+        return self._libraries[variant, scheme].functions
+
+    def preparer(self, variant: str, scheme: str, call: str) -> Preparer | None:
+        """What prepares a library's keys for a call, such as `sign`, if it has prepared keys."""
+        library, operation = self._libraries[variant, scheme], f"{call}_prepared"
+        has_it = operation in library.functions
+        return Preparer.of(self.bridge.harness, library, operation) if has_it else None
 
     def _seeded_coins(self, seed: str) -> int:
         """The address of a source of coins. It runs Python, so no timed call may draw from it."""
@@ -71,7 +90,7 @@ class Parties:
         return ctypes.cast(source, ctypes.c_void_p).value or 0
 
     def _calls(self, variant: str, scheme: str, names: Iterable[str]) -> list[int]:
-        return [self._functions[variant, scheme][name] for name in names]
+        return [self.functions(variant, scheme)[name] for name in names]
 
 
 def known_primes(bits: int) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""What the workers of `classical`, `handshake` and `threads` share."""
+"""What the workers of the experiments on migration share."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass

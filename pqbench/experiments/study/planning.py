@@ -13,7 +13,7 @@ from pqbench.builds.selection import (
     describe_operations,
     known_operations,
     known_schemes,
-    other_kems,
+    other_schemes,
     this_platform,
 )
 from pqbench.config import Config
@@ -34,8 +34,8 @@ def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Implementation]
     schemes = known_schemes(
         config.schemes or _study_schemes(implementations, profile.schemes), implementations
     )
-    # The stored run could not describe them; the classical and threads experiments take them.
-    schemes = tuple(s for s in schemes if s not in other_kems(implementations)) or tuple(
+    # The stored run could not describe them; the experiments on migration take them.
+    schemes = tuple(s for s in schemes if s not in other_schemes(implementations)) or tuple(
         profile.schemes
     )
     if CUSTOM not in schemes and any(CUSTOM in each.operations for each in implementations):
@@ -65,7 +65,7 @@ def plan_study(config: Config, folder: Path) -> tuple[Plan, list[Implementation]
 
 
 def _in_the_study(each: Implementation) -> list[str]:
-    return [scheme for scheme in each.operations if scheme not in each.other_kems]
+    return [scheme for scheme in each.operations if scheme not in each.other_schemes]
 
 
 def _study_schemes(implementations: Sequence[Implementation], usual: Sequence[str]) -> list[str]:

@@ -42,7 +42,7 @@ class CountRequest:
 def calls_to_count(target: Target, operation: str, harness: Harness | None) -> Calls:
     """The calls of one operation.
 
-    A KEM that only its manifest describes makes its own inputs, in this process and through
+    A scheme that only its manifest describes makes its own inputs, in this process and through
     `harness`, so it must have passed the correctness check.
     """
     if not target.sizes:

@@ -45,6 +45,13 @@ def relative(row: Row) -> str:
     }.get(row.verdict, f"at {size} the speed (too few processes for a verdict) of")
 
 
+def loss(row: Row) -> str:
+    """What a row's `speedup` means for a rate: "85% fewer"."""
+    change = f"{percent(abs(1 - row.speedup), 0)} {'fewer' if row.speedup < 1 else 'more'}"
+    doubts = {"faster": "", "slower": "", "same": ", which is as many"}
+    return change + doubts.get(row.verdict, ", which is not shown to be a difference")
+
+
 def bounded(row: Row, name: str) -> str:
     """The ratio in the column `name`, with its interval."""
     value, low, high = (getattr(row, name + end) for end in ("", "_low", "_high"))

@@ -36,6 +36,7 @@ _WORDING = (
         phrases.factors,
         phrases.shares,
         phrases.relative,
+        phrases.loss,
         phrases.bounded,
         phrases.wiping,
         phrases.gain,

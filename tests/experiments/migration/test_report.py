@@ -13,17 +13,17 @@ from pqbench.errors import DataError
 from pqbench.experiments.reporting import analyse, write_figures, write_paper
 from pqbench.records.provenance import Skipped
 from pqbench.records.supplements import Supplement
-from pqbench.registry import STANDALONE
 from pqbench.report.paper.pdf import compile_pdf
 from pqbench.report.tex import missing_tex
 
 FIXTURE = ROOT / "tests/fixtures/format-1-experiments"
+STORED = ("classical", "handshake", "threads")
 AWKWARD = "=a_b & <i>$x%"
 
 
 @pytest.fixture(scope="module")
 def runs():
-    return {name: load(FIXTURE / name) for name in STANDALONE}
+    return {name: load(FIXTURE / name) for name in STORED}
 
 
 def with_times(run, time_of):
@@ -55,7 +55,7 @@ def test_a_stored_run_opens_with_its_experiments(tmp_path):
         load(tmp_path / "run")
     shutil.copytree(FIXTURE.with_name("format-1"), tmp_path / "run", dirs_exist_ok=True)
     experiments = load(tmp_path / "run").experiments
-    assert [len(experiments[name].processes) for name in STANDALONE] == [5, 5, 5]
+    assert [len(experiments[name].processes) for name in STORED] == [5, 5, 5]
     (tmp_path / "run/threads/trials-003.parquet").unlink()
     with pytest.raises(DataError, match=r"trials-003\.parquet is missing"):
         load(tmp_path / "run")

@@ -23,8 +23,15 @@ from pqbench.builds.peers.installation import (
 )
 from pqbench.builds.recipe import LAYOUT_FLAGS
 from pqbench.schemes.other_kem import KemSizes
+from pqbench.schemes.other_signature import SignatureSizes
 
-OWN_FILES = ("Cargo.lock", "shims/peer.h", "shims/randomised_mldsa.c", "shims/liboqs_random.c")
+OWN_FILES = (
+    "Cargo.lock",
+    "shims/peer.h",
+    "shims/randomised_mldsa.c",
+    "shims/liboqs_random.c",
+    "shims/liboqs_signature.c",
+)
 _ALGORITHMS = (
     *(f"KEM_ml_kem_{size}" for size in (512, 768, 1024)),
     *(f"SIG_ml_dsa_{size}" for size in (44, 65, 87)),
@@ -49,8 +56,10 @@ def install(installation: Installation) -> ManifestKeys:
     find_tool("cmake")
     source = installation.fetch_crates("liboqs")["oqs-sys"] / "liboqs"
     if installation.peer.edition == "kems":
-        built = _build(installation, source, (f"KEM_{name}" for name in _OTHER_KEMS.values()))
+        algorithms = [*(f"KEM_{name}" for name in _OTHER_KEMS.values()), "SIG_falcon_512"]
+        built = _build(installation, source, algorithms)
         schemes = {name: _other_kem(source, theirs) for name, theirs in _OTHER_KEMS.items()}
+        schemes["Falcon-512"] = _other_signature(source, "falcon_512")
     else:
         installation.keep(source, "scratch/liboqs")
         source = installation.scratch / "liboqs"
@@ -109,6 +118,22 @@ def _other_kem(source: Path, name: str) -> ManifestKeys:
         },
         "level": number_after(rf"{prefix}new\(void\) {{.*?claimed_nist_level ="),
         "symbols": prefixed(prefix, _KEM_FUNCTIONS),
+    }
+
+
+def _other_signature(source: Path, name: str) -> ManifestKeys:
+    """Its headers give the sizes."""
+    text = "".join(path.read_text() for path in sorted(source.glob("src/sig/*/sig_*.h")))
+    prefix = f"OQS_SIG_{name}_"
+    return {
+        "sources": ["shims/liboqs_random.c", "shims/liboqs_signature.c"],
+        "defines": {"PEER_VERIFY": f"{prefix}verify"},
+        "sizes": {
+            size.name: int(re.findall(rf"#define {prefix}length_{size.name} (\d+)", text)[0])
+            for size in fields(SignatureSizes)
+        },
+        "symbols": prefixed(prefix, {"keygen": "keypair", "sign": "sign"})
+        | {"verify": "pqb_peer_verify"},
     }
 
 

@@ -1,0 +1,29 @@
+"""What each worker of the `signatures` experiment does."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pqbench.builds.target import Target
+from pqbench.experiments.migration.task import announced, open_parties
+from pqbench.experiments.signatures.signers import Signer, SignerCalls
+from pqbench.timing.job import Output, WorkerContext
+
+
+@dataclass(frozen=True)
+class TimeSigners:
+    """Times each signer's key generation, and its signing and verifying of two sizes of message."""
+
+    bridge: Target
+    signers: Sequence[Signer]
+
+    def run(self, context: WorkerContext) -> Output:
+        parties, seed = open_parties(context, self.bridge), context.rng.getrandbits(63)
+        signers = announced(context, context.shuffled(self.signers))
+        prepared = [SignerCalls(parties, signer, seed) for signer in signers]
+        benchmarks = [benchmark for calls in prepared for benchmark in calls.benchmarks()]
+        visits = context.sampler.prepare(benchmarks, budgets=True)
+        for visit in visits:
+            # A call with a budget is too slow to be taken again whenever it is pre-empted.
+            visit.by_mean = visit.series[0].budget == math.inf
+        return Output(context.sampler.take(visits))
