@@ -114,6 +114,11 @@ def test_explaining_a_speedup():
     assert images(outputs) == 1
 
 
+def test_a_migration_is_planned_from_real_handshakes(monkeypatch):
+    monkeypatch.delenv("PQBENCH_RUN", raising=False)
+    execute(read("plan_a_migration"), "assert 'X25519, resumed' in needs.index")
+
+
 def test_planning_a_migration(monkeypatch):
     monkeypatch.setenv("PQBENCH_RUN", "tests/fixtures/format-1-experiments")
     outputs = execute(read("plan_a_migration"), "assert (throughput.iloc[:, 0] == 1).all()")
