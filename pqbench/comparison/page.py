@@ -50,7 +50,7 @@ def to_page(comparison: Comparison) -> str:
         '<head><meta charset="utf-8"><link rel="icon" href="data:,">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         "<title>Comparison of timings</title>",
-        f"<style>\n{(PAPER_TEMPLATES / 'report.css').read_text(encoding='utf-8')}",
+        f"<style>\n{(PAPER_TEMPLATES / 'report/report.css').read_text(encoding='utf-8')}",
         f"{_LONG_NAMES}</style></head>",
         "<body><header><h1>Comparison of timings</h1></header><main>",
         *([f"<p><strong>{to_html(gate_sentence(gate))}</strong></p>"] if gate else []),
