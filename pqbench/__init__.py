@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
+    from pqbench.analysis.results import Results
     from pqbench.comparison.report import Report
     from pqbench.records.run import Run
     from pqbench.schemes.mldsa.api import Dsa
     from pqbench.schemes.mlkem.api import Kem
 
-__all__ = ["available_variants", "compare", "dsa", "kem", "load"]
+__all__ = ["analyse", "available_variants", "compare", "dsa", "kem", "load", "measure"]
 
 
 def kem(scheme: str = "ML-KEM-768", variant: str | Path | None = None) -> "Kem":
@@ -69,6 +70,49 @@ def load(path: str | Path) -> "Run":
     return store.load(path)
 
 
+def analyse(path: str | Path) -> "Results":
+    """Analyses the stored run in the folder `path`: a study's, or one of its experiments'.
+
+    Returns the results: `results["comparisons"]` is a DataFrame, and `list(results)` has the names.
+    Raises DataError (a ValueError) if the run is missing, damaged or of a newer format.
+    """
+    from pqbench.experiments import reporting
+
+    run = load(path)
+    return reporting.analyse(reporting.experiment_of(run, Path(path)), run)
+
+
+def measure(
+    *variants: str | Path,
+    schemes: Sequence[str] = (),
+    operations: Sequence[str] = (),
+    precision: float | None = None,
+    processes: int | None = None,
+    max_time: float | None = None,
+    save: str | Path | None = None,
+) -> "Report":
+    """Times variants, peers or manifests against the first, as `pqbench measure` does.
+
+    `precision` is in per cent, and `max_time` in seconds. `save` is a new folder for the samples.
+    Returns a report, as `compare` does; a variant that fails its check is in its `skipped`.
+    Raises InputError (a ValueError) for a bad name or number, and MachineError with no compiler.
+    """
+    from pqbench.comparison.measured import compare_measured
+    from pqbench.config import Config
+    from pqbench.workflow.comparison import plan_variants, run_comparison
+    from pqbench.yaml_file import validate
+
+    given = {"processes": processes, "precision": precision, "max_time": max_time}
+    limits = validate(Config, given, "argument")
+    planned = plan_variants(list(map(str, variants)), _names(schemes), _names(operations), limits)
+    run = run_comparison(planned, save=Path(save) if save else None)
+    return compare_measured(run, planned.warnings)
+
+
+def _names(given: Sequence[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
 def compare(
     baseline: str | Path,
     candidate: str | Path,
@@ -103,8 +147,8 @@ def compare(
         as_path(candidate, "candidate"),
         str(baseline_variant),
         str(candidate_variant),
-        (schemes,) if isinstance(schemes, str) else tuple(schemes),
-        (operations,) if isinstance(operations, str) else tuple(operations),
+        _names(schemes),
+        _names(operations),
         centre,
         fail_if_slower,
         make_hints(value_column, operation_column, process_column, unit, decimal),

@@ -1,7 +1,14 @@
 """The errors that users see. Each message names the cause, and what to do."""
 
 import difflib
+import re
 from collections.abc import Iterable
+
+# The starts of names of schemes that no variant of ours has, and the experiment that times them.
+_MEASURED_ELSEWHERE = {
+    "ed25519|ecdsa|rsa|slh|sphincs|falcon": "signatures",
+    "x25519|ecdh|p-?256|p-?384": "classical",
+}
 
 
 class PqbenchError(Exception):
@@ -50,6 +57,12 @@ class Unavailable(Exception):
 
 def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:
     """The error for a misspelt name, with the nearest valid one."""
+    for pattern, target in _MEASURED_ELSEWHERE.items() if kind == "scheme" else ():
+        if re.match(pattern, name, re.IGNORECASE):
+            return InputError(
+                f"Unknown scheme '{name}'. `pqbench run {target}` times such schemes beside ours. "
+                f"Valid here: {', '.join(valid)}."
+            )
     by_folded = {choice.casefold(): choice for choice in valid}
     nearest = difflib.get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.0)
     hint = f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""

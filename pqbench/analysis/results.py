@@ -175,6 +175,10 @@ class Results:
             raise AttributeError(f"The results have no table {name!r}.")
         return self.tables[name]
 
+    def __repr__(self) -> str:
+        sizes = (f"  {name}: {len(rows):,} rows" for name, rows in self.tables.items())
+        return "\n".join([f"The tables of the run {self.name}:", *sizes])
+
     def __iter__(self) -> Iterator[str]:
         return iter(self.tables)
 

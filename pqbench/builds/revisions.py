@@ -1,4 +1,4 @@
-"""One manifest at two git revisions, as two implementations. The repository is only read."""
+"""One manifest at some git revisions, as implementations. The repository is only read."""
 
 import glob
 import os
@@ -49,7 +49,7 @@ class Repository:
             return cls(Path(_git(folder, "rev-parse", "--show-toplevel").removesuffix("\n")))
         except GitRefused as error:
             raise InputError(
-                f"--revisions needs a manifest in a git work tree. Of {folder}, git says: {error}"
+                f"Revisions need a manifest in a git work tree. Of {folder}, git says: {error}"
             ) from error
 
     def commit(self, revision: str) -> str:
@@ -64,6 +64,25 @@ class Repository:
         if _git(self.top, "rev-parse", "--is-shallow-repository").strip() == "true":
             hint = "This clone is shallow: run git fetch --unshallow, or set fetch-depth: 0 in CI."
         raise InputError(f"The repository {self.top} has no commit {revision!r}. {hint}")
+
+    def history(self, commit_range: str) -> dict[str, str]:
+        """The subject of each commit of a range, oldest first, along the first parents.
+
+        The first is the range's start, which git leaves out. One revision means all its history.
+        """
+        start, dots, end = commit_range.partition("..")
+        if end.startswith(".") or not commit_range:
+            raise InputError(f"{commit_range!r} is no range. Give one such as v1.0..HEAD.")
+        ends = [self.commit(each or "HEAD") for each in ((start, end) if dots else (start,))]
+        log = ("rev-list", "--first-parent", "--reverse", "--no-commit-header", "--format=%H %s")
+        lines = _git(self.top, *log, "..".join(ends), "--").splitlines()
+        if dots and lines and (parent := self._find(f"{lines[0].split()[0]}^")):
+            lines = [_git(self.top, *log, "-1", parent, "--").strip(), *lines]
+        if len(lines) < 2:
+            is_shallow = _git(self.top, "rev-parse", "--is-shallow-repository").strip() == "true"
+            hint = "Run git fetch --unshallow." if is_shallow else "Put the older commit first."
+            raise InputError(f"The range {commit_range} holds no change. {hint}")
+        return {line.partition(" ")[0]: line.partition(" ")[2] for line in lines}
 
     def export(self, commit: str) -> Export:
         """All the files of a commit, in the cache."""
@@ -126,38 +145,55 @@ def _git(folder: Path, *arguments: str, index: Path | None = None) -> str:
             capture_output=True,
         )
     except FileNotFoundError as error:
-        raise MachineError("--revisions needs git. Install it.") from error
+        raise MachineError("Revisions need git. Install it.") from error
     if done.returncode:
         raise GitRefused(done.stderr.decode(errors="replace").strip())
     return os.fsdecode(done.stdout)
 
 
-def at_revisions(
-    word: str, revisions: Sequence[str], *, same_manifest: bool = False
-) -> tuple[list[Implementation], list[str]]:
-    """The implementation at each revision, and warnings.
-
-    With `same_manifest`, the work tree's manifest describes the files of both.
-    """
+def find_manifest(word: str) -> Path:
+    """The manifest at a path, or in a folder. Raises InputError if there is none."""
     given = Path(os.path.expanduser(word))  # noqa: PTH111
     given = given / MANIFEST_FILE if given.is_dir() else given
     if not given.is_file():
-        raise InputError(f"There is no manifest at {given}. --revisions takes a manifest's path.")
-    path = given.parent.resolve() / given.name
+        raise InputError(f"There is no manifest at {given}. Revisions need a manifest's path.")
+    return given.parent.resolve() / given.name
+
+
+def at_commit(
+    path: Path, repository: Repository, commit: str, same_manifest: bool | None = None
+) -> Implementation:
+    """The implementation at one commit. Raises InputError if its files do not fit the manifest.
+
+    `same_manifest` takes the work tree's manifest; None takes it only if the commit has none.
+    """
+    export = repository.export(commit)
+    if same_manifest is None:
+        same_manifest = not (export.folder / path.relative_to(repository.top)).is_file()
+    try:
+        return _open(path, repository.top, export, same_manifest)
+    except InputError as error:
+        raise InputError(str(error).replace(str(export.folder), str(repository.top))) from error
+
+
+def at_revisions(
+    word: str, revisions: Sequence[str], *, same_manifest: bool | None = False
+) -> tuple[list[Implementation], list[str]]:
+    """The implementation at each revision, and warnings. `same_manifest` is as for `at_commit`."""
+    path = find_manifest(word)
     repository = Repository.around(path.parent)
     commits = [None if each == WORK_TREE else repository.commit(each) for each in revisions]
     implementations, warnings = [], []
     for revision, commit in zip(revisions, commits, strict=True):
         if commit is None:
-            implementation, label = open_implementation(None, "manifest", given), "work tree"
+            implementation, label = open_implementation(None, "manifest", path), "work tree"
         else:
             export = repository.export(commit)
             label = commit[:12] if revision == commit else revision
             try:
-                implementation = _open(path, repository.top, export, same_manifest)
+                implementation = at_commit(path, repository, commit, same_manifest)
             except InputError as error:
-                text = str(error).replace(str(export.folder), str(repository.top))
-                raise InputError(f"At {revision}: {text}") from error
+                raise InputError(f"At {revision}: {error}") from error
             warnings += [
                 f"At {revision}, the submodule {m} is not at hand." for m in export.missing
             ]

@@ -2,13 +2,15 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from pqbench.builds.implementations import Implementation, resolve
+from pqbench.builds.revisions import at_revisions
 from pqbench.builds.selection import SchemeOperation, choose_cells
 from pqbench.cli.check import with_emulation_hint
-from pqbench.errors import VariantError
+from pqbench.cli.functions import describe_functions
+from pqbench.errors import InputError, VariantError
 from pqbench.inspection.counts import SIMULATION, CountRequest, count
 from pqbench.inspection.counts.arm import COUNTING_CPU, EMULATION, Countable, count_emulated
 from pqbench.inspection.emulation.emulator import Emulator, arm_variants
@@ -18,6 +20,7 @@ from pqbench.records.supplements import Supplement
 from pqbench.report.text import percent
 from pqbench.terminal import print_table, say
 from pqbench.timing.toolchain import Toolchain
+from pqbench.workflow.comparison import with_needed_symbols
 
 Row = Mapping[Any, Any]
 _Wanted = dict[str, list[str]]
@@ -27,6 +30,7 @@ _EMULATED = (
     "{emulator}, CPU {cpu}; built by {compiler}"
 )
 _HAS_NONE = "it has none of these operations"
+_EXPLAINED_ROWS, _EXPLAINED_FUNCTIONS = 2, 5
 _NAMES = ("scheme", "operation", "variant")
 _EXACT = (
     *("instructions", "retired_instructions", "branches", "memory_operands"),
@@ -42,15 +46,34 @@ _SIMULATED = {
 
 
 def count_variants(
-    variants: list[str], schemes: list[str], operations: list[str], as_json: bool, emulate: bool
+    variants: list[str],
+    schemes: list[str],
+    operations: list[str],
+    as_json: bool,
+    emulate: bool,
+    by_function: bool = False,
+    revisions: Sequence[str] | None = None,
 ) -> int:
-    resolved = map(Implementation, arm_variants(variants)) if emulate else resolve(variants)
+    if emulate and (by_function or revisions):
+        raise InputError("--by-function and --revisions are for this machine. Leave out --emulate.")
+    if revisions and len(variants) != 1:
+        raise InputError("Name one manifest, as in: pqbench count DIR --revisions main HEAD")
+    resolved: Iterable[Implementation]
+    if revisions:
+        resolved, remarks = at_revisions(variants[0], revisions, same_manifest=None)
+    else:
+        resolved = map(Implementation, arm_variants(variants)) if emulate else resolve(variants)
+        remarks = []
     implementations = list({each.name: each for each in resolved}.values())
     cells, warnings = choose_cells(implementations, schemes, operations)
-    found, skipped = (_count_emulated if emulate else _count_here)(implementations, cells)
-    rows = sorted(
-        found.table.to_dict("records"), key=lambda r: cells.index((r["scheme"], r["operation"]))
-    )
+    warnings += remarks
+    if emulate:
+        found, skipped = _count_emulated(implementations, cells)
+    else:
+        found, skipped = _count_here(implementations, cells, by_function)
+    rows = _in_order(found, cells)
+    if by_function and "functions" not in found.table:
+        warnings.append("Counts by function need x86-64 Linux.")
     gaps = [gap for gap in found.missing if not gap.what.startswith(SIMULATION)]
     settled = {row["variant"] for row in rows} | {skip.variant for skip in skipped}
     for variant in (each.name for each in implementations if each.name not in settled):
@@ -67,7 +90,10 @@ def count_variants(
     else:
         if emulation:
             print(_EMULATED.format_map(emulation))
-        _print_counts(rows, is_arm=bool(emulation))
+        if "functions" in found.table:
+            print(*describe_functions(rows), sep="\n")
+        else:
+            _print_counts(rows, is_arm=bool(emulation))
         for skip in skipped:
             print(f"Skipped {skip.variant}: {skip.reason}")
     for warning in [*(f"Not measured: {gap}" for gap in found.missing), *warnings]:
@@ -75,9 +101,33 @@ def count_variants(
     return int(any(skip.failed for skip in skipped))
 
 
+def explain_regressions(
+    implementations: Sequence[Implementation], comparisons: Iterable[Row]
+) -> None:
+    """Says which functions changed most in the slowest of the rows of a comparison."""
+    slower = sorted(
+        (r for r in comparisons if r["verdict"] == "slower"), key=lambda r: r["speedup"]
+    )
+    for row in slower[:_EXPLAINED_ROWS]:
+        cells, sides = [(row["scheme"], row["operation"])], (row["baseline"], row["candidate"])
+        found, _ = _count_here(
+            [each for each in implementations if each.name in sides], cells, True
+        )
+        if "functions" in found.table and len(found.table) == len(sides):
+            say("\n".join(describe_functions(_in_order(found, cells), _EXPLAINED_FUNCTIONS)))
+
+
+def _in_order(found: Supplement, cells: Sequence[SchemeOperation]) -> Sequence[Row]:
+    rows = found.table.to_dict("records")
+    return sorted(rows, key=lambda row: cells.index((row["scheme"], row["operation"])))
+
+
 def _count_here(
-    implementations: Sequence[Implementation], cells: Sequence[SchemeOperation]
+    implementations: Sequence[Implementation], cells: Sequence[SchemeOperation], by_function: bool
 ) -> _Counted:
+    """Counts `by_function` leave out Callgrind, which is slow."""
+    schemes, operations = zip(*cells, strict=True)
+    implementations = [with_needed_symbols(each, schemes, operations) for each in implementations]
     toolchain = Toolchain(implementations=implementations)
     say(f"Building, checking and counting {', '.join(each.name for each in implementations)}")
     requests, skipped = [], []
@@ -89,8 +139,9 @@ def _count_here(
         if skip := with_emulation_hint(verification.skipped):
             skipped.append(skip)
         for record in verification.builds:
-            requests.append(CountRequest(record, wanted[record.scheme], wanted[record.scheme]))
-    return count(toolchain, requests), skipped
+            own = wanted[record.scheme]
+            requests.append(CountRequest(record, own, () if by_function else own))
+    return count(toolchain, requests, by_function), skipped
 
 
 def _count_emulated(

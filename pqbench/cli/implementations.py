@@ -6,7 +6,8 @@ from pathlib import Path
 import yaml
 
 from pqbench.builds.drafting import draft
-from pqbench.builds.manifests.schema import MANIFEST_FILE, read_manifest
+from pqbench.builds.implementations import Implementation
+from pqbench.builds.manifests.schema import MANIFEST_FILE, Manifest, read_manifest
 from pqbench.builds.peers import install, installed_manifest, is_outdated, wrong_platform
 from pqbench.builds.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS, Peer, find_peer
 from pqbench.cli.check import check
@@ -14,6 +15,8 @@ from pqbench.errors import InputError, MachineError, PqbenchError, Unavailable
 from pqbench.files import write_atomically
 from pqbench.locks import share_machine
 from pqbench.terminal import print_table, say
+from pqbench.timing.toolchain import Toolchain
+from pqbench.yaml_file import validate
 
 
 def init(folder: Path) -> int:
@@ -24,14 +27,27 @@ def init(folder: Path) -> int:
         raise InputError(f"{path} exists, and is never overwritten. Move it to draft a new one.")
     with share_machine():
         text, warnings = draft(folder)
-    write_atomically(path, text, replace=False)
+    fault = _fault_of_draft(text, path)
+    heading = "".join(f"# {line}\n" for line in fault.splitlines())
+    write_atomically(path, heading + text, replace=False)
     for warning in warnings:
         say(warning)
     print(f"Wrote {path}")
     for scheme, operations in read_manifest(path).operations.items():
         print(f"  {scheme}: {', '.join(operations)}")
-    print(f"Next: pqbench check {shlex.quote(str(path))}")
+    if fault:
+        print(f"{fault}\nMend it, then: pqbench check {shlex.quote(str(path))}")
+    else:
+        print(f"It passes its check. Next: pqbench measure o3 {shlex.quote(str(path))}")
     return 0
+
+
+def _fault_of_draft(text: str, path: Path) -> str:
+    """Why a draft that is to be written at `path` does not pass its check; or nothing."""
+    manifest = validate(Manifest, yaml.load(text, yaml.BaseLoader), "manifest key")
+    drafted = Implementation(manifest.name, "manifest", path.absolute(), manifest)
+    found = Toolchain(implementations=[drafted]).verify(drafted.name, list(drafted.operations))
+    return f"This draft does NOT pass its check: {found.skipped.reason}" if found.skipped else ""
 
 
 def install_peers(names: list[str]) -> int:

@@ -1,5 +1,8 @@
 """The `pqbench` command."""
 
+from importlib.metadata import version
+from typing import Annotated
+
 import typer
 
 from pqbench.cli.commands import checking, studies, timing
@@ -15,6 +18,24 @@ app = typer.Typer(
 )
 for commands in (studies, timing, checking):
     app.add_typer(commands.app)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"pqbench {version('pqbench')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

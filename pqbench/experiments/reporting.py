@@ -30,6 +30,12 @@ def analyse(name: str, run: Run) -> Results:
     return results
 
 
+def experiment_of(run: Run, folder: Path) -> str:
+    """Returns whose run a folder holds. A study may have an experiment's name, but no survey."""
+    name = folder.resolve().name
+    return name if name in STANDALONE and migration.SURVEY in run.supplements else STUDY
+
+
 def write_figures(
     name: str, results: Results, folder: Path, *, pgf: bool = False, width: float | None = None
 ) -> list[Exhibit]:

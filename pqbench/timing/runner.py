@@ -187,13 +187,23 @@ def every_variant_failed(reasons: Mapping[str, str]) -> MachineError:
     return MachineError("\n".join(lines))
 
 
-def measure_in_memory(toolchain: Toolchain, plan: Plan, task: Task, half_width: HalfWidth) -> Run:
-    """Times a plan's variants, and stores nothing.
+def measure_in_memory(
+    toolchain: Toolchain,
+    plan: Plan,
+    task: Task,
+    half_width: HalfWidth = _unknown_half_width,
+    *,
+    verified: Sequence[Verification] = (),
+    save: Path | None = None,
+) -> Run:
+    """Times a plan's variants. Unless it is to `save` the run in a folder, it stores nothing.
 
-    The first is the baseline: no process runs unless it and another pass their correctness check.
+    The first is the baseline: no process runs unless it and another pass their correctness check,
+    whose outcomes the caller may bring as `verified`.
     """
-    say(f"Building and checking {', '.join(plan.variants)}")
-    baseline, *others = (toolchain.verify(variant, plan.schemes) for variant in plan.variants)
+    if not verified:
+        say(f"Building and checking {', '.join(plan.variants)}")
+    baseline, *others = verified or [toolchain.verify(v, plan.schemes) for v in plan.variants]
     setup = make_setup(toolchain, plan, [baseline, *others])
     tables: list[pa.Table] = []
 
@@ -207,6 +217,11 @@ def measure_in_memory(toolchain: Toolchain, plan: Plan, task: Task, half_width: 
                 toolchain, setup, task, pace, BALANCED_LAYOUTS
             ):
                 tables.append(to_table(process.index, answer.samples))
+    if save and tables:
+        stored.write_setup(save, setup)
+        for process, table in zip(pace.processes, tables, strict=True):
+            store.write_process(save, process, table)
+        stored.finish(save)
     return so_far()
 
 

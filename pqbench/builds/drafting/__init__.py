@@ -74,6 +74,12 @@ def _from_sources(tree: Tree) -> tuple[dict[str, Any], list[str]]:
         f"Left out {os.path.relpath(source, tree.root)}, which does not compile: {error}"
         for source, error in first.failures.items()
     ]
+    if unused := [s for s in tree.sources if s.suffix != ".c" and s not in everything]:
+        warnings.append(
+            f"The draft uses none of {len(unused)} assembly files, such as "
+            f"{tree.relative(unused)[0]}, so it may not be the fastest code here. If a macro turns "
+            "them on, add it to `defines`, and them to `sources`."
+        )
     for scheme, part in schemes.items():
         naming = naming_of(scheme) if scheme in SCHEMES else None
         if naming and not re.search(naming.own_names, tree.text, re.IGNORECASE):

@@ -103,7 +103,7 @@ class Tree:
         home = min(homes, key=lambda h: [not re.search(word, names[h]) for word in _PREFERRED])
         self.warnings.append(
             f"The folder holds {len(homes)} implementations, and the draft is for {names[home]}. "
-            "For another, run `pqbench init` on its folder."
+            f"For another, run `pqbench init` on its folder: {', '.join(names.values())}."
         )
         return home
 

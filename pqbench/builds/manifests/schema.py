@@ -179,6 +179,23 @@ class Manifest(_Code):
         named = {name: operations_among(name, part.symbols) for name, part in self.schemes.items()}
         return named | ({CUSTOM: tuple(self.functions)} if self.functions else {})
 
+    def with_only(self, operations: Collection[str]) -> Self:
+        """A copy without the symbols that these operations do not need.
+
+        The calls of a scheme that pqbench does not know check each other, so they all stay.
+        """
+
+        def narrowed(name: str, part: Part) -> Part:
+            wanted = [operation for operation in part.symbols if operation in operations]
+            if name not in SCHEMES or not wanted:
+                return part
+            kept = SCHEMES[name].with_key_functions(wanted)
+            return part.model_copy(update={"symbols": {k: part.symbols[k] for k in kept}})
+
+        schemes = {name: narrowed(name, part) for name, part in self.schemes.items()}
+        functions = {name: symbol for name, symbol in self.functions.items() if name in operations}
+        return self.model_copy(update={"schemes": schemes, "functions": functions})
+
     def part(self, scheme: str) -> Part:
         """All that holds for one scheme: its own settings, after the manifest's."""
         if scheme == CUSTOM:

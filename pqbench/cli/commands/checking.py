@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pqbench.cli.commands import AsJson, Operations, Schemes
+from pqbench.cli.commands import AsJson, Operations, Revisions, Schemes, example
 
 app = typer.Typer()
 Emulate = Annotated[
@@ -13,7 +13,7 @@ Emulate = Annotated[
 ]
 
 
-@app.command()
+@app.command(**example("count my-kem/ --revisions main . --op decaps --by-function"))
 def count(
     variants: Annotated[
         list[str], typer.Argument(metavar="VARIANT...", help="Ours, peers or manifests' paths.")
@@ -22,14 +22,23 @@ def count(
     operations: Operations = None,
     as_json: AsJson = False,
     emulate: Emulate = False,
+    by_function: Annotated[
+        bool,
+        typer.Option("--by-function", help="Each function's own instructions, or their changes."),
+    ] = False,
+    revisions: Revisions = None,
 ) -> None:
-    """Count the instructions, branches and memory operands of a call. By default on ML-KEM-768."""
+    """Count what a call executes, by default in ML-KEM-768."""
     from pqbench.cli.count import count_variants
 
-    raise typer.Exit(count_variants(variants, schemes or [], operations or [], as_json, emulate))
+    raise typer.Exit(
+        count_variants(
+            variants, schemes or [], operations or [], as_json, emulate, by_function, revisions
+        )
+    )
 
 
-@app.command()
+@app.command(**example("check avx2 --constant-time"))
 def check(
     variants: Annotated[
         list[str] | None,
@@ -57,7 +66,7 @@ def check(
     raise typer.Exit(check(variants or [], schemes or [], constant_time, loops))
 
 
-@app.command()
+@app.command(**example("doctor"))
 def doctor() -> None:
     """What this machine can measure, and how noisily."""
     from pqbench.cli.doctor import doctor
@@ -65,35 +74,38 @@ def doctor() -> None:
     raise typer.Exit(doctor())
 
 
-@app.command()
+@app.command(**example("init kyber/avx2"))
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Holds an implementation.")],
 ) -> None:
-    """Draft DIR/pqbench.yaml, a manifest, from the sources and symbols in DIR."""
+    """Draft and check a manifest, DIR/pqbench.yaml."""
     from pqbench.cli.implementations import init
 
     raise typer.Exit(init(folder))
 
 
 peers = typer.Typer(
-    help="Public implementations to measure against.", no_args_is_help=True, rich_markup_mode=None
+    help="Public implementations to measure against.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    **example("peers install"),
 )
 app.add_typer(peers, name="peers")
 
 
-@peers.command("install")
+@peers.command("install", **example("peers install aws-lc liboqs"))
 def install_peers(
     names: Annotated[
         list[str] | None, typer.Argument(metavar="[NAME]...", help="By default, all.")
     ] = None,
 ) -> None:
-    """Fetch and build peers into the cache, and check their answers."""
+    """Fetch, build and check peers."""
     from pqbench.cli.implementations import install_peers
 
     raise typer.Exit(install_peers(names or []))
 
 
-@peers.command("list")
+@peers.command("list", **example("peers list"))
 def list_peers() -> None:
     """Every peer, and whether it is installed."""
     from pqbench.cli.implementations import list_peers

@@ -5,10 +5,12 @@ from typing import Annotated
 
 import typer
 
+from pqbench.cli.commands import example
+
 app = typer.Typer()
 
 
-@app.command()
+@app.command(**example("run --variants o3,avx2 --schemes ML-KEM-768 --set processes=8"))
 def run(
     experiments: Annotated[
         list[str] | None,
@@ -17,21 +19,39 @@ def run(
             help="tls, signatures, classical, handshake or threads: only these, and a short paper.",
         ),
     ] = None,
-    profile: Annotated[str | None, typer.Option(help="quick, paper (the default) or full.")] = None,
+    profile: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="quick, original, paper (the default) or full."),
+    ] = None,
     name: Annotated[
         str | None, typer.Option(help="The run's name. By default, the CPU and a fingerprint.")
     ] = None,
     folder: Annotated[
         Path, typer.Option("--dir", metavar="DIR", help="Where config.yaml and all outputs are.")
     ] = Path(),
+    variants: Annotated[str | None, typer.Option(metavar="A,B", help="Only these.")] = None,
+    schemes: Annotated[str | None, typer.Option(metavar="S,T", help="Only these.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Any key of config.yaml. Repeatable."),
+    ] = None,
 ) -> None:
-    """The whole study: build, verify, measure, analyse, figures, paper."""
+    """Run the whole study, from the builds to the paper."""
     from pqbench.workflow.snakefile import launch
 
-    raise typer.Exit(launch(folder, {"profile": profile, "run": name}, experiments or []))
+    given = {"profile": profile, "run": name, "variants": variants, "schemes": schemes}
+    for setting in settings or []:
+        key, equals, value = setting.partition("=")
+        key = key.strip().lower()
+        if not equals:
+            raise typer.BadParameter(f"--set needs KEY=VALUE, as in processes=8, not {setting!r}.")
+        if given.get(key) not in (None, value):
+            raise typer.BadParameter(f"{key} is given twice. Keep one.")
+        given[key] = value
+    raise typer.Exit(launch(folder, given, experiments or []))
 
 
-@app.command()
+@app.command(**example("machines laptop server"))
 def machines(
     runs: Annotated[
         list[str],
@@ -45,15 +65,18 @@ def machines(
         Path, typer.Option("--dir", metavar="DIR", help="Where data/ and all outputs are.")
     ] = Path(),
 ) -> None:
-    """A paper that sets several stored runs side by side. Needs no compiler."""
+    """Set stored runs side by side in a paper. It needs no compiler."""
     from pqbench.workflow.machines import compare_machines
 
     compare_machines(runs, name, folder)
 
 
-@app.command()
+@app.command(**example("cluster --profile quick"))
 def cluster(
-    profile: Annotated[str | None, typer.Option(help="quick, paper (the default) or full.")] = None,
+    profile: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="quick, original, paper (the default) or full."),
+    ] = None,
     name: Annotated[
         str, typer.Option(help="The paper's name. Each kind's run is NAME-KIND.")
     ] = "cluster",
@@ -64,7 +87,7 @@ def cluster(
         ),
     ] = Path(),
 ) -> None:
-    """The study on each kind of node of a Slurm cluster, and one paper of them all."""
+    """Run the study on each kind of node of a Slurm cluster."""
     from pqbench.workflow.cluster.command import run_cluster
 
     raise typer.Exit(run_cluster(folder, name, profile))

@@ -1,4 +1,4 @@
-"""`pqbench measure`, `compare` and `tls`: their arguments, and printing what they found."""
+"""`pqbench measure`, `compare`, `history` and `tls`: their arguments and their output."""
 
 import sys
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 import pqbench
-from pqbench.cli.commands import AsJson, Operations, Schemes
+from pqbench.cli.commands import AsJson, Operations, Revisions, Schemes, example
 from pqbench.terminal import say
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def _option(metavar: str, help_: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help_, show_default=False)
 
 
-@app.command()
+@app.command(**example("measure o3 avx2 --op encaps --precision 0.5"))
 def measure(
     variants: Annotated[
         list[str],
@@ -79,20 +79,17 @@ def measure(
         bool, typer.Option("--fixed-inputs", help="Repeat one input. By default, inputs rotate.")
     ] = False,
     as_json: AsJson = False,
-    revisions: Annotated[
-        tuple[str, str] | None,
-        typer.Option(
-            metavar="OLD NEW",
-            help="Compare one manifest at two git revisions. A dot is the work tree as it stands.",
-        ),
-    ] = None,
+    revisions: Revisions = None,
     same_manifest: Annotated[
         bool, typer.Option("--same-manifest", help="Build both with the work tree's manifest.")
     ] = False,
     fail_if_slower: FailIfSlower = None,
     outputs: Outputs = None,
+    save: Annotated[
+        Path | None, _option("DIR", "Store the samples as a run, in a new folder.")
+    ] = None,
 ) -> None:
-    """Time variants against the first, and store nothing. By default on ML-KEM-768."""
+    """Time variants against the first, by default on ML-KEM-768."""
     from pqbench.comparison.gate import require_percent
     from pqbench.comparison.measured import compare_measured
     from pqbench.comparison.report import check_outputs
@@ -118,16 +115,20 @@ def measure(
     check_outputs(outputs, [each.path for each in planned.implementations if each.path])
 
     condition = Condition("cold" if cold else "warm", fixed_inputs)
-    run = comparison.run_comparison(planned, condition)
+    run = comparison.run_comparison(planned, condition, save)
     warnings = [*planned.warnings, *comparison.describe_condition(condition)]
     report = compare_measured(run, warnings, fail_if_slower, instruction_sets=as_json)
     if not as_json and any(build.origin != "own" or build.rebuilt for build in run.setup.builds):
         _print_builds(run.setup.builds)
     status = _show(report, "json" if as_json else "table", outputs, brief=as_json)
+    if report.gate and report.gate.regressions:
+        from pqbench.cli.count import explain_regressions
+
+        explain_regressions(planned.implementations, report.comparisons.to_dict("records"))
     raise typer.Exit(1 if any(skip.failed for skip in run.skipped) else status)
 
 
-@app.command()
+@app.command(**example("compare old/ new/ --fail-if-slower 5"))
 def compare(
     baseline: Annotated[
         str,
@@ -158,7 +159,7 @@ def compare(
     unit: Annotated[str, _option("UNIT", "Of a table that names none, such as ns.", "--unit")] = "",
     decimal: Annotated[str, _option("point|comma", "The decimal mark of the tables.")] = "",
 ) -> None:
-    """Compare saved timings: stored runs, tables, and other tools' files."""
+    """Compare saved timings, ours or other tools'."""
     from pqbench.comparison.report import check_outputs, require_form
     from pqbench.comparison.saved import as_path
 
@@ -215,7 +216,26 @@ def _print_builds(builds: Sequence["Build"]) -> None:
         print(variant, *describe_builds(own, notes=False), sep="\n  ", end="\n\n")
 
 
-@app.command()
+@app.command(**example("history my-kem/ v1.0..HEAD --op decaps -o history.html"))
+def history(
+    manifest: Annotated[str, typer.Argument(metavar="MANIFEST", help="Or its folder, in git.")],
+    commits: Annotated[str, typer.Argument(metavar="RANGE", help="Such as v1.0..HEAD.")],
+    operations: Annotated[
+        list[str] | None, _option("O", "Repeatable. By default, the whole calls.", "--op")
+    ] = None,
+    as_json: AsJson = False,
+    outputs: Annotated[
+        list[Path] | None,
+        _option("FILE", "Also write a .html, .csv, .json or .txt file.", "--output", "-o"),
+    ] = None,
+) -> None:
+    """Find the commits that made the code faster or slower."""
+    from pqbench.cli.history import history
+
+    history(manifest, commits, operations or [], as_json, outputs or [])
+
+
+@app.command(**example("tls --openssl /opt/openssl"))
 def tls(
     openssl: Annotated[
         str | None,
@@ -223,7 +243,7 @@ def tls(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Real TLS 1.3 handshakes a second with your OpenSSL, classical and post-quantum."""
+    """Time real TLS 1.3 handshakes with your OpenSSL."""
     from pqbench.cli.tls import tls
 
     tls(openssl, as_json=as_json)

@@ -15,7 +15,10 @@ from pqbench.variants import AARCH64
 __all__ = ["SIMULATION", "CountRequest", "count"]
 
 
-def count(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Supplement:
+def count(
+    toolchain: Toolchain, requests: Sequence[CountRequest], by_function: bool = False
+) -> Supplement:
+    """With `by_function`, on x86-64, the table also has the column `functions`."""
     if is_macos():
         return _not_counted("they need Linux", "Use a Linux container or machine.")
     if toolchain.host.architecture == AARCH64:
@@ -23,7 +26,7 @@ def count(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Supplement:
     # Its decoder is installed only on x86.
     from pqbench.inspection.counts.x86 import count_on_x86
 
-    return count_on_x86(toolchain, requests)
+    return count_on_x86(toolchain, requests, by_function)
 
 
 def _count_on_arm(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Supplement:

@@ -22,9 +22,10 @@ from iced_x86 import (
 
 from pqbench.builds.binaries.x86_code import MNEMONICS, READS, WRITES
 from pqbench.errors import Unavailable
+from pqbench.inspection.counts.functions import runs_by_function
 from pqbench.inspection.counts.rows import means
 from pqbench.inspection.counts.translation import CLONED, ends_block, translate
-from pqbench.inspection.monitor import Answers, Monitor
+from pqbench.inspection.monitor import Answers, Code, Monitor
 from pqbench.schemes.calls import Array, Calls
 
 _WORD = struct.Struct("<Q")
@@ -56,6 +57,8 @@ class X86Execution:
     string_rounds: Array
     # Below the return address, in the deepest call.
     stack_bytes: int
+    # By function: how many of `executed` ran in it.
+    functions: Counter[str]
 
     @property
     def instructions(self) -> Array:
@@ -66,8 +69,9 @@ class X86Execution:
 def run_counted(monitor: Monitor, subjects: Sequence[tuple[str, Calls]]) -> list[X86Execution]:
     translator = _Translator()
     with monitor.run("blocks", subjects, beside=translator.serving) as answers:
+        code = answers.code()
         return [
-            _execution(answers.read(index, "blocks"), len(calls), translator.blocks)
+            _execution(answers.read(index, "blocks"), len(calls), translator.blocks, code)
             for index, (_, calls) in enumerate(subjects)
         ]
 
@@ -115,7 +119,9 @@ class _Translator:
                 os.write(replies, _WORD.pack(len(copy)) + copy)
 
 
-def _execution(answer: bytes, rows: int, blocks: dict[int, list[Instruction]]) -> X86Execution:
+def _execution(
+    answer: bytes, rows: int, blocks: dict[int, list[Instruction]], code: Code
+) -> X86Execution:
     """Reads the probe's answer, as csrc/probe/blocks.c lays it out."""
     words = np.frombuffer(answer, "<i8")
     rounds, runs_so_far = [], []
@@ -134,7 +140,9 @@ def _execution(answer: bytes, rows: int, blocks: dict[int, list[Instruction]]) -
             found[instruction.ip] = instruction
     lengths = np.array([len(blocks[address]) for address in addresses])
     executed = [(found[address], total) for address, total in times.items()]
-    return X86Execution(executed, runs @ lengths, np.array(rounds), stack_bytes)
+    return X86Execution(
+        executed, runs @ lengths, np.array(rounds), stack_bytes, runs_by_function(executed, code)
+    )
 
 
 def tally(execution: X86Execution) -> dict[str, float]:
@@ -146,6 +154,12 @@ def tally(execution: X86Execution) -> dict[str, float]:
         "stack_bytes": execution.stack_bytes,
         "code_bytes": sum(instruction.len for instruction, _ in execution.executed),
     }
+
+
+def means_by_function(execution: X86Execution) -> dict[str, float]:
+    """Each function's own instructions in a call. They add up to the call's instructions."""
+    runs = execution.functions + Counter({"(rounds of rep loops)": execution.string_rounds.sum()})
+    return {name: int(total) / execution.retired.size for name, total in runs.most_common()}
 
 
 def _kinds(instruction: Instruction, factory: InstructionInfoFactory) -> dict[str, int]:

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import pandas as pd
 
@@ -16,7 +17,7 @@ from pqbench.records.counts import CLASSES, COLUMNS, EXACT, SIMULATED, WIDTHS
 from pqbench.records.supplements import Missing
 from pqbench.schemes.calls import Array
 
-Figures = dict[str, float]
+Figures = dict[str, Any]
 # One build's rows of the table, and what could not be counted.
 Counted = tuple[list[dict[str, object]], list[Missing]]
 # The code that chooses the inputs and counts.

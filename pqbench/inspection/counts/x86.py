@@ -6,9 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+import pandas as pd
+
 from pqbench.builds.build import build
 from pqbench.inspection.counts import callgrind
-from pqbench.inspection.counts.blocks import X86Execution, run_counted, tally
+from pqbench.inspection.counts.blocks import X86Execution, means_by_function, run_counted, tally
 from pqbench.inspection.counts.inputs import SEED, SIMULATION, CountRequest, calls_to_count
 from pqbench.inspection.counts.rows import (
     CachedCounts,
@@ -27,7 +29,9 @@ from pqbench.system import allowed_cpus
 from pqbench.timing.toolchain import Toolchain
 
 
-def count_on_x86(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Supplement:
+def count_on_x86(
+    toolchain: Toolchain, requests: Sequence[CountRequest], by_function: bool = False
+) -> Supplement:
     wants_valgrind = any(request.simulated for request in requests)
     valgrind = find_valgrind() if wants_valgrind else None
     version = valgrind and valgrind_version(valgrind)
@@ -39,6 +43,8 @@ def count_on_x86(toolchain: Toolchain, requests: Sequence[CountRequest]) -> Supp
         with ThreadPoolExecutor(len(allowed_cpus())) as pool:
             outcomes = list(pool.map(counter.count, requests, monitors))
     table = counts_table(row for rows, _ in outcomes for row in rows)
+    if by_function:
+        table["functions"] = pd.Series([row["functions"] for rows, _ in outcomes for row in rows])
     missing = [gap for _, gaps in outcomes for gap in gaps]
     if wants_valgrind and not version:
         missing.append(Missing(what=SIMULATION, reason="no working Valgrind", cure=INSTALL))
@@ -94,7 +100,11 @@ class _Counter:
 
 def _figures(execution: X86Execution) -> Figures:
     first = slice(callgrind.simulated_inputs(len(execution.instructions)))
-    return tally(execution) | {"on_simulated_inputs": float(execution.instructions[first].mean())}
+    return {
+        **tally(execution),
+        "on_simulated_inputs": float(execution.instructions[first].mean()),
+        "functions": means_by_function(execution),
+    }
 
 
 def _joined(exact: Figures, simulated: Figures | None) -> Figures:
