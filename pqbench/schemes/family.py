@@ -144,7 +144,7 @@ class NttDomain:
 class Naming:
     """What others' code calls a family's functions and parameter sets, for `pqbench init`.
 
-    All but `selectors` and the sentences are regular expressions for lower case.
+    All but the macros and the sentences are regular expressions for lower case.
     """
 
     # Any word for the family.
@@ -160,6 +160,8 @@ class Naming:
     selectors: Mapping[str, Sequence[int]]
     # How an operation's symbol ends, best first. The operation's own name comes last.
     endings: Mapping[str, Sequence[str]]
+    # The macros that turn on hand-written AVX2, in code that is portable without them.
+    avx2_switches: Sequence[str] = ()
     # Functions that end like an operation, and do something else.
     lookalikes: Mapping[str, str] = field(default_factory=dict)
     # For these, the bare name is also that of a helper with other arguments.

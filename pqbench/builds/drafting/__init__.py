@@ -18,7 +18,7 @@ from pqbench.builds.drafting.naming import (
     too_few_arguments,
 )
 from pqbench.builds.drafting.other_signature import API_FILE, read_api
-from pqbench.builds.drafting.sources import TARGETS, Survey, Tree
+from pqbench.builds.drafting.sources import HAS_AVX2, TARGETS, Survey, Tree
 from pqbench.errors import InputError
 from pqbench.schemes import FAMILIES, SCHEMES
 
@@ -101,7 +101,10 @@ def _survey_schemes(tree: Tree) -> tuple[dict[str, Survey], dict[str, dict[str, 
         kin = [other for other in surveys if SCHEMES[other].family == SCHEMES[scheme].family]
         if defines and kin and kin[0] not in schemes:
             continue
-        surveys[scheme] = survey = Survey(tree, compiler, defines)
+        switches = naming_of(scheme).avx2_switches if HAS_AVX2 else ()
+        turned_on = {macro: 1 for macro in switches if macro in tree.text}
+        defines = defines | turned_on
+        surveys[scheme] = survey = Survey(tree, compiler, defines, avx2=bool(turned_on))
         symbols = find_operations(survey.functions, scheme)
         for operation in too_few_arguments(symbols, scheme, tree.text):
             del symbols[operation]

@@ -16,6 +16,7 @@ from pqbench.builds.drafting.naming import NAMINGS
 from pqbench.builds.drafting.other_signature import API_FILE, read_api
 from pqbench.builds.manifests.files import COMPILED
 from pqbench.errors import InputError, VariantError
+from pqbench.system import visible_features, x86_features
 
 _NOT_THE_CODE = re.compile(r"\..*|tests?|testing|bench\w*|examples?|nistkat|docs?|node_modules")
 _MAIN = re.compile(r"\b(int|void)\s+main\s*\(")
@@ -23,10 +24,13 @@ _INCLUDE = re.compile(r'^\s*[#.]\s*include\s*(["<])([^">\n]+)', re.MULTILINE)
 _SHARED_FOLDERS = ("common", "include")
 _LEVELS_UP = 3
 _MOST_SOURCES = 300
+# A draft is for the fastest code that this CPU runs.
+HAS_AVX2 = "avx2" in visible_features(x86_features())
 # Words in the path of the implementation to draft, when a tree holds several.
 _PREFERRED = (
     *(word for naming in NAMINGS.values() for word in naming.folders),
     "|".join(naming.usual_folder for naming in NAMINGS.values()),
+    *([r"\bavx2\b"] if HAS_AVX2 else []),
     r"\b(ref|clean)\b",
 )
 # A source gets the first of these under which it compiles.
@@ -135,8 +139,9 @@ class _Unit:
 class Survey:
     """What compiling a tree for one parameter set shows: its functions, and what each needs."""
 
-    def __init__(self, tree: Tree, compiler: Compiler, defines: Mapping[str, int]) -> None:
-        self._tree, self._compiler = tree, compiler
+    def __init__(self, tree: Tree, compiler: Compiler, defines: Mapping[str, int], *, avx2: bool = False) -> None:
+        """With `avx2`, every source is compiled for it, and not only those that show a need."""
+        self._tree, self._compiler, self._avx2 = tree, compiler, avx2
         self._defines = [f"-D{name}={value}" for name, value in defines.items()]
         self._errors: dict[Path, str] = {}
         self._own = self._compile_all(tree.sources)
@@ -171,7 +176,7 @@ class Survey:
         flags = [*source_flags(str(source)), *includes, *self._defines, "-w", "-c", str(source)]
         with tempfile.TemporaryDirectory(prefix="pqbench-") as folder:
             output = Path(folder, "unit.o")
-            lowest = 1 if _USES_AVX2.search(tree.read(source)) else 0
+            lowest = 1 if self._avx2 or _USES_AVX2.search(tree.read(source)) else 0
             for level in range(lowest, len(TARGETS)):
                 try:
                     self._compiler.run([*TARGETS[level], *flags, "-o", str(output)], tree.root)

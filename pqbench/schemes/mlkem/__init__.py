@@ -164,6 +164,7 @@ _NAMING = Naming(
     front_end=("kem", "kem_dec(aps)?"),
     schemes={f"ML-KEM-{size}": f"(kem|kyber)[-_]?{size}" for size in _SIZES},
     selectors={"MLK_CONFIG_PARAMETER_SET": _SIZES, "KYBER_K": _KS, "MLKEM_K": _KS},
+    avx2_switches=("MLK_CONFIG_USE_NATIVE_BACKEND_ARITH", "MLK_CONFIG_USE_NATIVE_BACKEND_FIPS202"),
     endings={
         "ntt": ["poly_ntt"],
         "invntt": ["poly_invntt(_tomont)?"],
