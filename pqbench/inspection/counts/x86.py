@@ -82,10 +82,12 @@ class _Counter:
             return callgrind.simulate(valgrind, monitor, self._subjects(monitor, batch))
 
         found, failures = cached.recall(self.valgrind_version, operations, find)
-        return found, [
-            Missing(what=what, reason=f"in {name}, {reason}", cure="Try a newer Valgrind.")
+        # A library may abort on the CPU that Valgrind shows it. Its backtrace would help nobody.
+        reasons = (
+            "it crashes under Valgrind" if "it crashed" in reason else f"in {name}, {reason}"
             for name, reason in failures.items()
-        ]
+        )
+        return found, [Missing(what=what, reason=r, cure="Try a newer Valgrind.") for r in reasons]
 
     def _subjects(self, monitor: Monitor, operations: Iterable[str]) -> list[tuple[str, Calls]]:
         target, harness = monitor.built.target(), self.toolchain.harness
