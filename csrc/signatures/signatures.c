@@ -67,7 +67,7 @@ int pqb_generate(pqb_signing_key *self) {
 }
 
 static int start_from(pqb_signing_key *self, const EVP_MD_CTX *ready) {
-    const int failed = !EVP_MD_CTX_copy_ex(self->copy, ready);
+    const int failed = !EVP_MD_CTX_reset(self->copy) || !EVP_MD_CTX_copy_ex(self->copy, ready);
     /* Or else OpenSSL copies the context once more, so that it could be used again. */
     EVP_MD_CTX_set_flags(self->copy, EVP_MD_CTX_FLAG_FINALISE);
     return failed;
