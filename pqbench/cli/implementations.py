@@ -14,6 +14,7 @@ from pqbench.cli.check import check
 from pqbench.errors import InputError, MachineError, PqbenchError, Unavailable
 from pqbench.files import write_atomically
 from pqbench.locks import share_machine
+from pqbench.schemes import SCHEMES
 from pqbench.terminal import print_table, say
 from pqbench.timing.toolchain import Toolchain
 from pqbench.yaml_file import validate
@@ -38,7 +39,9 @@ def init(folder: Path) -> int:
     if fault:
         print(f"{fault}\nMend it, then: pqbench check {shlex.quote(str(path))}")
     else:
-        print(f"It passes its check. Next: pqbench measure o3 {shlex.quote(str(path))}")
+        is_known = not SCHEMES.keys().isdisjoint(read_manifest(path).operations)
+        sides = ["o3", str(path)] if is_known else [str(path), f"{path}+-O2"]
+        print(f"It passes its check. Next: pqbench measure {shlex.join(sides)}")
     return 0
 
 

@@ -50,4 +50,4 @@ def test_it_is_measured_and_its_signing_by_the_mean():
     )
     found = json.loads(said.stdout)
     assert [row["operation"] for row in found["comparisons"]] == ["keygen", "sign", "verify"]
-    assert any("sign" in warning and "mean" in warning for warning in found["warnings"])
+    assert "For sign, a process's centre is its mean" in said.stderr
