@@ -22,6 +22,9 @@ from pqbench.timing.fingerprint import begun_setup, default_name, fingerprint
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.toolchain import Toolchain
 
+# Older runs do not list these features, even where the CPU has them.
+_NOT_ALWAYS_RECORDED = {"adx", "pclmulqdq"}
+
 
 class OtherMachine(InputError):
     """A run's stored parts come from another kind of CPU."""
@@ -202,7 +205,7 @@ def _lacks_openssl_that_is_here(data: Path, toolchain: Toolchain) -> bool:
 def _require_same_machine(data: Path, host: Host) -> None:
     for part in filter(stored.is_finished, (data, *(data / name for name in STANDALONE))):
         its = stored.read_setup(part).host
-        if (its.cpu, its.features) != (host.cpu, host.features):
+        if its.cpu != host.cpu or (set(its.features) ^ set(host.features)) - _NOT_ALWAYS_RECORDED:
             raise OtherMachine(
                 f"{part} was measured on a CPU of another name or features ({its.cpu}), and a run "
                 "describes one machine. Choose a new name for what you measure here."

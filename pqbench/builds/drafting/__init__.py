@@ -74,7 +74,8 @@ def _from_sources(tree: Tree) -> tuple[dict[str, Any], list[str]]:
         f"Left out {os.path.relpath(source, tree.root)}, which does not compile: {error}"
         for source, error in first.failures.items()
     ]
-    if unused := [s for s in tree.sources if s.suffix != ".c" and s not in everything]:
+    unused = [source for source in tree.sources if source.suffix != ".c"]
+    if unused and everything.isdisjoint(unused):
         warnings.append(
             f"The draft uses none of {len(unused)} assembly files, such as "
             f"{tree.relative(unused)[0]}, so it may not be the fastest code here. If a macro turns "

@@ -139,7 +139,9 @@ class _Unit:
 class Survey:
     """What compiling a tree for one parameter set shows: its functions, and what each needs."""
 
-    def __init__(self, tree: Tree, compiler: Compiler, defines: Mapping[str, int], *, avx2: bool = False) -> None:
+    def __init__(
+        self, tree: Tree, compiler: Compiler, defines: Mapping[str, int], *, avx2: bool = False
+    ) -> None:
         """With `avx2`, every source is compiled for it, and not only those that show a need."""
         self._tree, self._compiler, self._avx2 = tree, compiler, avx2
         self._defines = [f"-D{name}={value}" for name, value in defines.items()]

@@ -10,11 +10,12 @@ from pqbench.analysis.precision import shortfall
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import Pair
 from pqbench.experiments.counts.shown import shown_schemes
+from pqbench.experiments.study.analysis.claims.claim import TOLERANCE
 from pqbench.experiments.study.analysis.pairs import yardstick_operations
 from pqbench.records.provenance import Build
 from pqbench.report.paper.context import Context, Row
 from pqbench.report.paper.phrases import out_of
-from pqbench.report.text import literal
+from pqbench.report.text import literal, span
 from pqbench.schemes import SCHEMES, Operation, describe
 from pqbench.variants import AARCH64, BASELINE, UNSCHEDULED_SUFFIX, twin_of
 
@@ -140,14 +141,17 @@ class StudyContext(Context):
 
     @property
     def near_published(self) -> str:
-        """How many published speedups we meet within a factor of two, as a sentence."""
+        """How near to the published speedups ours come, as a sentence."""
         theirs = self.rows("close_replication")
         if not (rows := theirs or self.rows("replication")):
             return ""
-        near = sum(1 / 2 <= row.ratio <= 2 for row in rows)
-        whose = "On the code that it timed" if theirs else "With our own code"
-        met = out_of(near, len(rows), "speedup")
-        return f"{whose}, we come within a factor of two of the published figure in {met}."
+        ratios = [row.ratio for row in rows]
+        near = out_of(sum(1 / TOLERANCE <= r <= TOLERANCE for r in ratios), len(rows), "speedup")
+        whose = "On PQClean’s adaptation of the code that it timed" if theirs else "With our code"
+        return (
+            f"{whose}, we find {span(min(ratios), max(ratios))} the published figures, and come "
+            f"within a factor of {TOLERANCE} in {near}."
+        )
 
     @property
     def described_operations(self) -> list[Operation]:

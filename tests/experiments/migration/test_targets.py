@@ -104,3 +104,18 @@ def test_which_experiments_a_study_includes(tmp_path, settings, included):
 def test_a_misspelt_experiment(tmp_path):
     with pytest.raises(InputError, match="Did you mean 'threads'"):
         read_config(tmp_path, {"experiments": "thread"})
+
+
+def test_a_run_that_lists_fewer_features_is_still_this_machines(toolchain, monkeypatch, tmp_path):
+    from pqbench.workflow import study
+
+    older = tuple(f for f in toolchain.host.features if f not in ("adx", "pclmulqdq"))
+    setup = load(ROOT / "tests/fixtures/format-1").setup
+    setup = setup.model_copy(update={"host": toolchain.host.model_copy(update={"features": older})})
+    monkeypatch.setattr(study.stored, "is_finished", lambda _: True)
+    monkeypatch.setattr(study.stored, "read_setup", lambda _: setup)
+    study._require_same_machine(tmp_path, toolchain.host)
+    with pytest.raises(study.OtherMachine):
+        study._require_same_machine(
+            tmp_path, toolchain.host.model_copy(update={"features": ("x",)})
+        )

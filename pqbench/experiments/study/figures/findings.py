@@ -1,5 +1,7 @@
 """The paper's own figures and tables: one for each of its findings."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from matplotlib.patches import Patch
 
@@ -54,7 +56,10 @@ def gains(results: Results) -> Chart:
         drawing.log_axis(axes, [1, *data["geomean"]], drawing.ratio_tick, 6, (0, 0.14))
         axes.axvline(1, color=drawing.INK, linewidth=0.5)
         axes.set_title(FAMILIES[family].title)
-    labels = {BASELINE: "over portable C at -O3", BEST_PORTABLE: "over the best compiler build"}
+    labels = {
+        BASELINE: "over portable C at -O3",
+        BEST_PORTABLE: "over it with link-time optimisation",
+    }
     keys = [Patch(color=colours[name], linewidth=0) for name in baselines]
     drawing.legend(figure, keys, [labels[name] for name in baselines])
     caption = (
@@ -212,17 +217,27 @@ def libraries(results: Results) -> Table:
     def time(row: Record | None) -> Cell | str:
         if row is None:
             return grid.ABSENT
-        notes = (
+        notes: tuple[str, ...] = (
             () if row["alike"] else ("Includes the check of the key, which it cannot leave out.",)
         )
+        note = roster.build(row["scheme"], row["variant"]).notes.get(row["operation"], "")
+        notes += (f"{literal(note[0].upper() + note[1:])}.",) if note else ()
         return Cell(significant(row["centre"] * results.scale / 1000), notes)
 
-    wiping = set(fastest.loc[fastest["wipes"], "library"])
+    def remarks(name: str) -> Iterator[str]:
+        own = fastest[fastest["library"] == name]
+        if len(wiping := names(own[own["wipes"]], "scheme")):
+            where_ = "" if own["wipes"].all() else f", in {literal(wiping[0])} alone"
+            yield f"Wipes its secrets{where_}."
+        described = roster.build(*own[["scheme", "variant"]].iloc[0]).description
+        if name in roster.peers and "portable" in described:
+            yield f"{literal(described)}."
+
     lines: list[Row] = [
         [
             Cell(
                 grid.name_cell(name) + " (ours)" * (name in roster.own),
-                ("Wipes its secrets.",) * (name in wiping),
+                tuple(remarks(name)),
             ),
             *(time(found.get((name, *cell))) for cell in cells),
         ]
@@ -230,7 +245,8 @@ def libraries(results: Results) -> Table:
     ]
     columns = [Column("Library", left=True), *(Column(code(c), group=literal(s)) for s, c in cells)]
     caption = (
-        f"Whole calls from and to bytes, in {_kilocycles(results)}, fastest first. Where a library "
-        "was built twice, each time is the lower."
+        f"Whole calls from and to bytes, in {_kilocycles(results)}, fastest first by geometric "
+        "mean. Where a library was also built for this very processor, each time is the lower. "
+        "The supplement has the versions."
     )
     return Table(caption, columns, lines, fastest)
