@@ -58,6 +58,7 @@ def _print(found: Context) -> None:
     headers = ["Group + certificates", "Server", "Estimate", "Client", "Bytes in", "Bytes out"]
     print_table(headers, map(_cells, suites), left=1)
     print("± is half the width of a 95% interval. Bytes are the server's.")
+    print("No socket or ticket is timed. Those would lower each rate, and each share that is lost.")
     if any(row.exceeds_initial_window for row in suites):
         print(f"* Over TCP's initial window of {INITIAL_WINDOW:,} bytes: one more round trip.")
     for ours in {row.estimated_with for row in suites} - {""}:

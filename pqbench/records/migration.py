@@ -10,6 +10,8 @@ KEM_CALLS = ("keygen", "encaps", "decaps")
 MESSAGE_BYTES = 1024
 # The messages of `signatures`, by what they add to the name of an operation.
 SIGNED_BYTES = {"": 32, "_1mib": 1 << 20}
+# For code with prepared keys: verifying with a key that is seen once, as by a TLS client.
+VERIFY_FROM_BYTES = "verify_from_bytes"
 
 # A call that takes longer gets a budget of time in each process; RSA's keygen a larger one.
 SLOW_SECONDS, SLOW_BUDGET_SECONDS, ERRATIC_BUDGET_SECONDS = 1e-3, 0.1, 0.6

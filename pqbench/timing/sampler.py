@@ -241,10 +241,10 @@ class Sampler:
         groups = list(by_operation.values())
         for round_ in range(rounds):
             for group in self._rng.sample(groups, len(groups)):
-                first_call = self._rng.randrange(len(group[0].benchmark.inputs.calls))
+                first_call = self._rng.randrange(max(len(v.benchmark.inputs.calls) for v in group))
                 for visit in self._rng.sample(group, len(group)):
                     if visit.benchmark.layout == round_ % self.sampling.layouts:
-                        yield round_, first_call, visit
+                        yield round_, first_call % len(visit.benchmark.inputs.calls), visit
 
     def take(self, visits: Sequence[Visit], rounds: int | None = None) -> list[Series]:
         """Runs the rounds, and returns every series. Raises VariantError if a call fails."""

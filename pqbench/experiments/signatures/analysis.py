@@ -8,7 +8,7 @@ import pandas as pd
 from pqbench.analysis.ratios import columns_of, with_holm
 from pqbench.analysis.results import Results
 from pqbench.experiments.migration.estimates import Key, Seconds, located, one_each
-from pqbench.records.migration import OPENSSL, SIGNED_BYTES, SURVEY
+from pqbench.records.migration import OPENSSL, SIGNED_BYTES, SURVEY, VERIFY_FROM_BYTES
 from pqbench.records.run import Run
 from pqbench.stats.centres import Replicates
 from pqbench.stats.ratios import ratio
@@ -25,9 +25,10 @@ def analyse(run: Run) -> Results:
     for signer in run.supplements[SURVEY].table.to_dict("records"):
         scheme, variant = signer["scheme"], signer["variant"]
         original = twin_of(variant)
-        for key in ((scheme, variant, operation) for operation in OPERATIONS):
+        for key in ((scheme, variant, operation) for operation in (*OPERATIONS, VERIFY_FROM_BYTES)):
             if key in cells:
-                base = (scheme, original, key[2]) if original else (BASELINE, OPENSSL, key[2])
+                like = "verify" if key[2] == VERIFY_FROM_BYTES else key[2]
+                base = (scheme, original, key[2]) if original else (BASELINE, OPENSSL, like)
                 row: dict[Any, Any] = signer | {"operation": key[2], "quiet": key in cells.quiet}
                 row |= {"samples": sum(map(len, cells[key]))} | _against(cells, base, key)
                 rows.append(row | located("seconds", _means(cells, key)))

@@ -8,6 +8,7 @@ from matplotlib.lines import Line2D
 from pqbench.analysis.results import Results
 from pqbench.experiments.migration import cells as shared
 from pqbench.experiments.signatures.analysis import OPERATIONS
+from pqbench.records.migration import VERIFY_FROM_BYTES
 from pqbench.report import drawing, grid
 from pqbench.report.chart import Chart, is_narrow, side_by_side
 from pqbench.report.selection import names, records, where
@@ -15,6 +16,7 @@ from pqbench.report.table import Cell, Column, Row, Table
 
 _NOTHING = "no signature scheme was timed"
 _FROM_BYTES = "It has no loaded keys, so every call starts from the key's bytes."
+_PREPARED = "Its prepared keys hold the expanded matrix, and so do more of the work beforehand."
 
 
 def figure(results: Results) -> Chart:
@@ -45,8 +47,9 @@ def figure(results: Results) -> Chart:
     ]
     figure.legend(handles=keys, loc="outside upper center", ncols=2 if is_narrow(figure) else 4)
     caption = (
-        "The time to sign and to verify 32 bytes, against the bytes of a public key and a "
-        "signature, on log scales. A colour is a scheme, and a shape says whose code ran."
+        "The time to sign and to verify 32 bytes with loaded or prepared keys, against the bytes "
+        "of a public key and a signature,"
+        " on log scales. A colour is a scheme, and a shape says whose code ran."
     )
     return Chart(figure, caption, data)
 
@@ -63,16 +66,22 @@ def times_table(results: Results) -> Table:
             for each in OPERATIONS
         )
         sizes = (f"{first[size]:,}" for size in ("public_key", "signature"))
-        rows.append([Cell(name, () if first["loaded"] else (_FROM_BYTES,)), *sizes, *times])
+        notes = [] if first["loaded"] else [_FROM_BYTES]
+        notes += [_PREPARED] if VERIFY_FROM_BYTES in calls else []
+        cold = calls.get(VERIFY_FROM_BYTES)
+        last = shared.time_cell(cold["seconds"]) if cold else grid.ABSENT
+        rows.append([Cell(name, tuple(notes)), *sizes, *times, last])
     columns = [
         Column("Scheme and code", left=True),
         *(Column(heading, group="Bytes") for heading in ("Key", "Signature")),
         Column("Keygen"),
         *(Column(h, group=size) for size in ("32 bytes", "1 MiB") for h in ("Sign", "Verify")),
+        Column("Verify", group="Key of bytes"),
     ]
     caption = (
         "The bytes of a public key and of one signature, and the mean time of each call with a "
-        "loaded key, for two sizes of message. The CSV file has the intervals."
+        "loaded key, for two sizes of message. A call over 1 ms has few samples; the CSV file has "
+        "their numbers, and the intervals."
     )
     return Table(caption, columns, rows, data)
 

@@ -7,7 +7,7 @@ import numpy as np
 from pqbench.errors import VariantError
 from pqbench.experiments.migration.bridge import Argument, Bytes, blank, pool, text, words
 from pqbench.experiments.migration.parties import Parties
-from pqbench.records.migration import OPENSSL, SIGNED_BYTES
+from pqbench.records.migration import OPENSSL, SIGNED_BYTES, VERIFY_FROM_BYTES
 from pqbench.schemes import mldsa
 from pqbench.schemes.other_signature import SignatureSizes
 from pqbench.timing.job import Row
@@ -102,6 +102,8 @@ class SignerCalls:
         self._call_once(f"sign{suffix}")
         signed = signature.copy(), int(length[0]), messages[0], messages[0].size
         self._calls[f"verify{suffix}"] = verify, [(*signed, *context, verifying_key)]
+        if verifying_key is not public and not suffix:
+            self._calls[VERIFY_FROM_BYTES] = functions["verify"], [(*signed, *context, public)]
         is_loaded = signing_key is not secret
         self.facts = {"public_key": public.size, "signature": signed[1], "loaded": is_loaded}
 

@@ -148,6 +148,10 @@ class StudyContext(Context):
         ratios = [row.ratio for row in rows]
         near = out_of(sum(1 / TOLERANCE <= r <= TOLERANCE for r in ratios), len(rows), "speedup")
         whose = "On PQClean’s adaptation of the code that it timed" if theirs else "With our code"
+        calls = [row.ratio for row in rows if describe(row.scheme, row.operation).group == "whole"]
+        if calls and len(calls) < len(rows):
+            whose += f", whole calls gain {span(min(calls), max(calls))} what it reports. Over all"
+            whose += " operations"
         return (
             f"{whose}, we find {span(min(ratios), max(ratios))} the published figures, and come "
             f"within a factor of {TOLERANCE} in {near}."

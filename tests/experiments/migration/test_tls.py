@@ -4,6 +4,8 @@ import json
 import shutil
 import subprocess
 from dataclasses import replace
+from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -18,6 +20,7 @@ from pqbench.experiments.tls.analysis import analyse
 from pqbench.experiments.tls.measuring import TLS
 from pqbench.experiments.tls.suites import Suite
 from pqbench.experiments.tls.task import Endpoints, check
+from pqbench.timing.sampler import Sampler, Sampling
 
 pytestmark = pytest.mark.xdist_group("tls")
 TINY = "run: a\nprofile: quick\nvariants: [o3]\nprocesses: 1\nrounds: 2\nsamples_per_round: 1\n"
@@ -127,3 +130,18 @@ def test_the_estimate_swaps_the_calls_whatever_the_luck_of_the_attempts():
     assert timer.rate_hz / rates[POST_QUANTUM] == pytest.approx(3200 - 1000 - 500 + 200)
     assert timer.rate_hz / rates["MLKEM768, resumed"] == pytest.approx(3200 - 500 + 100)
     assert np.isnan(rates["X25519 + RSA-2048"])
+
+
+def test_a_pool_rotates_beside_one_of_a_single_input():
+    def visit(size):
+        inputs = SimpleNamespace(calls=range(size))
+        return SimpleNamespace(
+            benchmark=SimpleNamespace(scheme="", operation="", layout=0, inputs=inputs)
+        )
+
+    sampler = Sampler.__new__(Sampler)
+    vars(sampler).update(_rng=Random(0), sampling=Sampling(1, 1, "ticks", 0))
+    one, many = visit(1), visit(512)
+    rounds = list(sampler.shuffled_rounds([one, many], 20))
+    assert {first for _, first, each in rounds if each is one} == {0}
+    assert len({first for _, first, each in rounds if each is many}) > 15
