@@ -1,6 +1,6 @@
 """Sets our rates beside those of a plain libssl program and of `openssl speed`, turn about.
 
-    python scripts/check_tls_rates.py PREFIX
+    python scripts/check_tls_rates.py PREFIX [TURNS]
 
 PREFIX holds OpenSSL 3.5 or later. It fails if a rate differs by more than 15%.
 """
@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
@@ -22,7 +23,7 @@ from pqbench.records.store import load
 from pqbench.timing.runner import Runner
 from pqbench.timing.toolchain import Toolchain
 
-TURNS, TOLERANCE = 2, 0.15
+TOLERANCE = 0.15
 SUITES = (
     *(("X25519", "ECDSA-256"), ("X25519", "RSA-2048")),
     *(("X25519MLKEM768", "ECDSA-256"), ("X25519MLKEM768", "ML-DSA-65")),
@@ -68,7 +69,9 @@ def theirs(openssl: Path, folder: Path) -> Rates:
 
 
 def ours(folder: Path) -> Rates:
+    began = time.monotonic()
     said = subprocess.check_output([sys.executable, "-m", "pqbench", "tls", "--json"])
+    print(f"pqbench tls took {time.monotonic() - began:.0f} s.")
     rates = {
         f"{suite['group']} + {suite['signature']}, {side}": suite[f"{side}_per_second"]
         for suite in json.loads(said)["suites"]
@@ -83,7 +86,7 @@ def ours(folder: Path) -> Rates:
     return rates
 
 
-def main(prefix: Path) -> int:
+def main(prefix: Path, turns: int = 3) -> int:
     os.environ["PQBENCH_LIBCRYPTO"] = str(prefix)
     openssl, ratios = prefix / "bin/openssl", defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
@@ -92,7 +95,7 @@ def main(prefix: Path) -> int:
         output("cc", "-O2", source, *search, "-lssl", "-lcrypto", "-o", folder / "loop")
         for signature in {signature for _, signature in SUITES}:
             make_chain(openssl, signature, folder / signature)
-        for turn in range(TURNS):
+        for turn in range(turns):
             expected, found = theirs(openssl, folder), ours(folder / f"turn-{turn}")
             for name, rate in expected.items():
                 ratios[name].append(found[name] / rate)
@@ -102,4 +105,6 @@ def main(prefix: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]).absolute()) if len(sys.argv) == 2 else __doc__)
+    sys.exit(
+        main(Path(sys.argv[1]).absolute(), *map(int, sys.argv[2:3])) if sys.argv[1:] else __doc__
+    )

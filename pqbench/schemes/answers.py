@@ -18,6 +18,10 @@ class WrongAnswer(VariantError):
     def __init__(self, what: str, reference: str, more: str = "") -> None:
         super().__init__(f"{what} gives a wrong answer: it differs from {reference}'s{more}")
 
+    def __reduce__(self) -> tuple[type[VariantError], tuple[str]]:
+        """A worker sends it by pickle, which would call __init__ with the message alone."""
+        return VariantError, (str(self),)
+
 
 class ModelAnswers:
     """The answers of each operation's oracle. They are slow, so all libraries share them."""

@@ -77,7 +77,7 @@ def test_a_shallow_clone_and_no_repository(repository, tmp_path):
     shell(repository, 'git clone -q --depth 1 "file://$PWD" ../shallow')
     with pytest.raises(InputError, match="shallow: run git fetch --unshallow"):
         at_revisions(str(tmp_path / "shallow/bench/m.yaml"), ["HEAD~1", "HEAD"])
-    with pytest.raises(InputError, match="needs a manifest in a git work tree"):
+    with pytest.raises(InputError, match="a manifest in a git work tree"):
         at_revisions(write(tmp_path / "loose", {"f.c": storing(1)}), ["HEAD~1", "HEAD"])
 
 

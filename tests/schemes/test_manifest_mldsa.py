@@ -5,6 +5,7 @@ import pytest
 from manifests import caller, write
 
 from pqbench.builds.build import build
+from pqbench.builds.drafting.sources import HAS_AVX2
 from pqbench.builds.manifests.schema import read_manifest
 from pqbench.cli.implementations import init
 from pqbench.errors import VariantError
@@ -207,7 +208,9 @@ def empty_functions(prefix, names):
 
 def test_init_drafts_each_dilithium_mode_with_the_public_functions(tmp_path, capsys):
     manifest = drafted(tmp_path, pq_crystals("avx2") | pq_crystals("ref"))
-    assert "2 implementations, and the draft is for ref" in capsys.readouterr().err
+    said = capsys.readouterr()
+    assert f"the draft is for {'avx2' if HAS_AVX2 else 'ref'}" in said.err
+    assert "does NOT pass its check" in said.out
     assert [part.define_flags for part in manifest.schemes.values()] == [
         [f"-DDILITHIUM_MODE={mode}"] for mode in (2, 3, 5)
     ]

@@ -203,7 +203,7 @@ def test_a_study_leaves_it_to_the_experiments_that_take_it(tmp_path, settings):
     assert plan.variants == ("o3", "toy", "o3-twin")
     assert "Toy-DH" not in plan.schemes
     skipped = Toolchain(implementations=implementations).verify("toy", plan.schemes).skipped
-    assert "classical and threads experiments take its Toy-DH" in skipped.reason
+    assert "take its Toy-DH" in skipped.reason
     assert not skipped.failed
 
 

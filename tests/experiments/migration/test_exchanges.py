@@ -110,8 +110,8 @@ def test_a_received_key_is_checked(parties, name, byte):
 
 
 def test_sides_that_disagree_are_refused(parties, monkeypatch):
-    functions = parties._functions["o3", "ML-KEM-768"]
-    monkeypatch.setitem(functions, "decaps", parties._functions["o3", "ML-KEM-512"]["decaps"])
+    functions = parties.functions("o3", "ML-KEM-768")
+    monkeypatch.setitem(functions, "decaps", parties.functions("o3", "ML-KEM-512")["decaps"])
     with pytest.raises(VariantError, match="disagree on the secret"):
         Pair(parties, EXCHANGES["ML-KEM-768"])
 

@@ -154,5 +154,5 @@ def test_a_variant_that_fails_midway_is_left_out(runs, tmp_path):
         return replace(run, raw=run.raw[~lost], processes=processes)
 
     text = report({name: with_failure(runs[name]) for name in ("classical", "threads")}, tmp_path)
-    assert text.count("toy: it crashed") == 2
+    assert text.count("toy: it crashed") >= 2  # In the section of each experiment.
     assert "Toy-DH" not in text

@@ -13,6 +13,8 @@ import pytest
 from commands import ROOT, SNAKEMAKE, pqbench, run
 
 from pqbench import load
+from pqbench.cli import tls as command
+from pqbench.config import Config
 from pqbench.errors import VariantError
 from pqbench.experiments.migration.bridge import Bridge, bridge_target, build_bridge
 from pqbench.experiments.migration.parties import Parties
@@ -80,15 +82,20 @@ def test_a_wrong_prefix_is_refused_whatever_else_is_set(tmp_path):
     assert "libssl-dev" in said
 
 
-def test_the_command_gives_the_rows_that_the_systems_openssl_has(bridge):
-    found = json.loads(pqbench("tls", "--json").stdout)
+def test_the_command_gives_the_rows_that_the_systems_openssl_has(bridge, monkeypatch, capsys):
+    monkeypatch.setattr(command, "Config", lambda: Config(processes=1, rounds=2))
+    command.tls(None, as_json=False)
+    assert "X25519 + RSA-2048" in capsys.readouterr().out
+    command.tls(None, as_json=True)
+    found = json.loads(capsys.readouterr().out)
     assert found["openssl"] == bridge.openssl_version
     is_recent = tuple(map(int, found["openssl"].split(".")[:2])) >= (3, 5)
     assert len(found["suites"]) == (28 if is_recent else 8)
     assert bool(found["skipped"]) != is_recent
     first = found["suites"][0]
     assert (first["group"], first["signature"], first["resumed"]) == ("X25519", "ECDSA-256", False)
-    assert first["low"] <= first["server_per_second"] <= first["high"]
+    assert first["server_per_second"] > 0
+    assert first["low"] is first["high"] is None  # One process gives no interval.
     assert first["estimated_server_per_second"] is None
 
 
