@@ -68,3 +68,9 @@ def located(name: str, values: Replicates) -> dict[str, float]:
         return columns | ({name: float(np.exp(values.logs.mean()))} if len(values) else {})
     found = location(values)
     return dict(zip(columns, (found.estimate, found.low, found.high), strict=True))
+
+
+def without_baseline(warnings: list[str]) -> dict[str, object]:
+    """The columns of a ratio, for a row that has nothing to be compared with."""
+    unknown = dict.fromkeys(("speedup", "low", "high", "p", "p_holm"), np.nan)
+    return {**unknown, "baseline": "", "verdict": "", "warnings": warnings}

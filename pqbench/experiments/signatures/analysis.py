@@ -1,13 +1,18 @@
 """The mean time of each signer's calls, beside those of OpenSSL's ECDSA."""
 
-import math
 from typing import Any
 
 import pandas as pd
 
 from pqbench.analysis.ratios import columns_of, with_holm
 from pqbench.analysis.results import Results
-from pqbench.experiments.migration.estimates import Key, Seconds, located, one_each
+from pqbench.experiments.migration.estimates import (
+    Key,
+    Seconds,
+    located,
+    one_each,
+    without_baseline,
+)
 from pqbench.records.migration import OPENSSL, SIGNED_BYTES, SURVEY, VERIFY_FROM_BYTES
 from pqbench.records.run import Run
 from pqbench.stats.centres import Replicates
@@ -41,7 +46,6 @@ def _means(cells: Seconds, key: Key) -> Replicates:
 
 def _against(cells: Seconds, baseline: Key, key: Key) -> dict[str, object]:
     if baseline == key or baseline not in cells or len(cells[baseline]) != len(cells[key]):
-        unknown = dict.fromkeys(("speedup", "low", "high", "p", "p_holm"), math.nan)
-        return unknown | {"baseline": "", "verdict": "", "warnings": cells.warnings_of(key)}
+        return without_baseline(cells.warnings_of(key))
     found = ratio(_means(cells, baseline), _means(cells, key))
     return {"baseline": baseline[0]} | columns_of(found, cells.warnings_of(key, baseline))

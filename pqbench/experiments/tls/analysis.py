@@ -1,6 +1,5 @@
 """Each suite's handshakes a second, what it loses, and what faster code would give back."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from pqbench.analysis.ratios import columns_of, with_holm
 from pqbench.analysis.results import Results
-from pqbench.experiments.migration.estimates import Seconds, located, one_each
+from pqbench.experiments.migration.estimates import Seconds, located, one_each, without_baseline
 from pqbench.experiments.tls.suites import BASELINE, ENCAPS, KEM_OF_GROUP, SIGN, Suite
 from pqbench.records.migration import CLIENT_STEPS, OPENSSL, SERVER_STEPS, SURVEY
 from pqbench.records.run import Run
@@ -65,8 +64,7 @@ def _against_baseline(cells: Seconds, suite: Suite, warnings: list[str]) -> dict
     """The server's speed over that with X25519 and ECDSA; for a resumed one, with X25519."""
     baseline = Suite(BASELINE.group, BASELINE.signature, suite.resumed)
     if suite == baseline or (baseline.name, OPENSSL, SERVER_STEPS[0]) not in cells:
-        unknown = dict.fromkeys(("speedup", "low", "high", "p", "p_holm"), math.nan)
-        return unknown | {"baseline": "", "verdict": "", "warnings": warnings}
+        return without_baseline(warnings)
     sides = (one_each(_means(_times(cells, each, "server"))) for each in (baseline, suite))
     return {"baseline": baseline.name} | columns_of(ratio(*sides), warnings)
 
