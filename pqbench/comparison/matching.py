@@ -66,7 +66,7 @@ def _chosen(side: Side) -> Side:
         latest = of_criterion and criterion.LATEST in variants
         return side.only("variant", [criterion.LATEST]) if latest else side
     for omission in side.reading.omitted:
-        if side.chosen in omission.name:
+        if side.chosen in omission.name and side.chosen not in side.names("operation"):
             raise InputError(f"In {side.label}, {omission.name} {omission.reason}")
     part = "variant" if variants else "operation"
     valid = variants or side.names(part)
@@ -167,6 +167,7 @@ def _nothing_in_common(baseline: Side, candidate: Side, same_operations: bool) -
     else:
         part, hint = "operation", f"Name them alike, or pair two of them. {by_variant}"
     holdings = " ".join(f"The {side.role} has {_holding(side, part)}." for side in sides)
+    holdings += "".join(f" The {s.role}: {note}" for s in sides for note in s.reading.notes[-1:])
     return InputError(
         f"{baseline.label} and {candidate.label} have no {part} in common. {holdings} {hint}."
     )

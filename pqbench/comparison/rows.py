@@ -51,7 +51,10 @@ def compare_series(
     else:
         centres = [math.exp(each.logs.mean()) for each in (first, second)]
         found = ratio(first, second, paired=paired and len(first) == len(second))
-    cautions = [*pair.notes, *converted, *baseline.notes, *candidate.notes]
+    cautions = [*pair.notes, *converted]
+    for role, side, other in zip(SIDES, sides, reversed(sides), strict=True):
+        is_own = side.damaged and side.notes != other.notes
+        cautions += [f"The {role}: {note}" if is_own else note for note in side.notes]
     if does_other_work(pair):
         cautions.append(_OTHER_WORK)
     if any(abs(abs(math.log10(found.estimate)) - power) < 0.1 for power in (3, 6, 9)):

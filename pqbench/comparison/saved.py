@@ -12,12 +12,14 @@ from pqbench.analysis.ratios import with_holm
 from pqbench.comparison.gate import judge, require_percent
 from pqbench.comparison.matching import Pair, Side, choose, match
 from pqbench.comparison.readers import stored_run
+from pqbench.comparison.readers.damage import without_damage
 from pqbench.comparison.readers.hints import Hints
-from pqbench.comparison.readers.series import Series
+from pqbench.comparison.readers.series import Reading, Series
 from pqbench.comparison.readers.sides import read_side
 from pqbench.comparison.report import Report
 from pqbench.comparison.result import SIDES, Skip
 from pqbench.comparison.rows import compare_series, does_other_work
+from pqbench.comparison.splitting import split_sides
 from pqbench.errors import InputError, unknown_name
 from pqbench.stats.centres import Centre
 
@@ -57,6 +59,9 @@ def compare_saved(request: Request) -> Report:
     first = read_side(request.baseline, request.hints)
     one_source = request.candidate.exists() and request.baseline.samefile(request.candidate)
     second = first if one_source else read_side(request.candidate, request.hints)
+    first, second = map(_without_damage, split_sides([first, second]))
+    if one_source:
+        second = first
     baseline, candidate = choose(
         Side("baseline", _label(request.baseline), first, request.baseline_variant),
         Side("candidate", _label(request.candidate), second, request.candidate_variant),
@@ -96,6 +101,12 @@ def compare_saved(request: Request) -> Report:
     return Report(baseline.label, candidate.label, rows, skips, tuple(warnings), gate, centres)
 
 
+def _without_damage(reading: Reading) -> Reading:
+    """A stored run needs no such search, since its files have checksums."""
+    series = [s if s.format == stored_run.FORMAT else without_damage(s) for s in reading.series]
+    return replace(reading, series=series)
+
+
 def as_path(given: str | os.PathLike[str], role: str) -> Path:
     """A side's path. An unset variable in a script must not stand for the current folder."""
     if not os.fspath(given):
@@ -117,7 +128,7 @@ def _machines(baseline: list[Series], candidate: list[Series]) -> list[str]:
 
 
 def _failures(baseline: Side, candidate: Side, pairs: list[Pair]) -> list[str]:
-    """What the baseline timed and the candidate could not: a crash must not pass for no change."""
+    """What the candidate failed at, and what is damaged: neither must pass for no change."""
     timed = [series.name for series in baseline.reading.series]
     failed = [
         omission.name
@@ -125,7 +136,10 @@ def _failures(baseline: Side, candidate: Side, pairs: list[Pair]) -> list[str]:
         if omission.failed and any(_covers(omission.name, name) for name in timed)
     ]
     failed += [p.candidate.name for p in pairs if p.candidate.fault and not p.baseline.fault]
-    return list(map(str, failed))
+    failed += [p.candidate.name for p in pairs if p.candidate.damaged or p.baseline.damaged]
+    unwritten = (omission for omission in candidate.reading.omitted if omission.damaged)
+    failed += [omission.name for omission in unwritten if omission not in baseline.reading.omitted]
+    return list(dict.fromkeys(map(str, failed)))
 
 
 def _covers(partial: tuple[str, ...], whole: tuple[str, ...]) -> bool:

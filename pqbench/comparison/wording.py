@@ -128,7 +128,7 @@ def gate_sentence(gate: Gate) -> str:
     else:
         parts.append("Nothing could be tested.")
     if gate.failures:
-        parts.append(f"Failed or refused: {_listed(gate.failures)}.")
+        parts.append(f"Failed, refused or damaged: {_listed(gate.failures)}.")
     if gate.undecided:
         parts.append(f"For {gate.undecided:,}, the interval does not rule out {limit}.")
     if gate.untestable and gate.tested:

@@ -1,4 +1,4 @@
-"""Warnings that go with an estimate: drift, and too few processes."""
+"""Warnings that go with an estimate: drift, a step, and too few processes."""
 
 import math
 
@@ -19,17 +19,39 @@ def drift_warnings(values: Replicates, subject: str) -> list[str]:
     """Assumes that processes, and the samples in each, are in the order of measuring."""
     if len(values) < MIN_PROCESSES:
         return []
-    changes = {
-        "from the first process to the last: measure again on an idle machine": _trend(values.logs),
-        "from the first half of a process to the second: warm up for longer": sum_of_means(
-            [values.shifts]
-        ),
-    }
+    trend, (before, step) = _trend(values.logs), _step(values.logs)
+    # The step is the best of many, and must also fit better than the line.
+    if step.p * len(values) < DRIFT_ALPHA and step.error * abs(trend.estimate) <= trend.error * abs(
+        step.estimate
+    ):
+        over_processes = ("steps", step, f"after process {before:,} of {len(values):,}")
+    else:
+        over_processes = ("drifts", trend, "from the first process to the last")
+    within = (
+        "drifts",
+        sum_of_means([values.shifts]),
+        "from the first half of a process to the second",
+    )
+    changes = {"measure again on an idle machine": over_processes, "warm up for longer": within}
     return [
-        f"The {subject} drifts by {math.expm1(change.estimate):+.1%} {where}."
-        for where, change in changes.items()
+        f"The {subject} {verb} by {math.expm1(change.estimate):+.1%} {where}: {advice}."
+        for advice, (verb, change, where) in changes.items()
         if change.p < DRIFT_ALPHA and abs(change.estimate) > math.log1p(THRESHOLD)
     ]
+
+
+def _step(logs: Floats) -> tuple[int, Mean]:
+    """The split into two levels that fits best: how many values come before it, and the rise.
+
+    Each level has at least two values, since one alone is an outlier.
+    """
+    count, centred = logs.size, logs - logs.mean()
+    sizes, sums = np.arange(2, count - 1), np.cumsum(centred)[1:-2]
+    weights = 1 / sizes + 1 / (count - sizes)
+    best = int(np.argmax(sums**2 * weights))
+    residual = max(float(centred @ centred - sums[best] ** 2 * weights[best]), 0.0)
+    error = math.sqrt(residual / (count - 2) * weights[best])
+    return int(sizes[best]), Mean(float(-sums[best] * weights[best]), error, count - 2)
 
 
 def _trend(logs: Floats) -> Mean:

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from timing_files import (
     CRITERION,
     LIBOQS,
+    OTHER_TOOLS,
     PQ_CRYSTALS,
     PYPERF,
     SUPERCOP,
@@ -42,6 +43,10 @@ DOCUMENTS = {
     "criterion": CRITERION,
     "old criterion": [[1, 2], [5, 12]],
     "pyperf": PYPERF,
+    **{
+        tool: json.loads(OTHER_TOOLS[tool](1))
+        for tool in ("hyperfine 2", "jmh", "pytest-benchmark")
+    },
 }
 TEXTS = {
     "supercop": SUPERCOP,
@@ -50,6 +55,7 @@ TEXTS = {
     "table": "op;process;value;unit\n" + "".join(f"f;{n};1{n},5;ns\n" for n in range(6)),
     "numbers": "1.5\n2.5\n",
     "json": json.dumps(PYPERF),
+    **{tool: make(1) for tool, make in OTHER_TOOLS.items() if tool not in DOCUMENTS},
 }
 ODD = [*"\n\r\t\0\"',;.|#-+:e0 ²٣\x1f\ufeff", "nan", "1e30", "1e-30", "9" * 40, "value", "median:"]
 words = st.sampled_from(ODD) | st.text(max_size=4)

@@ -20,7 +20,7 @@ from timing_files import (
 )
 
 from pqbench.comparison.readers import source
-from pqbench.comparison.readers.hints import Hints, make_hints
+from pqbench.comparison.readers.hints import Hints
 from pqbench.comparison.readers.sides import read_side
 from pqbench.errors import InputError
 
@@ -72,7 +72,12 @@ CASES = {
             text,
             {f"Toy-{n} keypair": (unit, [mean], [1], "mean") for n, mean in ((1, 5000), (2, 9000))},
         )
-        for unit, text in (("cycles", LIBOQS), ("ns", IN_NS))
+        for unit, text in (
+            ("cycles/ticks", LIBOQS),
+            ("ticks", f"Target platform:  x86_64-Linux\n{LIBOQS}"),
+            ("cycles", f"Target platform:  aarch64-Linux\n{LIBOQS}"),
+            ("ns", IN_NS),
+        )
     },
 }
 SAVERS = {
@@ -96,7 +101,7 @@ def test_a_format_is_told_by_its_content(tmp_path, case, saver):
 
 def test_what_has_no_times_is_listed(tmp_path):
     omitted = read_side(save(tmp_path / "g", GOOGLE), Hints()).omitted
-    assert [(str(name), failed) for name, _, failed in omitted] == [("broken", 1), ("idle", 0)]
+    assert [(str(o.name), o.failed) for o in omitted] == [("broken", 1), ("idle", 0)]
     (heap,) = read_side(save(tmp_path / "p", PYPERF), Hints()).omitted
     assert (str(heap.name), heap.reason) == ("heap", "is not a timing: its unit is byte")
 
@@ -108,15 +113,26 @@ def test_another_of_googles_fields_can_be_chosen(tmp_path):
     assert (counted.unit, counted.values) == ("cycles", [33])
 
 
-@pytest.mark.parametrize("rate", ["items_per_second", "MB/s", "bytes per cycle", "Throughput"])
-def test_a_rate_is_no_time(rate):
-    with pytest.raises(InputError, match="verdict would be reversed"):
-        make_hints(rate, "", "", "", "")
+@pytest.mark.parametrize(
+    ("heading", "unit", "time"),
+    [
+        *[(rate, "s", 0.25) for rate in ("items_per_second", "MB/s", "qps")],
+        ("bytes per cycle", "cycles", 0.25),
+        ("Throughput", "", 0.25),
+        ("ns/op", "ns", 4),
+        ("cycles per byte", "cycles", 4),
+        ("upper_ns", "ns", 4),
+        ("Dauer", "", 4),
+    ],
+)
+def test_a_rate_is_inverted_and_a_time_is_not(tmp_path, heading, unit, time):
+    found = read(save(tmp_path / "t", f"op,{heading}\nf,4\n"), value_column=heading)["f"]
+    assert (found.unit, found.values.tolist()) == (unit, [time])
 
 
-@pytest.mark.parametrize("time", ["ns/op", "cycles per byte", "cycles/ticks", "upper_ns", "Dauer"])
-def test_a_time_is_no_rate(time):
-    assert make_hints(time, "", "", "", "").value_column == time
+def test_a_rate_of_googles_can_be_chosen(tmp_path):
+    path = save(tmp_path / "g", google(repetition("f", 10.0, items_per_second=4)))
+    assert read(path, value_column="items_per_second")["f"].values == [0.25]
 
 
 def test_supercops_compilers_are_not_pooled(tmp_path):
@@ -146,7 +162,7 @@ def test_supercops_compilers_are_not_pooled(tmp_path):
         (LIBOQS.replace("9000", "-900"), "line 7: '-900' is no time"),
         ('{"results": [\n{"command": "a"', "line 2: the JSON is broken"),
         ("[" * 100_000, "nested past the limit"),
-        ({"other": 1}, "not the JSON of"),
+        ({"other": 1}, "format is unknown"),
         (gzip.compress(b"1\n" * 99)[:-9], "damaged or cut short"),
         (b"PK\x03\x04", "Save its table as CSV"),
         (b"\x7fELF\x02\x01\x01\0\0", "not text"),
@@ -180,7 +196,7 @@ def test_each_file_of_a_folder_is_a_process_and_the_rest_is_listed(tmp_path):
         save(tmp_path / name, content)
     reading = read_side(tmp_path, Hints())
     assert reading.series[0].values[::5].tolist() == [10, 90, 100]
-    assert {str(o.name) for o in reading.omitted} == {*strays, "empty", "older", "run10.txt"}
+    assert {str(o.name) for o in reading.omitted} == {*strays, "empty", "older", "run10 copy.txt"}
     save(tmp_path / "run2.txt", "20\nSegmentation fault\n")
     with pytest.raises(InputError, match=r"run2\.txt: line 2"):
         read(tmp_path)

@@ -59,4 +59,4 @@ def test_pq_crystals():
 
 def test_liboqs():
     row = rows("liboqs/ml-kem-768.log").loc["keygen"]
-    assert (row.baseline_median, row.unit, row.verdict) == (24_654, "cycles", "untestable")
+    assert (row.baseline_median, row.unit, row.verdict) == (24_654, "ticks", "untestable")

@@ -124,7 +124,7 @@ def test_nothing_is_dropped_or_guessed_silently(tmp_path, text, message):
 
 @pytest.mark.parametrize("rows", [1, 3, 30])
 def test_chunks_may_end_anywhere(tmp_path, monkeypatch, rows):
-    monkeypatch.setattr("pqbench.comparison.readers.table._ROWS_AT_ONCE", rows)
+    monkeypatch.setattr("pqbench.comparison.readers.table_cells._ROWS_AT_ONCE", rows)
     text = "op,ns\n" + 'f,1\n"g",2\n\n"two\nlines, ""long""",3\n5",4\n' * 5
     found = {name: each.values.tolist() for name, each in read(save(tmp_path / "t", text)).items()}
     assert found == {"f": [1] * 5, "g": [2] * 5, 'two\nlines, "long"': [3] * 5, '5"': [4] * 5}

@@ -8,8 +8,12 @@ from pqbench.comparison.readers import (
     documents,
     google_benchmark,
     hyperfine,
+    jmh,
+    liboqs,
+    lines,
+    openssl_speed,
     pyperf,
-    speed_programs,
+    pytest_benchmark,
     supercop,
     table,
 )
@@ -23,12 +27,8 @@ _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$|[-\d.eE+]+\s*[,\]]
 _JSON_FURTHER_DOWN = re.compile(
     r'^\{\s*"(?:context|benchmarks|results|metadata|sampling_mode|iters)"\s*:', re.M
 )
-# What marks each format of plain lines, and its reader. The first that fits decides.
-_READERS_OF_LINES = (
-    (speed_programs.LIBOQS_HEADER, speed_programs.read_liboqs),
-    (speed_programs.PQ_CRYSTALS_MEDIAN, speed_programs.read_pq_crystals),
-    (supercop.SIGN, supercop.read),
-)
+# The formats of plain text that have a reader of their own. Each knows its SIGN.
+_TEXT_FORMATS = (liboqs, openssl_speed, supercop)
 
 
 def read_file(path: Path, hints: Hints) -> Reading:
@@ -36,9 +36,13 @@ def read_file(path: Path, hints: Hints) -> Reading:
     head = text[:HEAD]
     if _JSON.match(head):
         return _read_json(text, path, hints)
-    for sign, read in _READERS_OF_LINES:
-        if sign.search(head):
-            return read(text.split("\n"))
+    for module in _TEXT_FORMATS:
+        if module.SIGN.search(head):
+            reading: Reading = module.read(text)
+            return reading
+    for kind in lines.LINE_FORMATS:
+        if kind.fits(head):
+            return lines.read(kind, text, hints)
     if start := _JSON_FURTHER_DOWN.search(head):
         line = head.count("\n", 0, start.start()) + 1
         raise InputError(
@@ -54,7 +58,9 @@ def _read_json(text: str, path: Path, hints: Hints) -> Reading:
         case {"benchmarks": [{"runs": _}, *_]}:
             return pyperf.read(document)
         case {"benchmarks": [{"stats": _}, *_]}:
-            pass  # pytest-benchmark's, which would pass for a damaged one of Google's.
+            return pytest_benchmark.read(document)
+        case [{"primaryMetric": _}, *_]:
+            return jmh.read(document)
         case {"benchmarks": _}:
             return google_benchmark.read(document, hints)
         case {"results": _}:
@@ -66,6 +72,5 @@ def _read_json(text: str, path: Path, hints: Hints) -> Reading:
         case {"comparisons": _}:
             raise NotTimings("it holds verdicts, not timings. Give the files that they came from.")
     raise NotTimings(
-        "it is not the JSON of Google Benchmark, hyperfine, criterion or pyperf. "
-        "Save the timings as CSV, with the columns operation, process and value."
+        "its format is unknown: it is JSON, but of no tool that docs/compare.md lists."
     )

@@ -14,9 +14,16 @@ from pqbench.comparison.readers.series import (
     Reading,
     Series,
     Summary,
+    inverted,
     one_process,
 )
-from pqbench.comparison.readers.units import NANOSECONDS, factor, unit_named
+from pqbench.comparison.readers.units import (
+    NANOSECONDS,
+    factor,
+    is_rate,
+    unit_named,
+    unit_of_inverse,
+)
 from pqbench.errors import InputError
 
 FORMAT = Format(
@@ -47,7 +54,8 @@ def read(document: Object, hints: Hints) -> Reading:
         if failed or row.get("skipped"):
             message = row.get("error_message") or row.get("skip_message") or "no reason given"
             reason = f"{'failed' if failed else 'skipped'}: {text(message, 'its message')}"
-            omitted[name] = Omission(Name(operation=name), reason, failed)
+            if failed or name not in omitted:
+                omitted[name] = Omission(Name(operation=name), reason, failed)
         else:
             found[name][kind].append(index)
     series, machine = [], _machine(document.get("context"))
@@ -55,7 +63,11 @@ def read(document: Object, hints: Hints) -> Reading:
         best = next((kind for kind in _PREFERRED if kind in kinds), None)
         if best is None:
             omitted[name] = Omission(Name(operation=name), "has neither times nor their mean")
-        elif name not in omitted:
+        elif name not in omitted or best == _REPETITION:
+            if omission := omitted.get(name):
+                count = len(kinds[best])
+                reason = f"has {count} repetitions that are compared, and one or more that "
+                omitted[name] = omission._replace(reason=reason + omission.reason)
             each = _series(name, rows, kinds[best], hints)
             series.append(replace(each, summary=_PREFERRED[best], machine=machine))
     return Reading(series, list(omitted.values()))
@@ -76,6 +88,9 @@ def _identify(row: Object, name: str, known: set[str], place: str) -> tuple[str,
 def _series(name: str, rows: list[Object], chosen: list[int], hints: Hints) -> Series:
     key = hints.value_column or _CLOCKS[0]
     values = times([rows[at].get(key) for at in chosen], lambda i: f"benchmarks[{chosen[i]}].{key}")
+    if is_rate(key):
+        unit = unit_of_inverse(key) or hints.unit
+        return inverted(one_process(Name(operation=name), FORMAT, unit, values), key)
     if key not in _CLOCKS:
         return one_process(Name(operation=name), FORMAT, unit_named(key) or hints.unit, values)
     units = [text(rows[at].get("time_unit", "ns"), f"benchmarks[{at}].time_unit") for at in chosen]

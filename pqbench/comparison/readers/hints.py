@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from pqbench.comparison.readers.units import is_rate, require_unit
-from pqbench.errors import InputError, unknown_name
+from pqbench.comparison.readers.units import require_unit
+from pqbench.errors import unknown_name
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
@@ -24,9 +24,4 @@ def make_hints(value: str, operation: str, process: str, unit: str, decimal: str
     mark = {sign: word for word, sign in DECIMAL_MARKS.items()}.get(decimal, decimal.lower())
     if mark and mark not in DECIMAL_MARKS:
         raise unknown_name("decimal mark", decimal, DECIMAL_MARKS)
-    if is_rate(value):
-        raise InputError(
-            f"{value!r} is a rate, where more is faster, so every verdict would be reversed. "
-            "Give --value-column a column of times."
-        )
     return Hints(value, operation, process, unit and require_unit(unit), mark)

@@ -1,14 +1,17 @@
 """What every reader gives, and the rule for what a time may be."""
 
 import reprlib
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from pqbench.comparison.readers.counters import without_counters
 from pqbench.comparison.readers.units import factor, in_words
 from pqbench.errors import InputError
 
@@ -17,10 +20,16 @@ Floats = NDArray[np.float64]
 Summary = Literal["", "median", "mean", "mixed"]
 # No clock gives more or less, and ratios of such numbers would overflow.
 _SMALLEST, _LARGEST = 1e-30, 1e30
+# Among a series' labels, the key of the titles that its values stood under.
+TITLE = ""
 
 
 class NotTimings(InputError):
     """A file in no known format. In a folder it is passed over, where a damaged one is an error."""
+
+
+class NoRows(NotTimings):
+    """A table with a header and nothing under it, as a program leaves that ended early."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,10 @@ class Name(NamedTuple):
         return " ".join(filter(None, self)) or "the unnamed values"
 
 
+def _by_position(index: int) -> str:
+    return f"value {index + 1}"
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     """One benchmark: the values of all its processes in a row, and how many each has."""
@@ -60,6 +73,37 @@ class Series:
     rate_hz: float | None = None
     # A line for each machine that the file describes.
     machine: str = ""
+    # Where in the files the value at an index is.
+    place: Callable[[int], str] = _by_position
+    # The indices of the values in a last line without a line break, which may be cut short.
+    unfinished: tuple[int, ...] = ()
+    # The values are the inverses of the rates that the files hold.
+    from_rates: bool = False
+    # Some values were left out as damaged, and a note says which.
+    damaged: bool = False
+    # What else the files say of each value: its title, and its cell in each unread column.
+    labels: Mapping[str, pd.Categorical] = field(default_factory=dict)
+
+    @property
+    def process_of_value(self) -> NDArray[np.intp]:
+        return np.repeat(np.arange(self.sizes.size), self.sizes)
+
+    @property
+    def title(self) -> str:
+        """What its first value stood under."""
+        return str(self.labels[TITLE][0]) if TITLE in self.labels else ""
+
+    def taken(self, kept: NDArray[np.bool_]) -> "Series":
+        """The series with only some of its values, and the processes that have any of them."""
+        sizes, indices = np.bincount(self.process_of_value[kept]), np.flatnonzero(kept)
+        return replace(
+            self,
+            values=self.values[kept],
+            sizes=sizes[sizes > 0],
+            place=lambda index: self.place(int(indices[index])),
+            unfinished=tuple(int(kept[:at].sum()) for at in self.unfinished if kept[at]),
+            labels={key: each[kept] for key, each in self.labels.items()},
+        )
 
 
 class Omission(NamedTuple):
@@ -67,6 +111,8 @@ class Omission(NamedTuple):
     reason: str
     # The benchmark or the variant is at fault.
     failed: bool = False
+    # The file was begun, and has no timings.
+    damaged: bool = False
 
 
 @dataclass
@@ -82,6 +128,32 @@ def one_process(
     """The series of a file, or of a part of one, that a single process wrote."""
     array = np.asarray(values, np.float64)
     return Series(name, format_, unit, array, np.array([array.size]), summary)
+
+
+def in_lines(series: Series, lines: Sequence[int], text: str) -> Series:
+    """The series with the line of `text` that each value is in."""
+    is_open = not text.endswith("\n") and lines[-1] > text.count("\n")
+    unfinished = (len(lines) - 1,) if is_open else ()
+    return replace(series, place=lambda index: f"line {lines[index]}", unfinished=unfinished)
+
+
+def under_title(series: Series, title: str) -> Series:
+    if not title:
+        return series
+    return replace(series, labels={**series.labels, TITLE: _repeated(title, series.values.size)})
+
+
+def _repeated(label: str, count: int) -> pd.Categorical:
+    return pd.Categorical.from_codes(np.zeros(count, np.int8), pd.Index([label], dtype=object))
+
+
+def inverted(series: Series, rate: str) -> Series:
+    """The times that a series of rates stands for."""
+    if not series.values.all():
+        place = series.place(int(series.values.argmin()))
+        raise InputError(f"{place}: a rate of 0 stands for no time. Correct or remove it.")
+    note = f"The times are the inverses of the rates in {rate[:40]!r}."
+    return replace(series, values=1 / series.values, from_rates=True, notes=(*series.notes, note))
 
 
 def merged(series: Iterable[Series]) -> list[Series]:
@@ -103,8 +175,23 @@ def _joined(parts: Sequence[Series]) -> Series:
         if part.rate_hz and first.rate_hz:
             scale *= first.rate_hz / part.rate_hz
         values.append(part.values * scale)
+    starts = np.cumsum([0, *(each.size for each in values)]).tolist()
+    places = [part.place for part in parts]
+
+    def place(index: int) -> str:
+        at = bisect_right(starts, index) - 1
+        return places[at](index - starts[at])
+
     return replace(
         first,
+        place=place,
+        unfinished=tuple(starts[at] + i for at, part in enumerate(parts) for i in part.unfinished),
+        labels={
+            key: pd.api.types.union_categoricals(
+                [part.labels.get(key, _repeated("", part.values.size)) for part in parts]
+            )
+            for key in dict.fromkeys(key for part in parts for key in part.labels)
+        },
         values=np.concatenate(values),
         sizes=np.concatenate([part.sizes for part in parts]),
         summary=first.summary if all(p.summary == first.summary for p in parts) else "mixed",
@@ -115,18 +202,23 @@ def _joined(parts: Sequence[Series]) -> Series:
 
 
 def numbered(series: Iterable[Series]) -> list[Series]:
-    """Keeps namesakes in one file apart: they may be other work, or the same process again."""
-    seen: Counter[Name] = Counter()
+    """Keeps namesakes in one file apart: they may be other work, or the same process again.
+
+    Those under different titles keep their name, since the titles part them later.
+    """
+    titled = [(each, each.title) for each in series]
+    titles = without_counters(title for _, title in titled)
+    seen: Counter[tuple[str, Name]] = Counter()
     apart = []
-    for each in series:
-        name = each.name
-        while seen[name]:
-            seen[each.name] += 1
-            name = name._replace(operation=f"{each.name.operation} #{seen[each.name]}")
-        seen[name] += 1
+    for each, whole_title in titled:
+        name, title = each.name, titles[whole_title]
+        while seen[title, name]:
+            seen[title, each.name] += 1
+            name = name._replace(operation=f"{each.name.operation} #{seen[title, each.name]}")
+        seen[title, name] += 1
         note = "The file repeats this name, so each occurrence is compared apart."
         apart.append(each if name == each.name else replace(each, name=name, notes=(note,)))
-    return apart
+    return merged(apart)
 
 
 def are_times(values: Floats) -> NDArray[np.bool_]:

@@ -1,23 +1,18 @@
 """One side of a comparison: a file, a stored run, or a folder of repeated runs."""
 
-import hashlib
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 from pathlib import Path
-
-import numpy as np
 
 from pqbench.comparison.readers import criterion, stored_run
 from pqbench.comparison.readers.formats import read_file
 from pqbench.comparison.readers.hints import Hints
-from pqbench.comparison.readers.series import Name, NotTimings, Omission, Reading, merged
+from pqbench.comparison.readers.repeats import find_copies, name_by_file
+from pqbench.comparison.readers.series import Name, NoRows, NotTimings, Omission, Reading, merged
 from pqbench.errors import InputError
 
 MOST_FOLDER_LEVELS = 8
 _PROSE = re.compile(r"readme|licen[cs]e|makefile", re.I)
-# Files with fewer distinct values than this, and fewer digits in them, may be alike by chance.
-_TELLING_VALUES, _TELLING_DIGITS = 5, 12
 
 
 def read_side(path: Path, hints: Hints) -> Reading:
@@ -58,44 +53,31 @@ def _read_folder(folder: Path, hints: Hints) -> Reading:
 
 
 def _read_all(paths: list[Path], folder: Path, hints: Hints) -> Reading:
-    whole = Reading([])
-    originals: dict[bytes, Name] = {}
+    whole, files = Reading([]), {}
     for path in paths:
-        label = Name(variant=str(path.relative_to(folder)))
+        name = str(path.relative_to(folder))
         try:
             if _PROSE.match(path.name) or not (path.is_file() or path.is_dir()):
                 raise NotTimings("it is no file of timings.")
-            reading = _read_one(path, hints)
+            files[name] = _read_one(path, hints)
         except NotTimings as error:
-            reason = str(error).removeprefix(f"{path}: ").partition(". ")[0]
-            whole.omitted.append(Omission(label, f"was not read: {reason}"))
-            continue
-        if (mark := _mark(reading)) and originals.setdefault(mark, label) != label:
-            reason = f"was not counted: it repeats the values of {originals[mark]}"
-            whole.omitted.append(Omission(label, reason))
-            continue
-        whole.series += reading.series
+            reason = f"was not read: {str(error).removeprefix(f'{path}: ').partition('. ')[0]}"
+            damaged = isinstance(error, NoRows)
+            whole.omitted.append(Omission(Name(variant=name), reason, damaged=damaged))
+    for name, reason in find_copies(files).items():
+        whole.omitted.append(Omission(Name(variant=name), f"was not counted: {reason}"))
+        del files[name]
+    for name, reading in files.items():
         whole.omitted += reading.omitted
         if not (reading.series or reading.omitted):
-            whole.omitted.append(Omission(label, "holds no timings"))
+            whole.omitted.append(Omission(Name(variant=name), "holds no timings"))
         whole.notes += reading.notes
+    whole.series = name_by_file(files, whole.notes)
     try:
         series = merged(whole.series)
     except InputError as error:
         raise InputError(f"{folder}: {error}") from error
     return Reading(series, list(dict.fromkeys(whole.omitted)), list(dict.fromkeys(whole.notes)))
-
-
-def _mark(reading: Reading) -> bytes | None:
-    """A hash that shows a copy, which is no second process; None if the values tell too little."""
-    digest, distinct = hashlib.sha256(), set()
-    for series in reading.series:
-        digest.update(repr(series.name).encode())
-        digest.update(np.ascontiguousarray(series.values).data)
-        distinct.update(series.values[:100].tolist())
-    digits = sum(len(Decimal(f"{value:.12g}").normalize().as_tuple().digits) for value in distinct)
-    telling = len(distinct) >= _TELLING_VALUES or digits >= _TELLING_DIGITS
-    return digest.digest() if telling else None
 
 
 def _nested(folder: Path, levels: int) -> Iterator[Path]:

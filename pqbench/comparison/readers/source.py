@@ -1,6 +1,7 @@
 """Reading a file of timings as text, gzipped or not, within a limit on size."""
 
 import gzip
+import re
 import zlib
 from pathlib import Path
 
@@ -15,6 +16,8 @@ _OTHER_FILES = {
     (b"\xfd7zXZ", b"BZh9", b"\x28\xb5\x2f\xfd"): "compressed, but not by gzip. Unpack it first",
     (b"PAR1",): "a Parquet file. For a stored run, give its folder",
 }
+# What a log of a terminal has.
+_COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")
 # How many characters tell a file's format.
 HEAD = 1 << 17
 
@@ -43,4 +46,4 @@ def read_text(path: Path) -> str:
         raise NotTimings(
             "it is not text. Give a file of timings, in UTF-8 or in UTF-16 with a BOM."
         )
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _COLOURS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")

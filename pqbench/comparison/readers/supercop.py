@@ -45,10 +45,10 @@ class _Process:
     summaries: set[str] = field(default_factory=set)
 
 
-def read(lines: Iterable[str]) -> Reading:
+def read(text: str) -> Reading:
     processes: list[_Process] = []
     current: dict[str, _Process] = {}
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if not (match := _LINE.match(line)):
             continue
         primitive, key, rest = match[1] or "", match[2], match[3].rstrip()

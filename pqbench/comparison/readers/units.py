@@ -23,7 +23,10 @@ _WORDS = {
 _SPELLINGS = {unit: unit for unit in _WORDS} | {
     word + plural: unit for unit, words in _WORDS.items() for word in words for plural in ("", "s")
 }
-_RATES = {"throughput", "bandwidth", "rate", "qps", "fps", "ipc", "hz"}
+# Any of them as a regular expression, with both of Unicode's signs for micro.
+UNIT_PATTERN = "|".join(sorted([*_SPELLINGS, "µs", "µsec"], key=len, reverse=True))
+_RATES_IN_A_SECOND = {"qps", "fps", "hz"}
+_RATES = {"throughput", "bandwidth", "rate", "ipc", *_RATES_IN_A_SECOND}
 
 
 def unit_named(word: str) -> str | None:
@@ -46,6 +49,13 @@ def is_rate(heading: str) -> bool:
     """Whether more is faster under this heading, as for `items_per_second` and `throughput`."""
     words = words_of(heading)
     return not unit_in(heading) and any(word in _RATES or unit_named(word) for word in words)
+
+
+def unit_of_inverse(rate: str) -> str:
+    """The unit of the time that a rate stands for: seconds for `ops/s`."""
+    words = words_of(rate)
+    named = next(filter(None, map(unit_named, words)), UNNAMED)
+    return named or ("s" if _RATES_IN_A_SECOND.intersection(words) else UNNAMED)
 
 
 def require_unit(word: str) -> str:
