@@ -45,7 +45,7 @@ def check(
     toolchain = Toolchain(implementations=implementations.values())
     failed = False
     for name, implementation in implementations.items():
-        verification = toolchain.verify(name, chosen or list(implementation.operations))
+        verification = toolchain.verify(name, chosen or list(implementation.operations), again=True)
         details = (f"  {line}" for line in describe_builds(verification.builds))
         skip = with_emulation_hint(verification.skipped)
         print(

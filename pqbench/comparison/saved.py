@@ -84,8 +84,10 @@ def compare_saved(request: Request) -> Report:
     warnings += _machines([pair.baseline for pair in pairs], [pair.candidate for pair in pairs])
     rows = pd.DataFrame([row for row, _ in found]).assign(family=0)
     rows = with_holm(rows, ["family"])[list(_COLUMNS)]
+    shared = [note for note in baseline.reading.notes if note in candidate.reading.notes]
+    warnings += [f"Both sides: {note}" for note in shared]
     for side in (baseline, candidate):
-        warnings += [f"The {side.role}: {note}" for note in side.reading.notes]
+        warnings += [f"The {side.role}: {n}" for n in side.reading.notes if n not in shared]
     rows["warnings"] = [[*own, *warnings] for own in rows["warnings"]]
     skipped = [
         Skip(*omission.name, side.role, omission.reason)

@@ -52,6 +52,9 @@ class Pace:
             if process.quiet_reading:
                 break
             patience /= 2
+        if self._plan.max_time and self._plan.fewest_processes:
+            # The first processes run however long they take, so they share the limit for waiting.
+            patience = min(patience, self._plan.max_time / self._plan.fewest_processes)
         return max(0.0, min(patience, self._seconds_left() - self._work_seconds))
 
     def _first_missing(self) -> int:

@@ -14,12 +14,10 @@ from pqbench.locks import share_machine
 from pqbench.records.provenance import Build, Host, Record, Skipped
 from pqbench.schemes import SCHEMES
 from pqbench.schemes.workload import Finding
+from pqbench.timing.correctness import check_builds
 from pqbench.timing.host import describe_host, load_harness
-from pqbench.timing.job import Job
-from pqbench.timing.supervisor import VariantFailed, run_job
+from pqbench.timing.supervisor import VariantFailed
 from pqbench.variants import find_variant, wrong_architecture
-
-CHECK_SEED = 203
 
 
 class Verification(Record):
@@ -105,8 +103,11 @@ class Toolchain:
             self._recipes[variant, scheme] = recipe
         return recipe
 
-    def verify(self, variant: str, schemes: Sequence[str]) -> Verification:
-        """Builds a variant and checks its answers, in a process of its own."""
+    def verify(self, variant: str, schemes: Sequence[str], *, again: bool = False) -> Verification:
+        """Builds a variant and checks its answers, in a process of its own.
+
+        One of our own builds that has passed before is checked only if `again` asks for it.
+        """
         implementation, had = self.implementation(variant), self.schemes(variant, schemes)
         lacking = None if had else _lacking(implementation, schemes)
         if reason := lacking or self.cannot_run(variant):
@@ -114,12 +115,8 @@ class Toolchain:
         try:
             with share_machine():
                 builds = [build(self.recipe(variant, scheme)) for scheme in had]
-                targets = tuple(built.target() for built in builds)
-                found = run_job(Job(self.harness.path, targets, CHECK_SEED)).findings
-                records = (
-                    _record(implementation, b, found[implementation.name, b.recipe.scheme])
-                    for b in builds
-                )
+                found = check_builds(self.harness.path, self.host, builds, again=again)
+                records = (_record(implementation, b, found[b.recipe.scheme]) for b in builds)
                 return Verification(builds=tuple(records))
         except VariantError as error:
             reason = error.reason if isinstance(error, VariantFailed) else str(error)

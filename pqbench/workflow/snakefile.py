@@ -101,13 +101,16 @@ def unmeasured(study: Study) -> dict[str, str]:
 
 
 def before_measuring(study: Study, targets: Targets, experiment: str) -> dict[str, list[Path]]:
-    """The inputs of the measure rule. A standalone experiment builds its few variants itself.
+    """The inputs of the measure rule.
 
-    The study comes last, so that one that is stored has all that it was to have.
+    The study comes last, so that one that is stored has all that it was to have. Its variants are
+    built first, side by side, and the standalone experiments find theirs in the cache.
     """
-    if experiment in STANDALONE or not study.request:
+    if not study.request or not targets.has_paper:
         return {"prepared": []}
-    verified = map(study.verification, range(len(study.request.plan.variants)))
+    verified = [study.verification(at) for at in range(len(study.request.plan.variants))]
+    if experiment in STANDALONE:
+        return {"prepared": [], "verified": verified}
     return {
         "prepared": [study.request_file, *verified],
         "experiments": [study.samples(name) for name in targets.experiments],

@@ -96,7 +96,7 @@ def make_header(line: int, delimiter: str, cells: list[str], hints: Hints) -> He
     columns = {role: indices[0] for role, indices in found.items() if role != "value"}
     read = {*columns.values(), *(each.index for each in times)}
     unread = tuple(at for at, cell in enumerate(cells) if cell and at not in read)
-    notes = (f"Columns that were not read: {_listed([cells[at] for at in unread])}.",)
+    notes = (f"no times were read from {_listed([cells[at] for at in unread])}.",)
     return Header(line, delimiter, cells, tuple(times), columns, unread, notes if unread else ())
 
 

@@ -3,7 +3,7 @@
 import bisect
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,6 +48,12 @@ def runs_by_function(executed: Sequence[tuple[Instruction, int]], code: Code) ->
 def _symbols(file: Path) -> list[_Symbol]:
     if not file.is_file():  # The kernel's vDSO.
         return []
+    return _read_symbols(file, file.stat().st_ctime_ns)
+
+
+@lru_cache(maxsize=8)
+def _read_symbols(file: Path, _changed: int) -> list[_Symbol]:
+    """Kept, since every operation runs some of the C library, whose table is slow to read."""
     with file.open("rb") as stream:
         elf: Any = ELFFile(stream)
         tables = (*elf.iter_sections("SHT_SYMTAB"), *elf.iter_sections("SHT_DYNSYM"))

@@ -26,9 +26,10 @@ from pqbench.schemes import SCHEMES, family_of, make_workload
 from pqbench.schemes.answers import WrongAnswer, congruent, find_order
 from pqbench.schemes.calls import Array, Caller
 from pqbench.schemes.family import NttDomain
+from pqbench.timing.correctness import CHECK_SEED
 from pqbench.timing.library import Library
 from pqbench.timing.placement import LibraryCaller
-from pqbench.timing.toolchain import CHECK_SEED, Toolchain
+from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import AARCH64, KNOWN, find_variant, platform_of, twin_of
 
 ARM_VARIANTS = tuple(platform_of(AARCH64, WITH_SHA3.features).variants)
