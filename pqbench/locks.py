@@ -2,11 +2,12 @@
 
 import fcntl
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
+
+from pqbench.terminal import show_status
 
 # Not under $TMPDIR or the cache: every project and user on the machine must meet at one file.
 _MACHINE_LOCK = "/tmp/pqbench-machine.lock"
@@ -23,7 +24,7 @@ def hold_file(path: Path, *, shared: bool = False, waiting: str = "") -> Iterato
             fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
         except BlockingIOError:
             if waiting:
-                print(waiting, file=sys.stderr, flush=True)
+                show_status(waiting)
             fcntl.flock(descriptor, mode)
         yield
     finally:

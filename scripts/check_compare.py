@@ -1,4 +1,4 @@
-"""Measures the figures in docs/compare.md.
+"""Measures the figures in docs/results.md.
 
 python scripts/check_compare.py gate [SIMULATIONS]
 python scripts/check_compare.py cost [FORMAT]...

@@ -1,4 +1,4 @@
-"""Measures whether this machine's numbers repeat. docs/method.md has the figures.
+"""Measures whether this machine's numbers repeat. docs/results.md has the figures.
 
 python scripts/check_repeatability.py repeats [COUNT [MINUTES]]   # by default 20 over an hour
 python scripts/check_repeatability.py chains

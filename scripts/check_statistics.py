@@ -1,4 +1,4 @@
-"""Measures the figures in docs/statistics.md.
+"""Measures the figures in docs/results.md.
 
 python scripts/check_statistics.py coverage [SIMULATIONS]
 python scripts/check_statistics.py scaling RUN

@@ -131,7 +131,7 @@ def print_row(*cells: object) -> None:
 def main(
     mca: Annotated[str | None, typer.Option(help="By default, the newest llvm-mca.")] = None,
 ) -> None:
-    """Prints the table in docs/implementation.md. Fails if a batch is behind scalar code."""
+    """Prints the table in csrc/README.md. Fails if a batch is behind scalar code."""
     behind = []
     with clear_errors(), tempfile.TemporaryDirectory() as folder:
         model, emulator = Model(mca), Emulator()

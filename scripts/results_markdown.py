@@ -38,7 +38,7 @@ def fill(page: str, results: Results, experiments: Mapping[str, Results] | None 
                 f"The markers of {name} do not pair up. "
                 f"Write <!-- begin {name} -->, then <!-- end {name} -->."
             )
-        text = _migration(experiments or {}) if name == "migration" else block(name, results)
+        text = block(name, results, experiments)
         pieces += [page[position : begin.end()], f"\n\n{text}\n\n"]
         position = end.start()
     return "".join(pieces) + page[position:]
@@ -48,7 +48,13 @@ def has_markers(page: str) -> bool:
     return bool(_MARKER.search(page))
 
 
-def block(name: str, results: Results) -> str:
+def block(name: str, results: Results, experiments: Mapping[str, Results] | None = None) -> str:
+    """The text for one pair of markers."""
+    if name == "migration":
+        return _migration(experiments or {})
+    for experiment, own in (experiments or {}).items():
+        if name == f"{experiment}_table":
+            return _migration({experiment: own})
     if name in _BLOCKS:
         return _BLOCKS[name](results)
     if name not in TABLES:

@@ -135,7 +135,7 @@ class Results:
     """All that the figures and the paper may say of one experiment.
 
     `results["centres"]` and `results.centres` are the same table, and `list(results)` names the
-    tables. docs/statistics.md describes the study's, and docs/migration.md the others'.
+    tables. pqbench/experiments/README.md describes them.
     """
 
     name: str

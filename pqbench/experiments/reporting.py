@@ -1,6 +1,6 @@
 """From any experiment's samples to its results, its figures and tables, and the paper.
 
-An experiment's modules are found by its name: docs/development.md lists them. They are imported
+An experiment's modules are found by its name: README.md here lists them. They are imported
 only when needed, since matplotlib alone takes a second.
 """
 

@@ -1,4 +1,4 @@
-"""The table of the `vectoriser` supplement. docs/compilers.md explains each outcome."""
+"""The table of the `vectoriser` supplement. pqbench/experiments/README.md has each outcome."""
 
 VECTORISED, PARTLY, BLOCK = "vectorised", "partly vectorised", "block vectorised"
 UNROLLED, LIBRARY_CALL = "unrolled", "library call"

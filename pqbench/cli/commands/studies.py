@@ -24,13 +24,16 @@ def run(
         typer.Option(metavar="NAME", help="quick, original, paper (the default) or full."),
     ] = None,
     name: Annotated[
-        str | None, typer.Option(help="The run's name. By default, the CPU and a fingerprint.")
+        str | None,
+        typer.Option(metavar="NAME", help="The run's name. By default, the CPU and a fingerprint."),
     ] = None,
     folder: Annotated[
         Path, typer.Option("--dir", metavar="DIR", help="Where config.yaml and all outputs are.")
     ] = Path(),
-    variants: Annotated[str | None, typer.Option(metavar="A,B", help="Only these.")] = None,
-    schemes: Annotated[str | None, typer.Option(metavar="S,T", help="Only these.")] = None,
+    variants: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Only these variants.")
+    ] = None,
+    schemes: Annotated[str | None, typer.Option(metavar="S,T", help="Only these schemes.")] = None,
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Any key of config.yaml. Repeatable."),
@@ -60,7 +63,7 @@ def machines(
             help="Folders of stored runs, or names under data/. The first is the baseline.",
         ),
     ],
-    name: Annotated[str, typer.Option(help="The paper's name.")] = "machines",
+    name: Annotated[str, typer.Option(metavar="NAME", help="The paper's name.")] = "machines",
     folder: Annotated[
         Path, typer.Option("--dir", metavar="DIR", help="Where data/ and all outputs are.")
     ] = Path(),
@@ -78,7 +81,7 @@ def cluster(
         typer.Option(metavar="NAME", help="quick, original, paper (the default) or full."),
     ] = None,
     name: Annotated[
-        str, typer.Option(help="The paper's name. Each kind's run is NAME-KIND.")
+        str, typer.Option(metavar="NAME", help="The paper's name. Each kind's run is NAME-KIND.")
     ] = "cluster",
     folder: Annotated[
         Path,

@@ -54,7 +54,7 @@ def measure(
     operations: Operations = None,
     processes: Annotated[
         int | None,
-        typer.Option(min=1, help="Take exactly so many fresh processes. By default, 10 to 20."),
+        typer.Option(metavar="N", min=1, help="Exactly so many processes. By default, 10 to 20."),
     ] = None,
     precision: Annotated[
         str | None,
@@ -134,9 +134,7 @@ def compare(
         str,
         typer.Argument(
             metavar="BASELINE",
-            help="A stored run; a CSV, TSV or list of numbers; a file of Google Benchmark, "
-            "hyperfine, criterion, pyperf, SUPERCOP, pq-crystals or liboqs; or a folder of "
-            "repeated runs.",
+            help="A stored run, a table, a benchmarking tool's output, or a folder of such files.",
         ),
     ],
     candidate: Annotated[str, typer.Argument(metavar="CANDIDATE", help="Likewise.")],
@@ -221,7 +219,8 @@ def history(
     manifest: Annotated[str, typer.Argument(metavar="MANIFEST", help="Or its folder, in git.")],
     commits: Annotated[str, typer.Argument(metavar="RANGE", help="Such as v1.0..HEAD.")],
     operations: Annotated[
-        list[str] | None, _option("O", "Repeatable. By default, the whole calls.", "--op")
+        list[str] | None,
+        _option("O", "What to time. Repeatable. By default, the whole calls.", "--op"),
     ] = None,
     as_json: AsJson = False,
     outputs: Annotated[

@@ -1,4 +1,4 @@
-"""Counts of builds for 64-bit Arm, under qemu. docs/emulation.md gives the definitions."""
+"""Counts of builds for 64-bit Arm, under qemu. docs/counts.md gives the definitions."""
 
 import re
 from collections.abc import Mapping, Sequence

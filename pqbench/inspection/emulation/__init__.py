@@ -1,1 +1,1 @@
-"""Builds for 64-bit Arm, run under qemu and never timed. See docs/emulation.md."""
+"""Builds for 64-bit Arm, run under qemu and never timed. See docs/platforms.md."""

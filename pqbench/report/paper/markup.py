@@ -106,7 +106,7 @@ class Typesetter:
             else:
                 raise InputError(
                     f"The paper's templates use Markdown that cannot be set ({mark}). "
-                    "docs/paper.md lists what can."
+                    "paper/templates/README.md lists what can."
                 )
         return pieces
 

@@ -98,4 +98,5 @@ def _checked(path: Path, kind: TypeAdapter[_T]) -> _T:
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
-        raise InputError(f"{path}: {place}: {first['msg']}. docs/paper.md has the keys.") from error
+        hint = "paper/templates/README.md has the keys."
+        raise InputError(f"{path}: {place}: {first['msg']}. {hint}") from error

@@ -93,7 +93,7 @@ def compose(
             f"there is no section {error}" if isinstance(error, TemplateNotFound) else error.message
         )
         raise InputError(
-            f"{''.join(places[-1:])}{fault}. docs/paper.md explains the templates."
+            f"{''.join(places[-1:])}{fault}. paper/templates/README.md explains the templates."
         ) from error
 
 
