@@ -9,14 +9,9 @@ import shutil
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn, Self
-
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from pqbench.errors import MachineError, PqbenchError
 
@@ -138,32 +133,6 @@ def _is_nearly_full(folder: str) -> bool:
     except OSError:
         return False
     return disk.f_bavail * disk.f_frsize < _NEARLY_FULL_BYTES or disk.f_favail < 16 < disk.f_files
-
-
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, left: int) -> None:
-    """Prints a table as `format_table` sets it, folded to the terminal's width."""
-    Console(width=None if sys.stdout.isatty() else 160).print(_table(headers, rows, left))
-
-
-def format_table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, left: int) -> str:
-    """A table as plain text, never folded, so that a name can be searched for in a log.
-
-    The first `left` columns and the last are text; the others are numbers.
-    """
-    text = io.StringIO()
-    console = Console(file=text, width=sys.maxsize, color_system=None, force_jupyter=False)
-    console.print(_table(headers, rows, left), crop=False)
-    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
-
-
-def _table(headers: Sequence[str], rows: Iterable[Sequence[str]], left: int) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, header in enumerate(headers):
-        is_text = index < left or index == len(headers) - 1
-        table.add_column(Text(header), justify="left" if is_text else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*map(Text, row))
-    return table
 
 
 class Progress:

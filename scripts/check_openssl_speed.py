@@ -15,7 +15,8 @@ from pqbench.experiments.migration.parties import Parties
 from pqbench.experiments.migration.task import ExchangeCalls
 from pqbench.locks import own_machine
 from pqbench.stats.centres import middle_mean
-from pqbench.terminal import clear_errors, print_table
+from pqbench.terminal import clear_errors
+from pqbench.terminal_table import print_table
 from pqbench.timing.host import choose_cpu, pinned
 from pqbench.timing.library import Cell, Harness
 from pqbench.timing.timer import start_timer

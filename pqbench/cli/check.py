@@ -25,7 +25,8 @@ from pqbench.inspection.vectoriser import find_loops
 from pqbench.records.provenance import FIXED_LAYOUT, Build, Skipped
 from pqbench.schemes import CUSTOM, FAMILIES, SCHEMES
 from pqbench.system import is_macos
-from pqbench.terminal import print_table, say
+from pqbench.terminal import say
+from pqbench.terminal_table import print_table
 from pqbench.timing.toolchain import Toolchain, Verification
 from pqbench.variants import AARCH64, KNOWN, VARIANTS, X86_64, twin_of
 

@@ -18,7 +18,8 @@ from pqbench.records.counts import CLASSES, WIDTHS
 from pqbench.records.provenance import Skipped
 from pqbench.records.supplements import Supplement
 from pqbench.report.text import percent
-from pqbench.terminal import print_table, say
+from pqbench.terminal import say
+from pqbench.terminal_table import print_table
 from pqbench.timing.toolchain import Toolchain
 from pqbench.workflow.comparison import with_needed_symbols
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from pqbench.terminal import format_table
+from pqbench.terminal_table import format_table
 
 Row = Mapping[Any, Any]
 

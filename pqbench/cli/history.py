@@ -13,7 +13,7 @@ from pqbench.errors import InputError
 from pqbench.files import write_atomically
 from pqbench.report.table import to_csv
 from pqbench.report.text import interval, times, to_plain
-from pqbench.terminal import format_table
+from pqbench.terminal_table import format_table
 from pqbench.workflow.history import History, trace
 
 _STEP_KEYS = ("commit", "scheme", "operation", "speedup")

@@ -15,7 +15,8 @@ from pqbench.errors import InputError, MachineError, PqbenchError, Unavailable
 from pqbench.files import write_atomically
 from pqbench.locks import share_machine
 from pqbench.schemes import SCHEMES
-from pqbench.terminal import print_table, say
+from pqbench.terminal import say
+from pqbench.terminal_table import print_table
 from pqbench.timing.toolchain import Toolchain
 from pqbench.yaml_file import validate
 
@@ -82,7 +83,7 @@ def _install(peer: Peer, *, by_name: bool) -> int:
 
 
 def list_peers() -> None:
-    print_table(["Peer", "State", "Version", "Description"], map(_row, PEERS.values()), left=3)
+    print_table(["Peer", "State", "Version", "Description"], map(_row, PEERS.values()), left=1)
 
 
 def _row(peer: Peer) -> list[str]:

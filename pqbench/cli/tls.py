@@ -14,7 +14,8 @@ from pqbench.records.store import load
 from pqbench.report.paper.context import Context, Row
 from pqbench.report.paper.phrases import loss
 from pqbench.report.text import significant
-from pqbench.terminal import print_table, say
+from pqbench.terminal import say
+from pqbench.terminal_table import print_table
 from pqbench.timing.runner import Runner
 from pqbench.timing.toolchain import Toolchain
 
@@ -57,7 +58,7 @@ def _print(found: Context) -> None:
     print(f"TLS 1.3 handshakes a second on one core, with OpenSSL {found.facts['openssl']}")
     headers = ["Group + certificates", "Server", "Estimate", "Client", "Bytes in", "Bytes out"]
     print_table(headers, map(_cells, suites), left=1)
-    print("± is half the width of a 95% interval. Bytes are the server's.")
+    print("± is half a 95% interval, rounded up. Bytes are the server's.")
     print("No socket or ticket is timed. Those would lower each rate, and each share that is lost.")
     if any(row.exceeds_initial_window for row in suites):
         print(f"* Over TCP's initial window of {INITIAL_WINDOW:,} bytes: one more round trip.")
@@ -83,5 +84,5 @@ def _cells(row: Row) -> list[str]:
 
 def _rate(row: Row, name: str) -> str:
     rate, low, high = (getattr(row, name + end) for end in ("", "_low", "_high"))
-    spread = f" ±{(high - low) / 2 / rate:.0%}" if low <= high else ""
+    spread = f" ±{math.ceil(50 * (high - low) / rate)}%" if low <= high < math.inf else ""
     return significant(rate) + spread if math.isfinite(rate) else ""

@@ -17,7 +17,7 @@ from pqbench.report.index import Exhibit
 from pqbench.report.latex import table_float
 from pqbench.report.table import Cell, Section, Table, as_cell, to_csv
 from pqbench.report.text import to_latex, to_markdown, to_plain
-from pqbench.terminal import format_table
+from pqbench.terminal_table import format_table, terminal_width
 
 _PROSE_WIDTH = 100
 _SUFFIXES = {
@@ -145,8 +145,9 @@ def _text_sections(table: Table) -> list[str]:
 
 
 def _wrapped(paragraphs: list[str], indent: str = "    ") -> str:
+    width = min(_PROSE_WIDTH, terminal_width())
     wrapper = textwrap.TextWrapper(
-        _PROSE_WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+        width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
     return "\n".join(wrapper.fill(to_plain(paragraph)) for paragraph in paragraphs)
 

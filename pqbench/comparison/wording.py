@@ -46,7 +46,7 @@ def comparison_table(comparison: Comparison) -> Table:
         "that the candidate is faster."
     )
     if clock_hz > 0 and groups:
-        columns.insert(3, Column("both in µs"))
+        columns[3:3] = Column("both in µs"), Column("calls a second")
         is_counted = comparison.comparisons["cycles_source"].iloc[0] == "counter"
         source = "from the core's counter" if is_counted else "calibrated by a probe of the clock"
         caption += (
@@ -71,7 +71,8 @@ def _row(row: dict[Any, Any], shared: set[str], clock_hz: float) -> Row:
     if clock_hz > 0:
         cycles = [row[f"{side}_cycles"] for side in SIDES]
         microseconds = " and ".join(significant(1e6 * each / clock_hz) for each in cycles)
-        amounts = [*map(significant, cycles), microseconds]
+        rates = " and ".join(significant(clock_hz / each) for each in cycles)
+        amounts = [*map(significant, cycles), microseconds, rates]
     return [
         _name(row["operation"]) if row["operation"] else UNNAMED,
         *amounts,

@@ -19,7 +19,8 @@ from pqbench.report.paper.pdf import compile_pdf
 from pqbench.report.paper.phrases import duration
 from pqbench.report.selection import records
 from pqbench.report.text import interval, times, to_plain
-from pqbench.terminal import print_table, say
+from pqbench.terminal import say
+from pqbench.terminal_table import print_table
 from pqbench.yaml_file import validate
 
 MOST_MACHINES = len(ascii_uppercase)

@@ -25,15 +25,13 @@ def run(
     ] = None,
     name: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The run's name. By default, the CPU and a fingerprint."),
+        typer.Option(metavar="NAME", help="The run's name. By default, the CPU and a hash."),
     ] = None,
     folder: Annotated[
         Path, typer.Option("--dir", metavar="DIR", help="Where config.yaml and all outputs are.")
     ] = Path(),
-    variants: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Only these variants.")
-    ] = None,
-    schemes: Annotated[str | None, typer.Option(metavar="S,T", help="Only these schemes.")] = None,
+    variants: Annotated[str | None, typer.Option(metavar="A,B", help="Variants to take.")] = None,
+    schemes: Annotated[str | None, typer.Option(metavar="S,T", help="Schemes to take.")] = None,
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Any key of config.yaml. Repeatable."),

@@ -220,7 +220,7 @@ def history(
     commits: Annotated[str, typer.Argument(metavar="RANGE", help="Such as v1.0..HEAD.")],
     operations: Annotated[
         list[str] | None,
-        _option("O", "What to time. Repeatable. By default, the whole calls.", "--op"),
+        _option("O", "Repeatable. By default, the whole calls.", "--op"),
     ] = None,
     as_json: AsJson = False,
     outputs: Annotated[
