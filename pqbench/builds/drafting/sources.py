@@ -101,6 +101,12 @@ class Tree:
         by_family = [self._homes(files, naming.front_end) for naming in NAMINGS.values()]
         by_family.append({p.parent for p in files if p.name == API_FILE and read_api(self.read(p))})
         homes = sorted(set[Path]().union(*by_family))
+        is_crowded = sum(path.suffix in COMPILED for path in files) > _MOST_SOURCES
+        if is_crowded and len(homes) == 1 and self.root not in homes:
+            # The rest is proofs, integrations and drafts, as in mlkem-native.
+            top = homes[0].relative_to(self.root).parts[0]
+            self.warnings.append(f"The draft is for the implementation in {top}.")
+            return self.root / top
         if max(map(len, by_family)) < 2 or self.root in homes:
             return self.root
         names = {home: str(home.relative_to(self.root)) for home in homes}
