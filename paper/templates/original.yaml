@@ -7,5 +7,5 @@ abstract: original
 sections:
   - {name: method, title: Method}
   - {name: speedups, title: The study’s figures, family: mlkem, when: data.has_ladder}
-  - {name: outcomes, title: Does the study replicate?, family: mlkem, when: data.has_ladder}
+  - {name: outcomes, title: "Does the study replicate?", family: mlkem, when: data.has_ladder}
   - {name: limits, title: Limits}

@@ -12,7 +12,7 @@ from pqbench.resources import CSRC
 from pqbench.schemes import FAMILIES, Scheme, operations_among
 from pqbench.schemes.other_kem import KemSizes
 from pqbench.schemes.other_signature import SignatureSizes
-from pqbench.variants import Variant, twin_of
+from pqbench.variants import Variant
 
 Origin = Literal["own", "manifest", "peer"]
 # A section for each function lets the linker shuffle them.
@@ -70,8 +70,7 @@ class Recipe:
     @property
     def key(self) -> str:
         """Equal for two recipes only if they make the same library; dates play no part."""
-        variant = (self.is_own and twin_of(self.variant)) or self.variant
-        what = (variant, self.scheme, self.sources, self.source_sha256, dict(self.symbols))
+        what = (self.variant, self.scheme, self.sources, self.source_sha256, dict(self.symbols))
         how = (self.compiler.identity, self.flags, self.common_flags, self.link_flags)
         return content_key(what, how, self.is_own, self.has_table, self.bound_to)
 

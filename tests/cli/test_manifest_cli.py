@@ -5,6 +5,7 @@ from commands import ROOT, measure, pqbench
 from manifests import SCHEME, caller, stored, storing, write
 
 from pqbench.builds.build import build
+from pqbench.builds.drafting.sources import Tree
 from pqbench.builds.manifests.schema import read_manifest
 from pqbench.cli.implementations import init
 from pqbench.errors import InputError
@@ -131,3 +132,9 @@ def test_init_drafts_functions_and_says_when_it_finds_none(tmp_path):
     (tmp_path / "b.c").write_text("int add(int, int);" + storing("add(3, 4)", "kernel"))
     init(tmp_path)
     assert stored(caller(str(tmp_path)), "kernel") == 7
+
+
+def test_init_finds_the_one_implementation_in_a_crowded_repository(tmp_path):
+    tree = {f"proofs/{number}.c": "" for number in range(301)}
+    write(tmp_path, tree | {"mine/src/indcpa.c": "void my_indcpa_enc(void) {}"})
+    assert Tree(tmp_path).sources == [tmp_path / "mine/src/indcpa.c"]

@@ -13,6 +13,7 @@ from pqbench.errors import InputError
 from pqbench.experiments.study.analysis import analyse
 from pqbench.records.provenance import Skipped
 from pqbench.report.paper.markup import Typesetter
+from pqbench.report.paper.outline import read_outline
 from pqbench.report.text import to_html, to_latex
 from pqbench.resources import PAPER_TEMPLATES
 from pqbench.stats.verdicts import ALPHA, THRESHOLD
@@ -254,3 +255,15 @@ def test_a_value_is_never_read_as_markdown(value):
     fragment = typesetter.typeset(f"{typesetter.slot(value)} *x*")
     assert fragment.html == f"<p>{to_html(value)} <em>x</em></p>\n"
     assert fragment.latex == f"{to_latex(value)} \\emph{{x}}\n\n"
+
+
+@pytest.mark.parametrize("name", ["outline", "supplement", "original", "migration", "machines"])
+def test_every_outline_can_be_read(name):
+    assert read_outline(PAPER_TEMPLATES, name).sections
+
+
+def test_the_original_profile_gets_a_paper_of_its_own(prose):
+    usual = results_of(variants=("o0", "o3-novec", "o3", "avx2-unscheduled"))
+    plan = usual.setup.plan.model_copy(update={"profile": "original"})
+    setup = usual.setup.model_copy(update={"plan": plan})
+    assert prose(dataclasses.replace(usual, setup=setup)) != prose(usual)

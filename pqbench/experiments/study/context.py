@@ -157,6 +157,21 @@ class StudyContext(Context):
             f"within a factor of {TOLERANCE} in {near}."
         )
 
+    def lead_over(self, rebuild: Row) -> float | None:
+        """Our SIMD code's mean speedup on whole calls over a row of `rebuild_means`."""
+        rows = self.rows(
+            "comparisons", scheme=rebuild.scheme, baseline=rebuild.baseline, candidate=self.simd
+        )
+        calls = family_of(rebuild.scheme).whole_calls
+        speedups = [row.speedup for row in rows if row.operation in calls and row.speedup > 0]
+        return geometric_mean(speedups) / rebuild.geomean if speedups else None
+
+    @property
+    def patched_verifiers(self) -> list[str]:
+        """The peers to whose `verify` pqbench added the bound on z."""
+        patched = (b for b in self.setup.builds if "bound on z" in b.notes.get("verify", ""))
+        return list(dict.fromkeys(build.variant.removesuffix("-native") for build in patched))
+
     @property
     def described_operations(self) -> list[Operation]:
         """Two families' operations of one name are two operations."""

@@ -13,6 +13,7 @@ from pqbench.analysis import published
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.errors import Unavailable
+from pqbench.experiments.study.analysis.claims.claim import TOLERANCE
 from pqbench.report import drawing, grid, selection
 from pqbench.report.chart import Chart, is_narrow, new_figure, side_by_side
 from pqbench.report.selection import keyed, names, records, where
@@ -22,7 +23,8 @@ from pqbench.variants import BASELINE, UNOPTIMISED
 
 _HISTOGRAMS = ("invntt", "gen_a", "noise")
 _INTERVALS = "Black lines are 95% intervals, most of them too short to see."
-_BAND = 2
+# Points that are further than this factor from the diagonal are named.
+_FAR = 2
 
 
 def _by_hand(results: Results, operations: Sequence[str]) -> tuple[str, pd.DataFrame]:
@@ -128,7 +130,7 @@ def decomposition(results: Results) -> Chart:
         for name, offset in zip(variants, drawing.offsets(len(variants)), strict=True):
             rows = where(data, scheme=scheme, candidate=name)
             _bars(axes, rows, order, (offset, 0.8 / len(variants)), colours[name])
-        _label_groups(axes, order, 50)
+        _label_groups(axes, order, 65)
         axes.set_title(scheme)
     panels[0].set_ylabel(f"Speedup over {UNOPTIMISED}")
     drawing.variant_legend(figure, variants, colours)
@@ -226,7 +228,7 @@ def parameter_sets(results: Results) -> Chart:
         axes.margins(y=0.22)
         drawing.code_title(axes, operation)
     caption = (
-        f"Speedup of {code(variant)} over {code(BASELINE)} on polynomial arithmetic, in each "
+        f"Speedup of {code(variant)} over {code(BASELINE)} on the study's arithmetic, in each "
         f"parameter set of ML-KEM. Bars start at zero. {_INTERVALS}"
     )
     return Chart(figure, caption, data)
@@ -235,7 +237,7 @@ def parameter_sets(results: Results) -> Chart:
 def agreement(results: Results) -> Chart:
     """Published against measured."""
     sides = {
-        "The study's code (PQClean)": results.close_replication,
+        "PQClean's adaptation": results.close_replication,
         "Our code": results.replication,
     }
     sides = {name: rows for name, rows in sides.items() if len(rows)}
@@ -247,7 +249,7 @@ def agreement(results: Results) -> Chart:
     ends = np.array([min(values) / 1.3, max(values) * 1.3])
     looks = drawing.scheme_looks(names(data, "scheme"))
     for axes, (title, rows) in zip(panels, sides.items(), strict=True):
-        axes.fill_between(ends, ends / _BAND, ends * _BAND, color="#f0f0f0", linewidth=0)
+        axes.fill_between(ends, ends / TOLERANCE, ends * TOLERANCE, color="#e8e8e8", linewidth=0)
         axes.plot(ends, ends, color=drawing.INK, linewidth=0.5)
         for row in records(rows):
             look = looks[row["scheme"]]
@@ -260,7 +262,7 @@ def agreement(results: Results) -> Chart:
                 lw=0,
                 zorder=3,
             )
-        far = rows[(rows["ratio"] > _BAND) | (rows["ratio"] < 1 / _BAND)]
+        far = rows[(rows["ratio"] > _FAR) | (rows["ratio"] < 1 / _FAR)]
         for operation, points in far.groupby("operation"):
             place = points["published"].min(), points["speedup"].median()
             axes.annotate(
@@ -286,6 +288,6 @@ def agreement(results: Results) -> Chart:
     caption = (
         f"Speedups measured here ({pairs}) against the published ones, a point for each operation "
         f"and parameter set. On the diagonal they are equal; the band is a factor of "
-        f"{_BAND} either way."
+        f"{TOLERANCE} either way."
     )
     return Chart(figure, caption, data)

@@ -7,7 +7,7 @@ from matplotlib.patches import Patch
 
 from pqbench.analysis.families import FAMILIES, family_of, leading
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import PLAIN, PQCLEAN
+from pqbench.analysis.variants import CHECKED, PLAIN, PQCLEAN
 from pqbench.errors import Unavailable
 from pqbench.report import drawing, grid, selection
 from pqbench.report.chart import Chart, new_figure, side_by_side
@@ -16,13 +16,13 @@ from pqbench.report.selection import Record, keyed, names, records, where
 from pqbench.report.table import Cell, Column, Row, Table
 from pqbench.report.text import code, listing, literal, percent, significant, times
 from pqbench.schemes import describe, middle_sets
-from pqbench.variants import BASELINE, BEST_PORTABLE, KNOWN
+from pqbench.variants import BASELINE, BEST_PORTABLE, KNOWN, X86_64
 
 _CLASSES = {
     "arithmetic": "Polynomial arithmetic",
     "coding": "Rounding and packing",
     "sampling": "Sampling from Keccak",
-    "hashing": "One Keccak permutation",
+    "hashing": "Keccak, one state",
 }
 _PARTS = {
     "arithmetic": ("Arithmetic", "#332288"),
@@ -56,18 +56,33 @@ def gains(results: Results) -> Chart:
         drawing.log_axis(axes, [1, *data["geomean"]], drawing.ratio_tick, 6, (0, 0.14))
         axes.axvline(1, color=drawing.INK, linewidth=0.5)
         axes.set_title(FAMILIES[family].title)
+    target = " and AVX2" if results.setup.host.architecture == X86_64 else ""
     labels = {
         BASELINE: "over portable C at -O3",
-        BEST_PORTABLE: "over it with link-time optimisation",
+        BEST_PORTABLE: f"over it with link-time optimisation{target}",
     }
     keys = [Patch(color=colours[name], linewidth=0) for name in baselines]
     drawing.legend(figure, keys, [labels[name] for name in baselines])
     caption = (
         f"What hand-written code ({code(variant)}) gains, by class of work, over "
         f"{listing(map(code, baselines))}. Each bar is a geometric mean over operations and "
-        "parameter sets, on a logarithmic axis."
+        f"parameter sets, on a logarithmic axis.{_gain_in_lanes(results, variant)}"
     )
     return Chart(figure, caption, data)
+
+
+def _gain_in_lanes(results: Results, variant: str) -> str:
+    """A sentence on Keccak in vectors, which the bar for one state does not show."""
+    batches = where(results.permutations, operation="keccak_batch", variant=variant)
+    alone = where(results.permutations, operation="keccak", variant=BASELINE)
+    both = batches.merge(alone, on="scheme", suffixes=("", "_alone"))
+    if both.empty:
+        return ""
+    gain = np.exp(np.log(both["per_lane_alone"] / both["per_lane"]).mean())
+    return (
+        f" With {both['lanes'].iloc[0]} Keccak states side by side, the speedup for each is "
+        f"{times(gain, 2)} over {code(BASELINE)}."
+    )
 
 
 def time_shares(results: Results) -> Chart:
@@ -233,20 +248,24 @@ def libraries(results: Results) -> Table:
         if name in roster.peers and "portable" in described:
             yield f"{literal(described)}."
 
-    lines: list[Row] = [
-        [
-            Cell(
-                grid.name_cell(name) + " (ours)" * (name in roster.own),
-                tuple(remarks(name)),
-            ),
-            *(time(found.get((name, *cell))) for cell in cells),
-        ]
-        for name in map(str, lags.sort_values().index)
-    ]
+    def lines_of(name: str) -> Iterator[Row]:
+        label = grid.name_cell(name) + " (ours)" * (name in roster.own)
+        yield [Cell(label, tuple(remarks(name))), *(time(found.get((name, *c))) for c in cells)]
+        # Without this row, calls that leave out the check would stand against calls that make it.
+        checked = keyed(where(results.league, league=CHECKED, variant=name), "scheme", "call")
+        if name in roster.own and checked:
+            yield [
+                "the same, with key checks",
+                *(time(checked.get(c)) if c in checked else "" for c in cells),
+            ]
+
+    lines = [line for name in lags.sort_values().index for line in lines_of(str(name))]
     columns = [Column("Library", left=True), *(Column(code(c), group=literal(s)) for s, c in cells)]
     caption = (
         f"Whole calls from and to bytes, in {_kilocycles(results)}, fastest first by geometric "
         "mean. Where a library was also built for this very processor, each time is the lower. "
         "The supplement has the versions."
     )
+    if len(found) < len(cells) * len(lags):
+        caption += " A dash marks a call that the library lacks."
     return Table(caption, columns, lines, fastest)

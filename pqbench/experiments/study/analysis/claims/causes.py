@@ -50,7 +50,8 @@ def _parameter_free(results: Results) -> Finding:
 def _ntt_differs(results: Results) -> Finding:
     rows = _across_parameter_sets(results, ["ntt"])
     is_smaller = rows["most"].max() < published.NTT_SPREAD / 2
-    return decide(_spreads(rows), holds=rows["least"].max() > THRESHOLD, fails=is_smaller)
+    evidence = "Not seen here. " * bool(rows["most"].max() < 2 * THRESHOLD) + _spreads(rows)
+    return decide(evidence, holds=rows["least"].max() > THRESHOLD, fails=is_smaller)
 
 
 def _cache_explains_it(results: Results) -> Finding:
