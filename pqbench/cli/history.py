@@ -69,7 +69,7 @@ def _text(found: History) -> str:
         lines = [f"Against {_named(found, found.points[0]['baseline'])}:"]
         lines += [format_table(headers, rows, left=3), ""]
     else:
-        lines = ["The commits that can be timed all have the same code."]
+        lines = ["Nothing was compared: no two commits that can be timed differ in their code."]
     lines += [f"Skipped {_named(found, commit)}: {why}" for commit, why in found.skipped.items()]
     lines += dict.fromkeys(w for row in found.points if not row["quiet"] for w in row["warnings"])
     for step in found.steps:

@@ -139,6 +139,9 @@ def _failures(baseline: Side, candidate: Side, pairs: list[Pair]) -> list[str]:
     ]
     failed += [p.candidate.name for p in pairs if p.candidate.fault and not p.baseline.fault]
     failed += [p.candidate.name for p in pairs if p.candidate.damaged or p.baseline.damaged]
+    failed += [
+        p.candidate.name for p in pairs if p.baseline.values.all() and not p.candidate.values.any()
+    ]
     unwritten = (omission for omission in candidate.reading.omitted if omission.damaged)
     failed += [omission.name for omission in unwritten if omission not in baseline.reading.omitted]
     return list(dict.fromkeys(map(str, failed)))

@@ -38,7 +38,7 @@ def split_sides(sides: Sequence[Reading]) -> list[Reading]:
     columns = dict.fromkeys(key for each in every for key in each.labels if key != TITLE)
     for column in columns:
         if any(_times_depend_on(column, each) for side in sides for each in side.series):
-            note = f"the times differ with the column {column!r}, so each value has its own row."
+            note = f"the times differ with {column!r}, so each value has its own row."
             sides = [
                 Reading(
                     [part for each in side.series for part in _by_column(each, column)],

@@ -149,7 +149,7 @@ def _name(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    return literal(printable(text))
+    return literal(printable(text.replace("\n", " ")))
 
 
 def first_few(names: Sequence[str], most: int) -> str:

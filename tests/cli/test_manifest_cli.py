@@ -136,5 +136,5 @@ def test_init_drafts_functions_and_says_when_it_finds_none(tmp_path):
 
 def test_init_finds_the_one_implementation_in_a_crowded_repository(tmp_path):
     tree = {f"proofs/{number}.c": "" for number in range(301)}
-    write(tmp_path, tree | {"mine/src/indcpa.c": "void my_indcpa_enc(void) {}"})
-    assert Tree(tmp_path).sources == [tmp_path / "mine/src/indcpa.c"]
+    write(tmp_path, tree | {"mine/src/kem.c": "void my_kem_dec(void) {}"})
+    assert Tree(tmp_path).sources == [tmp_path / "mine/src/kem.c"]

@@ -87,12 +87,13 @@ def test_zeros_and_failed_commands_get_no_verdict(tmp_path):
     times = [1.0, 1.1, 1.2, 1.3, 1.4]
     old = save(tmp_path / "old", hyperfine(a=times, b=times, c=times, d=times))
     new = hyperfine(a=[0.0, *times[1:]], b=[0.0] * 5, c=times, d=times)
-    assert pqbench.compare(old, save(tmp_path / "new", new), fail_if_slower=5).gate.passed
+    gate = pqbench.compare(old, save(tmp_path / "new", new), fail_if_slower=5).gate
+    assert gate.failures == ("b",)
     new["results"][2]["exit_codes"][1] = None
     found = pqbench.compare(old, save(tmp_path / "new", new), fail_if_slower=5)
     assert list(found.comparisons.verdict) == [*["untestable"] * 3, "inconclusive"]
     assert list(found.comparisons.speedup) == pytest.approx([1.2, math.nan, 1, 1], nan_ok=True)
-    assert (found.gate.passed, found.gate.failures, found.gate.undecided) == (False, ("c",), 1)
+    assert (set(found.gate.failures), found.gate.undecided) == ({"b", "c"}, 1)
 
 
 def test_a_benchmark_that_broke_fails_the_gate(tmp_path):

@@ -183,3 +183,69 @@ def test_a_step_between_processes_is_a_warning(tmp_path):
         save(tmp_path / side, f"process,cycles\n{rows}")
     (step,) = [each for each in compare(tmp_path).comparisons.warnings[0] if "steps" in each]
     assert all(word in step for word in ("candidate", "+30.", "process 5 "))
+
+
+def lines_of(run, **times):
+    return "".join(f"{name}: {time * (1 + run / 997):.0f} cycles\n" for name, time in times.items())
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{kind}_{run}.txt", "speed{number}_run{run}.txt", "{run}-{kind}"]
+)
+def test_runs_of_two_programs_in_one_folder_stay_apart(tmp_path, pattern):
+    for side, slowdown in (("old", 1), ("new", 2)):
+        for number, (kind, time) in enumerate(
+            {"avx": 40_000 * slowdown, "ref": 200_000}.items(), 2
+        ):
+            for run in range(6):
+                name = pattern.format(kind=kind, number=number, run=run)
+                save(tmp_path / side / name, lines_of(run, keygen=time))
+    found = compare(tmp_path)
+    assert sorted(speedups(found).values()) == [0.5, 1]
+    assert len(found.gate.regressions) == 1
+
+
+@pytest.mark.parametrize(
+    "last",
+    ["", "Segmentation fault\n", "keygen: 40240 cycles\n", "{whole}panic: out of range\n"],
+)
+def test_a_candidate_that_ended_early_fails_the_gate(tmp_path, last):
+    for side in ("old", "new"):
+        for run in range(7):
+            whole = lines_of(run, keygen=40_000, decaps=60_000)
+            path = save(tmp_path / side / f"run{run}.txt", whole)
+    assert compare(tmp_path).gate.passed
+    path.write_text(last.format(whole=whole))
+    assert compare(tmp_path).gate.failures
+
+
+@pytest.mark.parametrize("row", ["{run},b,0,ok", "{run},b,6{run}0,FAIL"])
+def test_work_that_was_not_done_fails_the_gate(tmp_path, row):
+    for side, second in (("old", "{run},b,6{run}0,ok"), ("new", row)):
+        rows = (f"{run},a,400{run},ok\n{second.format(run=run)}\n" for run in range(6))
+        save(tmp_path / side, "process,operation,ns,status\n" + "".join(rows))
+    assert compare(tmp_path).gate.failures == ("b",)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "pkg: x/a\nBenchmarkA-8 9 20 ns/op\n"
+            "pkg: x/b\nBenchmarkA-8  keys: 3\nmore\n  9  40 ns/op\n",
+            {"x/a BenchmarkA-8": [20], "x/b BenchmarkA-8": [40]},
+        ),
+        (
+            "a  time: [1 ns 2 ns 3 ns]\n   change:\n   time: [-1% +0% +1%]\n"
+            "b\n  time: [4 ns 5 ns 6 ns]\n",
+            {"a": [2], "b": [5]},
+        ),
+        (
+            "keypair cycles:\n700\nkeypair stack usage:\n96\nkeypair cycles:\n702\n",
+            {"keypair": [700, 702]},
+        ),
+    ],
+)
+def test_a_record_of_several_lines_keeps_its_name(tmp_path, text, expected):
+    found = read(save(tmp_path / "out.txt", text))
+    assert {name: series.values.tolist() for name, series in found.items()} == expected

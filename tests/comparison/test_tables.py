@@ -63,7 +63,7 @@ def test_a_saved_table_reads_as_a_clean_one(tmp_path, form):
         ("1,250\n2,500\n", {"decimal": "point"}, [1250, 2500], None),
         ('process,cycles\n1,"1,250"\n1,980\n', {}, [1250, 980], "separates thousands"),
         ("process;ms\n1;1,250\n", {}, [1.25], "is a decimal mark"),
-        ("run,ns,stddev (ns),calls/s\n1,5,1,9\n", {}, [5], "not read: 'run', 'stddev (ns)'"),
+        ("run,ns,stddev (ns),calls/s\n1,5,1,9\n", {}, [5], "'run', 'stddev (ns)'"),
         (
             "Lauf,Dauer\n1,5\n2,6\n",
             {"value_column": "dauer", "process_column": "Lauf"},

@@ -3,11 +3,13 @@
 One of them can hide a regression. Slow values stay, since an interrupt explains any.
 """
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
-from pqbench.comparison.readers.series import Floats, Series
+from pqbench.comparison.readers.series import TITLE, Floats, Series
+from pqbench.errors import InputError
 
 _FEWEST_VALUES = 5
 # Two lost digits make a value 100 times too small. This leaves room for the spread of the rest.
@@ -15,10 +17,29 @@ _TOO_SMALL = 30
 # An exponent that is cut off makes a value at least this many times too large.
 _LOST_EXPONENT = 1000
 _MOST_NAMED = 3
+_FAILED = re.compile(r"fail(ed|ure)?|error|crash(ed)?|time(d.)?out", re.I)
+_RATE = re.compile(r"^(ops?|calls|items|operations)(.per.|/)s(ec(ond)?)?$|^throughput$", re.I)
 
 
 def without_damage(series: Series) -> Series:
-    """The series less its damaged values, with a note that names them."""
+    """The series less its damaged values, with a note that names them.
+
+    Raises InputError if a column says that the values are rates.
+    """
+    for column, labels in series.labels.items():
+        for label in labels.unique():
+            if column != TITLE and not series.unit and _RATE.search(label):
+                raise InputError(
+                    f"The column {column!r} says {label!r}, so the values seem to be rates. Keep "
+                    "one kind of value, and name its column for it, as in ops_per_sec."
+                )
+            if column != TITLE and _FAILED.fullmatch(label):
+                note = f"The column {column!r} says {label!r}: some of this work failed."
+                series = replace(series, damaged=True, notes=(*series.notes, note))
+    return _without_stray_values(series)
+
+
+def _without_stray_values(series: Series) -> Series:
     values = series.values
     if values.size < _FEWEST_VALUES:
         return series

@@ -30,6 +30,9 @@ def read(document: list[Any]) -> Reading:
 def _series(result: Object, varied: list[str], place: str) -> Series:
     settings = expect(result.get("params", {}), dict, f"{place}.params")
     settings = settings | {key: result.get(key) for key in varied}
+    if result.get("threads", 1) != 1:
+        # A throughput is that of all threads together.
+        settings["threads"] = result["threads"]
     words = [text(result.get("benchmark"), f"{place}.benchmark")]
     words += [text(f"{key}={value}", place) for key, value in settings.items()]
     name, place = Name(operation=" ".join(words)), f"{place}.primaryMetric"

@@ -46,6 +46,12 @@ class LineFormat:
     has_samples: bool = False
     # What the benchmarks below it have in common, as `title`.
     title: str = _ANY_TITLE
+    # The title is always part of a benchmark's name, as Go's package is.
+    titles_name: bool = False
+    # A pattern and its replacement, which put a record that has several lines on its last.
+    rewrite: tuple[str, str] = (_NEVER, "")
+    # A line with a figure that may be a benchmark's, which is not read: the user is told.
+    unread: str = _NEVER
     # A line that reports a failure of the benchmark `name`.
     failure: str = _NEVER
     # The program always prints this decimal mark. Empty: the numbers must tell.
@@ -55,6 +61,7 @@ class LineFormat:
 
     def fits(self, head: str) -> bool:
         time = re.compile(self.time)
+        head = re.sub(*self.rewrite, head)
         lines = [line.strip() for line in head.split("\n") if re.search(r"\d", line)]
         count = sum(bool(time.match(line)) for line in lines if len(line) <= _LONGEST_LINE)
         return count > 0 and count >= self.least_share * len(lines)
@@ -82,6 +89,14 @@ LINE_FORMATS = (
         summary="median",
     ),
     LineFormat(
+        _format("pqm4's output", "the benchmark"),
+        time=r"(?P<name>\S.*?) (?P<unit>cycles):\0(?P<value>\d+)$",
+        start=r".* cycles:$",
+        has_samples=True,
+        title=_NEVER,
+        rewrite=(r"(?m)^(\w[\w ]{0,80} cycles:) *\n(?=\d+ *$)", "\n\\1\0"),
+    ),
+    LineFormat(
         _format("cargo bench", "cargo bench", labelled=True),
         time=r"test (?P<name>.*?\S) +\.\.\. bench: +(?P<value>\S+) (?P<unit>\w+)/iter",
         start=r"test .* bench:",
@@ -95,6 +110,7 @@ LINE_FORMATS = (
         start=r"(?:.*\s)?time:\s+\[[^%]*$",
         summary="mean",
         title=_NEVER,
+        rewrite=(r"(?m)^ *change: *$", ""),
     ),
     LineFormat(
         _format("go test", "go test -bench", labelled=True),
@@ -102,6 +118,13 @@ LINE_FORMATS = (
         start=r"Benchmark\S*\s+\d+\s*[\d.]*\s*(?:n|ns|ns/|ns/o)?$",
         has_samples=True,
         title=r"pkg: (?P<title>.*)",
+        titles_name=True,
+        # What a benchmark prints comes between its name and its time.
+        rewrite=(
+            r"(?m)^(Benchmark\S*+)(?!.*ns/op).*\n((?:(?!Benchmark).*\n){0,50}?)"
+            r"(?= *\d+\s+\S+ ns/op)",
+            r"\n\2\1 ",
+        ),
         failure=r"(?:.*\s)?--- FAIL: (?P<name>Benchmark\S*)",
     ),
     LineFormat(
@@ -110,9 +133,15 @@ LINE_FORMATS = (
         r"(?:/(?:op|call|iter))?(?![\w/])",
         start=r"[^:=]+[:=]\s*\d[\d.,]*\s*(?:c|cy|cyc|cycl|[mnuµ])$",
         cut=r"[^:=]+[:=]\s*\d[\d.,]*$",
+        unread=r"(?P<name>[^:=]+)[:=]\s*\d[\d.,]*\s*\w*/s(?:ec)?\b",
         decimal="",
         least_share=0.5,
     ),
+)
+# How a program, its runtime or a shell says that it ended early.
+_CRASH = re.compile(
+    r"(?:panic:|FAIL\s|ERROR\b|error(?:\[\w+\])?: |thread .* panicked)"
+    r"|.*(?:Segmentation fault|SIGSEGV|Illegal instruction|core dumped)"
 )
 # What may stand between a label and its time, or after the time.
 _OTHER_FIGURE = re.compile(r".*[:=]\s*[-+\[]?\d|\W*$")
@@ -128,6 +157,7 @@ class _Time(NamedTuple):
 
 def read(kind: LineFormat, text: str, hints: Hints) -> Reading:
     """One process's series. Raises InputError for a line that is damaged."""
+    text = re.sub(*kind.rewrite, text)
     times, failures = _scan(kind, text)
     notes: list[str] = []
     lines = np.array([each.line for each in times], np.int32)
@@ -139,9 +169,10 @@ def read(kind: LineFormat, text: str, hints: Hints) -> Reading:
     series = []
     for indices in groups.values():
         first = times[indices[0]]
-        name, unit = Name(operation=first.name), unit_named(first.unit) or SOME_COUNTER
+        scheme, title = (first.title, "") if kind.titles_name else ("", first.title)
+        name, unit = Name(scheme, first.name), unit_named(first.unit) or SOME_COUNTER
         each_one = one_process(name, kind.format, unit, values[indices], summary=kind.summary)
-        series.append(under_title(in_lines(each_one, lines[indices].tolist(), text), first.title))
+        series.append(under_title(in_lines(each_one, lines[indices].tolist(), text), title))
     return Reading(numbered(series), failures, notes)
 
 
@@ -163,6 +194,11 @@ def _scan(kind: LineFormat, text: str) -> tuple[list[_Time], list[Omission]]:
             raise InputError(f"line {number}: it is cut short or damaged. Record the file again.")
         elif failed := failure.match(line):
             failures.append(Omission(Name(operation=failed["name"]), "failed", failed=True))
+        elif _CRASH.match(line):
+            said = Name(variant=line[:60])
+            failures.append(Omission(said, "shows that the program failed", damaged=True))
+        elif unread := re.match(kind.unread, line):
+            failures.append(Omission(Name(operation=unread["name"]), "was not read: it is a rate"))
         elif not _OTHER_FIGURE.match(line):
             words.append(line)
     if re.match(kind.cut, line):

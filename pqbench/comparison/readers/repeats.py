@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import PurePath
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pqbench.comparison.readers.counters import parameter_set_in, without_counters
-from pqbench.comparison.readers.series import Reading, Series
+from pqbench.comparison.readers.series import Reading, Series, with_label
 
 # Files with fewer distinct values than this, and fewer digits in them, may be alike by chance.
 _TELLING_VALUES, _TELLING_DIGITS = 5, 12
@@ -43,6 +44,20 @@ def find_copies(files: Files) -> dict[str, str]:
     return copies
 
 
+def find_failed_runs(files: Files, unread: Iterable[str]) -> dict[str, str]:
+    """The files that are named like the other runs, and hold less; each with the reason."""
+    stems = _stems([*files, *unread])
+    held = {name: [series.name for series in reading.series] for name, reading in files.items()}
+    fullest = {stems[name]: held[name] for name in sorted(held, key=lambda name: len(held[name]))}
+    failed = {}
+    for name, stem in stems.items():
+        own, whole = held.get(name, []), fullest.get(stem, [])
+        is_alike = name in files or any(PurePath(name).suffix == PurePath(f).suffix for f in files)
+        if is_alike and len(own) < len(whole) and own == whole[: len(own)]:
+            failed[name] = f"ends before {whole[len(own)]}, which the other runs have"
+    return failed
+
+
 def name_by_file(files: Files, notes: list[str]) -> list[Series]:
     """All files' series. Where the files may hold different work, their names tell it apart."""
     stems = _stems({name: reading for name, reading in files.items() if reading.series})
@@ -65,7 +80,7 @@ def name_by_file(files: Files, notes: list[str]) -> list[Series]:
     return series
 
 
-def _stems(files: Files) -> dict[str, str]:
+def _stems(files: Iterable[str]) -> dict[str, str]:
     """Each file's name, less its suffix and whatever counts runs."""
     bare = {name: _SUFFIXES.sub("", PurePath(name).name, count=1) for name in files}
     counted = without_counters(bare.values())
@@ -77,7 +92,10 @@ def _is_unnamed(series: Series) -> bool:
 
 
 def _in_file(series: Series, file: str) -> Series:
-    place = series.place
+    """Labels it with the file's name less one number: `ref_3` may repeat only the other `ref_*`."""
+    place, stem = series.place, _SUFFIXES.sub("", PurePath(file).name, count=1)
+    for key, counter in (("file", r"\d+(?=\D*$)"), ("file name", r"\d+")):
+        series = with_label(series, key, re.sub(counter, "*", stem, count=1))
     return replace(series, place=lambda index: f"{file}, {place(index)}")
 
 

@@ -111,7 +111,7 @@ class Omission(NamedTuple):
     reason: str
     # The benchmark or the variant is at fault.
     failed: bool = False
-    # The file was begun, and has no timings.
+    # The program ended early.
     damaged: bool = False
 
 
@@ -138,9 +138,12 @@ def in_lines(series: Series, lines: Sequence[int], text: str) -> Series:
 
 
 def under_title(series: Series, title: str) -> Series:
-    if not title:
-        return series
-    return replace(series, labels={**series.labels, TITLE: _repeated(title, series.values.size)})
+    return with_label(series, TITLE, title) if title else series
+
+
+def with_label(series: Series, key: str, label: str) -> Series:
+    """The series with one label for all its values."""
+    return replace(series, labels={**series.labels, key: _repeated(label, series.values.size)})
 
 
 def _repeated(label: str, count: int) -> pd.Categorical:

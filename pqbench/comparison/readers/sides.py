@@ -7,7 +7,7 @@ from pathlib import Path
 from pqbench.comparison.readers import criterion, stored_run
 from pqbench.comparison.readers.formats import read_file
 from pqbench.comparison.readers.hints import Hints
-from pqbench.comparison.readers.repeats import find_copies, name_by_file
+from pqbench.comparison.readers.repeats import find_copies, find_failed_runs, name_by_file
 from pqbench.comparison.readers.series import Name, NoRows, NotTimings, Omission, Reading, merged
 from pqbench.errors import InputError
 
@@ -64,6 +64,9 @@ def _read_all(paths: list[Path], folder: Path, hints: Hints) -> Reading:
             reason = f"was not read: {str(error).removeprefix(f'{path}: ').partition('. ')[0]}"
             damaged = isinstance(error, NoRows)
             whole.omitted.append(Omission(Name(variant=name), reason, damaged=damaged))
+    unread = [omission.name.variant for omission in whole.omitted]
+    for name, reason in find_failed_runs(files, unread).items():
+        whole.omitted.append(Omission(Name(variant=name), reason, damaged=True))
     for name, reason in find_copies(files).items():
         whole.omitted.append(Omission(Name(variant=name), f"was not counted: {reason}"))
         del files[name]
