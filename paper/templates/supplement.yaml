@@ -45,13 +45,12 @@ sections:
         title: On PQClean’s code
         family: mlkem
         when: data.rows("close_replication") or data.yardsticks or shown("pqclean_ladder")
-      - {name: claims, title: The study’s claims, family: mlkem, when: data.has_ladder, after_floats: true}
+      - {name: claims, title: The study’s claims, family: mlkem, when: data.has_ladder}
       - {name: league, title: The leagues, family: mlkem, when: data.has_league}
       - {name: skipped, title: What was not measured, when: data.skipped}
   - name: signatures
     title: ML-DSA
     family: mldsa
-    after_floats: true
     subsections:
       - {name: gains, title: Where the gain comes from, when: data.has_ladder}
       - {name: attempts, title: Signing and its tail, when: data.rows("tails")}
@@ -66,4 +65,4 @@ appendix:
     family: mlkem
     when: data.has_ladder or shown("other_leagues") or shown("standings_by_cell")
   - {name: all_operations, title: All operations, family: mlkem, after_floats: true}
-  - {name: further, title: More on ML-DSA, family: mldsa, after_floats: true}
+  - {name: further, title: More on ML-DSA, family: mldsa}
