@@ -45,7 +45,7 @@ sections:
         title: On PQClean’s code
         family: mlkem
         when: data.rows("close_replication") or data.yardsticks or shown("pqclean_ladder")
-      - {name: claims, title: The study’s claims, family: mlkem, when: data.has_ladder}
+      - {name: claims, title: The study’s claims, family: mlkem, when: data.has_ladder, after_floats: true}
       - {name: league, title: The leagues, family: mlkem, when: data.has_league}
       - {name: skipped, title: What was not measured, when: data.skipped}
   - name: signatures

@@ -14,6 +14,11 @@ from pqbench.report.text import MINUS, to_html, to_markdown
 
 # Not the end of a name, as in mine-2.
 _NUMBER = re.compile(r"(?<![\w.,-])([+-]?\d+(?:,\d{3})*(?:\.\d+)?%?)")
+# What captions say of ratios in parentheses. A table that has none leaves it out.
+_ON_PARENTHESES = re.compile(
+    r" (A ratio|A speedup|One) that is not established as a difference is in parentheses\."
+    r"|; it is in parentheses where no difference is established"
+)
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -62,6 +67,10 @@ class Table:
     data: pd.DataFrame
     # May break across pages, however short it is.
     long: bool = False
+
+    def __post_init__(self) -> None:
+        if not any(cell.text.startswith("(") for row in self.cells for cell in row):
+            object.__setattr__(self, "caption", _ON_PARENTHESES.sub("", self.caption))
 
     @cached_property
     def cells(self) -> list[list[Cell]]:

@@ -16,6 +16,7 @@ from pqbench.report.index import read_exhibits
 from pqbench.report.paper.pdf import compile_pdf
 from pqbench.report.text import to_plain
 
+pytestmark = pytest.mark.xdist_group("whole")
 HOSTILE = "a_b&c<i>$x^%#{`*[y](z)\\bye"
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 

@@ -22,7 +22,7 @@ from pqbench.report.index import read_exhibits
 
 needs_tex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="pdflatex is missing")
 # matplotlib only warns of a missing glyph or a collapsed layout.
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+pytestmark = [pytest.mark.filterwarnings("error::UserWarning"), pytest.mark.xdist_group("whole")]
 
 TINY = {"schemes": ("ML-KEM-768",), "operations": ("keygen",), "variants": ("o3", "avx2")}
 

@@ -24,7 +24,8 @@ samples_per_round: 1
 """
 
 
-def test_without_openssl_the_rest_runs_and_resumes(tmp_path):
+def test_without_openssl_the_rest_runs_and_resumes(tmp_path, monkeypatch):
+    monkeypatch.setenv("PQBENCH_VALGRIND", "none")
     (tmp_path / "config.yaml").write_text(TINY)
     data, figures = tmp_path / "data/it's mine", tmp_path / "figures/it's mine"
     said = run(SNAKEMAKE, *TARGETS, cwd=tmp_path, PQBENCH_LIBCRYPTO="none").stderr

@@ -66,9 +66,23 @@ def gains(results: Results) -> Chart:
     caption = (
         f"What hand-written code ({code(variant)}) gains, by class of work, over "
         f"{listing(map(code, baselines))}. Each bar is a geometric mean over operations and "
-        f"parameter sets, on a logarithmic axis.{_gain_in_lanes(results, variant)}"
+        f"parameter sets, on a logarithmic axis."
+        f"{_gain_in_batches(results, variant)}{_gain_in_lanes(results, variant)}"
     )
     return Chart(figure, caption, data)
+
+
+def _gain_in_batches(results: Results, variant: str) -> str:
+    """A sentence on ML-KEM's sampling, whose mean includes single streams that no call draws."""
+    rows = where(results.comparisons, baseline=BASELINE, candidate=variant)
+    batched = where(rows, operation=["gen_a", "noise_batch", "noise_keygen"])
+    if batched.empty or where(rows, operation=["noise", "noise_eta2"]).empty:
+        return ""
+    gain = np.exp(np.log(batched["speedup"]).mean())
+    return (
+        " ML-KEM's sampling includes single polynomials; for the batches that its calls draw, the "
+        f"speedup over {code(BASELINE)} is {times(gain, 2)}."
+    )
 
 
 def _gain_in_lanes(results: Results, variant: str) -> str:
@@ -79,8 +93,9 @@ def _gain_in_lanes(results: Results, variant: str) -> str:
     if both.empty:
         return ""
     gain = np.exp(np.log(both["per_lane_alone"] / both["per_lane"]).mean())
-    return (
-        f" With {both['lanes'].iloc[0]} Keccak states side by side, the speedup for each is "
+    is_scalar = variant.startswith(("avx2", "neon"))
+    return " One Keccak state is scalar code, so that bar owes nothing to SIMD." * is_scalar + (
+        f" With {both['lanes'].iloc[0]} states side by side, the speedup for each is "
         f"{times(gain, 2)} over {code(BASELINE)}."
     )
 
@@ -132,7 +147,8 @@ def time_shares(results: Results) -> Chart:
     drawing.legend(figure, keys, [label for label, _ in shown.values()])
     caption = (
         f"Where the time of {code(call)} goes in {literal(scheme)}, with the whole call's time on "
-        "the right. Each part is timed alone, so the shares need not add up to exactly 100%."
+        "the right. Each part is timed alone, and "
+        "Other is the remainder."
     )
     return Chart(figure, caption, data)
 

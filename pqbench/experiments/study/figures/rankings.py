@@ -16,8 +16,8 @@ from pqbench.report.text import code, interval, listing, literal, significant, t
 
 _MOST_PANELS = 3
 _LEAGUE_COLUMNS = (
-    "One call in microseconds, the half-width of its 95% interval, and calls a second on one "
-    "core. The lag is the time over that of the call's leader, paired within processes; it is in "
+    "The time of one call, with the half-width of its 95% interval."
+    " The lag is the time over that of the call's leader, paired within processes; it is in "
     "parentheses where no difference is established."
 )
 _UNLIKE = (

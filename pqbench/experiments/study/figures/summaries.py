@@ -116,7 +116,7 @@ def twins(results: Results) -> Table:
     caption = (
         "False alarms between each twin and its original, with Holm's correction and without, by "
         "our test over processes and by the Mann-Whitney test on pooled samples. A verdict also "
-        "needs a difference of 1%. The half-width is the median of the 95% intervals'. The noise "
+        "needs a difference of 1%. The half-width is the median over 95% intervals. The noise "
         "floor is the 95th percentile of the speedup's distance from 1×, and the last column its "
         "largest."
     )

@@ -135,6 +135,7 @@ CLAIMS = (
         "`gen_a`, and those are above those of `noise`.",
         _arithmetic_gains_most,
     ),
+    _by_hand("arithmetic", "Arithmetic gains", published.ARITHMETIC),
     _by_hand("whole_kem", "Whole calls gain", published.WHOLE_CALLS),
     _by_hand("gen_a", "Expanding the matrix gains", ["gen_a"]),
     _by_hand("noise_serial", "One polynomial of noise gains only", ["noise"]),
