@@ -74,10 +74,12 @@ def scheduling(results: Results) -> Table:
         rows.append(Section(f"{code(pair[0])} to {code(pair[1])}: {titles[pair]}, mean {mean}"))
         rows += grid.named_rows(block, "scheme", "operation", calls, cells, grid.scheme_cell)
     columns = grid.grouped_columns(list(map(code, calls)), list(cells), "Scheme")
+    has_wider = set(roster.width_pairs) & set(selection.pairs(data))
+    wider = ", and from wider instructions with the scheduling held fixed" * bool(has_wider)
     caption = (
-        "Speedup of whole calls from lane scheduling with the kernels held fixed, and from wider "
-        "instructions with the scheduling held fixed. Means are geometric, intervals (CI) are "
-        "95%, and a speedup that is not established as a difference is in parentheses."
+        f"Speedup of whole calls from lane scheduling with the kernels held fixed{wider}. Means "
+        "are geometric, and intervals (CI) are 95%. A speedup that is not established as a "
+        "difference is in parentheses."
     )
     return Table(caption, columns, rows, data)
 
