@@ -63,4 +63,5 @@ def _check(harness: Path, builds: Sequence[Built]) -> Findings:
 
 @cache
 def _checking_code() -> str:
+    """A hash of the files' bytes: `code_sha256` would parse them all, in every command."""
     return hash_files(PACKAGE, find_files(PACKAGE, ["schemes/**/*.py", "timing/*.py"]))

@@ -93,6 +93,7 @@ def test_zeros_and_failed_commands_get_no_verdict(tmp_path):
     found = pqbench.compare(old, save(tmp_path / "new", new), fail_if_slower=5)
     assert list(found.comparisons.verdict) == [*["untestable"] * 3, "inconclusive"]
     assert list(found.comparisons.speedup) == pytest.approx([1.2, math.nan, 1, 1], nan_ok=True)
+    assert not found.gate.passed
     assert (set(found.gate.failures), found.gate.undecided) == ({"b", "c"}, 1)
 
 

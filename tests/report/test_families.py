@@ -92,7 +92,8 @@ def test_each_family_has_its_own_direction(both, prose):
     assert "whole ML-DSA calls, `avx2` is slower than `o3`" in lines
     assert re.search(r"In ML-DSA, `avx2` .*; slower in all 6 cells\)", lines)
     text = prose(both)
-    assert re.search(r"whole ML-DSA calls, [^.]* slower than portable C", text)
+    slower = r"whole ML-DSA calls, our hand-written code is \S+ slower than portable C"
+    assert re.search(slower, text)
     assert "whole ML-DSA calls, avx2 is slower than o3" in text
     assert not re.search(r"ML-DSA calls, avx2 is \S+ faster than o3", text)
     assert not re.search("avx2 is slower than o3[^.]*KEM calls|KEM calls,? avx2 is slower", text)

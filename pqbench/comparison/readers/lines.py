@@ -48,7 +48,7 @@ class LineFormat:
     title: str = _ANY_TITLE
     # The title is always part of a benchmark's name, as Go's package is.
     titles_name: bool = False
-    # A pattern and its replacement, which put a record that has several lines on its last.
+    # A pattern and its replacement, applied first, so that each time has one line with its name.
     rewrite: tuple[str, str] = (_NEVER, "")
     # A line with a figure that may be a benchmark's, which is not read: the user is told.
     unread: str = _NEVER
@@ -94,6 +94,7 @@ LINE_FORMATS = (
         start=r".* cycles:$",
         has_samples=True,
         title=_NEVER,
+        # The number is on the line under its label. A NUL joins them, since no text has one.
         rewrite=(r"(?m)^(\w[\w ]{0,80} cycles:) *\n(?=\d+ *$)", "\n\\1\0"),
     ),
     LineFormat(

@@ -49,10 +49,10 @@ def find_failed_runs(files: Files, unread: Iterable[str]) -> dict[str, str]:
     stems = _stems([*files, *unread])
     held = {name: [series.name for series in reading.series] for name, reading in files.items()}
     fullest = {stems[name]: held[name] for name in sorted(held, key=lambda name: len(held[name]))}
-    failed = {}
+    suffixes, failed = {PurePath(name).suffix for name in files}, {}
     for name, stem in stems.items():
         own, whole = held.get(name, []), fullest.get(stem, [])
-        is_alike = name in files or any(PurePath(name).suffix == PurePath(f).suffix for f in files)
+        is_alike = PurePath(name).suffix in suffixes
         if is_alike and len(own) < len(whole) and own == whole[: len(own)]:
             failed[name] = f"ends before {whole[len(own)]}, which the other runs have"
     return failed
@@ -60,7 +60,7 @@ def find_failed_runs(files: Files, unread: Iterable[str]) -> dict[str, str]:
 
 def name_by_file(files: Files, notes: list[str]) -> list[Series]:
     """All files' series. Where the files may hold different work, their names tell it apart."""
-    stems = _stems({name: reading for name, reading in files.items() if reading.series})
+    stems = _stems(name for name, reading in files.items() if reading.series)
     unnamed = {stems[name] for name in stems if any(map(_is_unnamed, files[name].series))}
     sets = {parameter_set_in(stem) for stem in stems.values()}
     series = []
@@ -82,9 +82,13 @@ def name_by_file(files: Files, notes: list[str]) -> list[Series]:
 
 def _stems(files: Iterable[str]) -> dict[str, str]:
     """Each file's name, less its suffix and whatever counts runs."""
-    bare = {name: _SUFFIXES.sub("", PurePath(name).name, count=1) for name in files}
+    bare = {name: _without_suffix(name) for name in files}
     counted = without_counters(bare.values())
     return {name: counted[stem] for name, stem in bare.items()}
+
+
+def _without_suffix(file: str) -> str:
+    return _SUFFIXES.sub("", PurePath(file).name, count=1)
 
 
 def _is_unnamed(series: Series) -> bool:
@@ -93,7 +97,7 @@ def _is_unnamed(series: Series) -> bool:
 
 def _in_file(series: Series, file: str) -> Series:
     """Labels it with the file's name less one number: `ref_3` may repeat only the other `ref_*`."""
-    place, stem = series.place, _SUFFIXES.sub("", PurePath(file).name, count=1)
+    place, stem = series.place, _without_suffix(file)
     for key, counter in (("file", r"\d+(?=\D*$)"), ("file name", r"\d+")):
         series = with_label(series, key, re.sub(counter, "*", stem, count=1))
     return replace(series, place=lambda index: f"{file}, {place(index)}")

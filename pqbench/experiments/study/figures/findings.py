@@ -1,6 +1,7 @@
 """The paper's own figures and tables: one for each of its findings."""
 
 from collections.abc import Iterator
+from statistics import geometric_mean
 
 import numpy as np
 from matplotlib.patches import Patch
@@ -66,7 +67,7 @@ def gains(results: Results) -> Chart:
     caption = (
         f"What hand-written code ({code(variant)}) gains, by class of work, over "
         f"{listing(map(code, baselines))}. Each bar is a geometric mean over operations and "
-        f"parameter sets, on a logarithmic axis."
+        "parameter sets, on a logarithmic axis."
         f"{_gain_in_batches(results, variant)}{_gain_in_lanes(results, variant)}"
     )
     return Chart(figure, caption, data)
@@ -75,10 +76,10 @@ def gains(results: Results) -> Chart:
 def _gain_in_batches(results: Results, variant: str) -> str:
     """A sentence on ML-KEM's sampling, whose mean includes single streams that no call draws."""
     rows = where(results.comparisons, baseline=BASELINE, candidate=variant)
-    batched = where(rows, operation=["gen_a", "noise_batch", "noise_keygen"])
+    batched = where(rows, operation=["gen_a", "noise_batch", "noise_keygen"])["speedup"].dropna()
     if batched.empty or where(rows, operation=["noise", "noise_eta2"]).empty:
         return ""
-    gain = np.exp(np.log(batched["speedup"]).mean())
+    gain = geometric_mean(batched)
     return (
         " ML-KEM's sampling includes single polynomials; for the batches that its calls draw, the "
         f"speedup over {code(BASELINE)} is {times(gain, 2)}."
@@ -90,9 +91,9 @@ def _gain_in_lanes(results: Results, variant: str) -> str:
     batches = where(results.permutations, operation="keccak_batch", variant=variant)
     alone = where(results.permutations, operation="keccak", variant=BASELINE)
     both = batches.merge(alone, on="scheme", suffixes=("", "_alone"))
-    if both.empty:
+    if (each := (both["per_lane_alone"] / both["per_lane"]).dropna()).empty:
         return ""
-    gain = np.exp(np.log(both["per_lane_alone"] / both["per_lane"]).mean())
+    gain = geometric_mean(each)
     is_scalar = variant.startswith(("avx2", "neon"))
     return " One Keccak state is scalar code, so that bar owes nothing to SIMD." * is_scalar + (
         f" With {both['lanes'].iloc[0]} states side by side, the speedup for each is "
@@ -147,8 +148,7 @@ def time_shares(results: Results) -> Chart:
     drawing.legend(figure, keys, [label for label, _ in shown.values()])
     caption = (
         f"Where the time of {code(call)} goes in {literal(scheme)}, with the whole call's time on "
-        "the right. Each part is timed alone, and "
-        "Other is the remainder."
+        "the right. Each part is timed alone, and Other is the remainder."
     )
     return Chart(figure, caption, data)
 
