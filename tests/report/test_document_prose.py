@@ -11,6 +11,7 @@ from synthetic import ALL_VARIANTS, HAND_WRITTEN, PEERS, TIMER, make_run, plausi
 
 from pqbench.errors import InputError
 from pqbench.experiments.study.analysis import analyse
+from pqbench.experiments.study.context import StudyContext
 from pqbench.records.provenance import Skipped
 from pqbench.report.paper.markup import Typesetter
 from pqbench.report.paper.outline import read_outline
@@ -267,3 +268,12 @@ def test_the_original_profile_gets_a_paper_of_its_own(prose):
     plan = usual.setup.plan.model_copy(update={"profile": "original"})
     setup = usual.setup.model_copy(update={"plan": plan})
     assert prose(dataclasses.replace(usual, setup=setup)) != prose(usual)
+
+
+@pytest.mark.parametrize(
+    ("peer", "entered"), [("pqclean-avx2", ["plain"]), ("liboqs", ["plain", "checked"])]
+)
+def test_a_league_that_no_peer_entered_gets_no_sentence(peer, entered):
+    calls = ("keygen", "encaps", "encaps_checked", "encaps_prepared")
+    found = StudyContext(results_of(operations=calls, variants=("avx2", peer)))
+    assert [name for name in ("plain", "checked", "prepared") if found.standings(name)] == entered
