@@ -187,6 +187,21 @@ def dots(axes: Axes, rows: pd.DataFrame, ys: Sequence[float], look: Look) -> Non
     )
 
 
+def on_dots(rows: pd.DataFrame) -> str:
+    """What a caption says of the marks that `dots` draws for these rows."""
+    return (
+        "Lines are 95% bootstrap intervals over processes, and may be narrower than their marker."
+        + on_hollow(rows, "marker")
+    )
+
+
+def on_hollow(rows: pd.DataFrame, mark: str) -> str:
+    """A sentence to append to a caption, if the mark of any of these rows is hollow."""
+    if rows["verdict"].isin(DIFFERENT).all():
+        return ""
+    return f" A hollow {mark} is not established as a difference."
+
+
 def value_label(axes: Axes, text: str, x: float, y: float, size: float = SMALL) -> None:
     """A number just right of a mark."""
     label = axes.annotate(

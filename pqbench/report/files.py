@@ -78,5 +78,5 @@ def _table(name: str, make: Callable[[], Table]) -> tuple[Exhibit, Files]:
         table = make()
     except Unavailable as reason:
         return Exhibit(name, "table", "", missing=str(reason)), {}
-    exhibit = Exhibit(name, "table", table.caption, html=table.html())
+    exhibit = Exhibit(name, "table", table.full_caption, html=table.html())
     return exhibit, {"csv": to_csv(table.data), "tex": table_float(exhibit, table)}

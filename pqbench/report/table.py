@@ -14,11 +14,8 @@ from pqbench.report.text import MINUS, to_html, to_markdown
 
 # Not the end of a name, as in mine-2.
 _NUMBER = re.compile(r"(?<![\w.,-])([+-]?\d+(?:,\d{3})*(?:\.\d+)?%?)")
-# What captions say of ratios in parentheses. A table that has none leaves it out.
-_ON_PARENTHESES = re.compile(
-    r" (A ratio|A speedup|One) that is not established as a difference is in parentheses\."
-    r"|; it is in parentheses where no difference is established"
-)
+_RATIO_IN_PARENTHESES = re.compile(r"\([\d.,]+×\)")
+_ON_PARENTHESES = "A ratio in parentheses is not established as a difference."
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -68,9 +65,11 @@ class Table:
     # May break across pages, however short it is.
     long: bool = False
 
-    def __post_init__(self) -> None:
-        if not any(cell.text.startswith("(") for row in self.cells for cell in row):
-            object.__setattr__(self, "caption", _ON_PARENTHESES.sub("", self.caption))
+    @property
+    def full_caption(self) -> str:
+        """The caption, and what parentheses mean if any ratio is in them."""
+        has_any = any(_RATIO_IN_PARENTHESES.match(c.text) for row in self.cells for c in row)
+        return f"{self.caption} {_ON_PARENTHESES}" if has_any else self.caption
 
     @cached_property
     def cells(self) -> list[list[Cell]]:
@@ -104,7 +103,8 @@ class Table:
         ]
         grid = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
         notes = (f"<sup>{mark}</sup> {to_markdown(note)}" for mark, note in self.footnotes.items())
-        return "\n\n".join(filter(None, [to_markdown(self.caption), grid, "<br>\n".join(notes)]))
+        parts = [to_markdown(self.full_caption), grid, "<br>\n".join(notes)]
+        return "\n\n".join(filter(None, parts))
 
     def _markdown_row(self, row: Row) -> list[str]:
         if isinstance(row, Section):

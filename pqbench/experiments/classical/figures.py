@@ -101,10 +101,10 @@ def times_table(results: Results) -> Table:
     data = shared.measured(results, "times")
     caption = (
         "Time of one call, the number n of samples, and the time over that of our fastest ML-KEM "
-        "at the same level, or else the next higher one. A dagger marks a call that had a time "
-        "budget. A ratio that is not "
-        "established as a difference is in parentheses."
+        "at the same level, or else the next higher one."
     )
+    if data.loc[data["operation"].isin(_CALLS), "budgeted"].any():
+        caption += " A dagger marks a call that had a time budget."
     columns = grid.grouped_columns(list(_CALLS.values()), ("Time", "n", "Ratio"), "Algorithm")
     return Table(caption, columns, _by_level(data, line), data[data["operation"].isin(_CALLS)])
 

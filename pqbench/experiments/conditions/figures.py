@@ -32,9 +32,8 @@ def conditions(results: Results) -> Table:
     caption = (
         f"Time of a single warm call in {results.shown_unit}, and the time under each condition "
         "over that of its control, with the half-width of the paired 95% interval. One fixed input "
-        "is "
-        "set against rotating inputs, both in batches; the other conditions against the single "
-        "warm call. A ratio that is not established as a difference is in parentheses."
+        "is set against rotating inputs, both in batches; the other conditions against the single "
+        "warm call."
     )
     return Table(
         caption, [first, Column("Variant", left=True), Column("Time"), *groups], rows, data

@@ -71,8 +71,8 @@ def mechanism(results: Results) -> Chart:
     caption = (
         "Each speedup as two factors: the ratio of retired instructions, and the ratio of time "
         "per instruction. On this scale the two bars add up to the dot, which has its 95% "
-        "interval and is hollow where no difference is established. The CSV file has every "
-        "operation, and names the fastest peer of each call."
+        f"interval.{drawing.on_hollow(pd.concat(blocks.values()), 'dot')} The CSV file has every "
+        "operation."
     )
     return Chart(figure, caption, results.mechanism)
 
@@ -156,9 +156,14 @@ def mix(results: Results) -> Chart:
             axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "25%", "50%", "75%", "100%"])
             axes.set_xlim(0, 1)
     for axes, (columns, colours) in zip(bands[0], _MIX_COLOURS.items(), strict=True):
-        parts = (column.partition("_")[2] for column in columns)
-        labels = [f"{part}-bit" if part.isdigit() else part for part in parts]
-        axes.legend(_keys(colours), labels, ncols=4, handlelength=0.8, fontsize=7, **_ABOVE)
+        present = {
+            column.partition("_")[2]: colour
+            for column, colour in zip(columns, colours, strict=True)
+            if any(where(rows, variant=shown[s])[column].any() for s, rows in blocks.items())
+        }
+        labels = [f"{part}-bit" if part.isdigit() else part for part in present]
+        keys = _keys(list(present.values()))
+        axes.legend(keys, labels, ncols=4, handlelength=0.8, fontsize=7, **_ABOVE)
     calls = (f"{code(b['operation'].iloc[0])} of {literal(s)}" for s, b in blocks.items())
     caption = (
         f"The retired instructions of {listing(calls)}, by class and by their widest register."

@@ -104,8 +104,7 @@ def ratios_table(results: Results) -> Table:
     caption = (
         "Speed over two classical suites, of the whole handshake on both sides and of its core: "
         "the key exchange, one signature and its verification. The published ratios are for the "
-        "core of PQMagic's AVX-512 code, and stand beside our fastest. A ratio that is not "
-        "established as a difference is in parentheses."
+        "core of PQMagic's AVX-512 code, and stand beside our fastest."
     )
     return Table(caption, columns, rows, data)
 

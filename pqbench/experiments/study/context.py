@@ -8,7 +8,7 @@ from pqbench.analysis.families import FAMILIES, family_of, leading
 from pqbench.analysis.overview import groups_of
 from pqbench.analysis.precision import shortfall
 from pqbench.analysis.results import Results
-from pqbench.analysis.variants import PLAIN, Pair
+from pqbench.analysis.variants import Pair
 from pqbench.experiments.counts.shown import shown_schemes
 from pqbench.experiments.study.analysis.claims.claim import TOLERANCE
 from pqbench.experiments.study.analysis.pairs import yardstick_operations
@@ -215,15 +215,7 @@ class StudyContext(Context):
         return list(filter(None, met))
 
     def standings(self, league: str) -> list[Row]:
-        """Of `best_written`, from the widest down, and then of the manifests.
-
-        Empty for a league that no peer entered: its mean would be of `keygen` alone, or against
-        calls from bytes, and could not stand for key checks or prepared keys.
-        """
-        entries = self.rows("league", family=self.family.name, league=league)
-        rivals = (r for r in entries if r.variant in self.roster.peers and r.call != "keygen")
-        if league != PLAIN and not any(rivals):
-            return []
+        """Of `best_written`, from the widest down, and then of the manifests."""
         variants = [*reversed(self.best_written), *self.roster.manifests]
         rows = self.rows("standing_means", family=self.family.name, league=league)
         return [row for variant in variants for row in rows if row.variant == variant]

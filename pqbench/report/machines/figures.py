@@ -47,9 +47,8 @@ def decomposition(family: Family, survey: Survey) -> Chart:
     caption = (
         f"Cumulative speedup in {literal(scheme)} on each machine, over the variant named above "
         "its panel, on one logarithmic scale. An operation's bars climb the ladder from the top; "
-        "the number is that of the last. Black lines are 95% bootstrap intervals over processes. "
-        "A hollow bar is not established as faster or slower. The CSV file has every operation "
-        "and parameter set."
+        "the number is that of the last. Black lines are 95% bootstrap intervals over processes."
+        f"{drawing.on_hollow(shown, 'bar')} The CSV file has every operation and parameter set."
     )
     return Chart(figure, caption, data)
 

@@ -107,9 +107,10 @@ def steps(survey: Survey) -> Table:
             rows.append([" to ".join(map(code, pair)), *(text for two in cells for text in two)])
     caption = (
         "Each machine's ladder: the speedup of each step, and then of the top rung over `o3`. The "
-        "means are geometric, with 95% intervals over processes (CI). A dash marks a pair that "
-        "is neither in that run."
+        "means are geometric, with 95% intervals over processes (CI)."
     )
+    if any(grid.ABSENT in row for row in rows if not isinstance(row, Section)):
+        caption += " A dash marks a step that the run lacks."
     if (data.groupby("family")["cells"].nunique() > 1).any():
         caption += " The runs have too little in common for these means to be over the same cells."
     return Table(caption, grid.grouped_columns(labels, ("Speedup", "95% CI"), "Step"), rows, data)

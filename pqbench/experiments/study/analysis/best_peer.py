@@ -26,8 +26,9 @@ def standings(
     wiping = rebuilds.set_index(["scheme", "operation", "baseline"])["speedup"]
     rows: list[Row] = []
     sides: list[tuple[Cell, Cell]] = []
+    contested = _contested(races, roster)
     for variant in [*roster.hand_written, *roster.manifests]:
-        for race in races:
+        for race in contested:
             ours = next((entry for entry in race.entries if entry.variant == variant), None)
             if ours and (met := _meet(ours, race, roster)):
                 rows.append(met[0])
@@ -45,6 +46,19 @@ def standings(
             | {"wiping_rivals": " ".join(contest.loc[contest["rival_wipes"], "rival"].unique())}
         )
     return cells, table("standing_means", means)
+
+
+def _contested(races: list[Race], roster: RunVariants) -> list[Race]:
+    """Leaves out a league with key checks or prepared keys that no peer entered.
+
+    Its mean would be of `keygen` alone, or against calls from bytes, and so not what its name says.
+    """
+    entered = {
+        (race.league, race.names["family"])
+        for race in races
+        if race.call != "keygen" and any(entry.variant in roster.peers for entry in race.entries)
+    }
+    return [r for r in races if r.league == PLAIN or (r.league, r.names["family"]) in entered]
 
 
 def _wiping_cost(contest: pd.DataFrame, wiping: "pd.Series[float]") -> float:

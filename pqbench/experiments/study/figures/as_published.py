@@ -165,8 +165,6 @@ def speedup_table(results: Results) -> Table:
         f"Speedup of {code(variant)} over {code(BASELINE)}, with its interval (CI), beside the "
         "published speedup of other code on another processor."
     )
-    if not data["verdict"].isin(selection.DIFFERENT).all():
-        caption += " Parentheses mark a ratio that is not established as a difference."
     return Table(caption, *grid.by_scheme(data, cells), data)
 
 

@@ -99,9 +99,11 @@ def tails(results: Results) -> Table:
     caption = (
         f"The cost of {operation.description}, pooled over processes. A line through the median "
         f"times gives the fixed cost, and that of each of the {operation.stratum}. These are point "
-        "estimates, and the longest call may include an interrupt. A dash stands where the "
-        f"{operation.stratum} are unknown. The CSV file has every variant, in {results.unit}."
+        "estimates, and the longest call may include an interrupt. The CSV file has every "
+        f"variant, in {results.unit}."
     )
+    if any(grid.ABSENT in row for row in rows if not isinstance(row, Section)):
+        caption += f" A dash stands where the {operation.stratum} are unknown."
     return Table(caption, [Column("Variant", left=True), *columns], rows, data)
 
 

@@ -21,7 +21,7 @@ from pqbench.variants import BASELINE
 _COLOURS = colormaps["RdBu"].resampled(21)
 # Points of font size, times columns, that fit across the page.
 _SIZE_BY_COLUMNS = 117
-_MOST_COLUMNS = 21
+_MOST_COLUMNS = 15
 
 
 def heat_map(results: Results) -> Chart:
@@ -55,9 +55,10 @@ def heat_map(results: Results) -> Chart:
     caption = (
         "Cliff's δ over the pooled samples, for each pair of variants, operation and parameter "
         "set. At 1 every sample of the second variant is below every sample of the first, and at "
-        "−1 above; values are rounded to two decimals. It describes overlap and decides nothing: "
-        "a value is in parentheses where the verdict, from processes, is neither faster nor slower."
+        "−1 above; values are rounded to two decimals. It describes overlap and decides nothing."
     )
+    if not where(data, scheme=schemes)["verdict"].isin(DIFFERENT).all():
+        caption += " In parentheses, the processes establish no difference."
     if crowded:
         caption += f" Only {literal(schemes[0])} is drawn; the CSV file has every parameter set."
     return Chart(figure, caption, data)

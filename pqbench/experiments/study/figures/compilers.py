@@ -6,7 +6,6 @@ import pandas as pd
 
 from pqbench.analysis.results import Results
 from pqbench.errors import Unavailable
-from pqbench.experiments.study.figures.speedups import MARKS
 from pqbench.experiments.vectoriser.analysis import reasons
 from pqbench.records.loops import MISSED
 from pqbench.report import drawing, grid, selection
@@ -59,7 +58,7 @@ def compilers(results: Results) -> Chart:
     caption = (
         f"Speedup of each variant of {literal(scheme)} when it is built as "
         f"{listing(map(code, changes))}, over the same variant as the rest of this paper "
-        f"has it. Each panel has its own scale. {MARKS}"
+        f"has it. Each panel has its own scale. {drawing.on_dots(shown)}"
     )
     if len(shown) < len(data):
         caption += " The CSV file has the other builds and schemes too."

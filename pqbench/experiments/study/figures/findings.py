@@ -148,8 +148,10 @@ def time_shares(results: Results) -> Chart:
     drawing.legend(figure, keys, [label for label, _ in shown.values()])
     caption = (
         f"Where the time of {code(call)} goes in {literal(scheme)}, with the whole call's time on "
-        "the right. Each part is timed alone, and Other is the remainder."
+        "the right. Each part is timed alone."
     )
+    if "custom" in shown:
+        caption += " Other is the remainder."
     return Chart(figure, caption, data)
 
 

@@ -78,8 +78,7 @@ def scheduling(results: Results) -> Table:
     wider = ", and from wider instructions with the scheduling held fixed" * bool(has_wider)
     caption = (
         f"Speedup of whole calls from lane scheduling with the kernels held fixed{wider}. Means "
-        "are geometric, and intervals (CI) are 95%. A speedup that is not established as a "
-        "difference is in parentheses."
+        "are geometric, and intervals (CI) are 95%."
     )
     return Table(caption, columns, rows, data)
 

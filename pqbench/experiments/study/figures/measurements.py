@@ -35,10 +35,9 @@ def hand_simd(results: Results) -> Table:
     )
     caption = (
         f"Speedup of {code(variant)} over {code(BASELINE)}, with its 95% bootstrap interval over "
-        "processes (CI). The verdict is “faster” unless a footnote gives another, and a speedup "
-        "that is not established as a difference is in parentheses. Cliff's δ and the "
-        "Mann-Whitney p, as its base-10 logarithm, are over the pooled samples: they describe, "
-        "and do not decide."
+        "processes (CI). The verdict is “faster” unless a footnote gives another. Cliff's δ "
+        "and the Mann-Whitney p, as its base-10 logarithm, are over the pooled samples: they "
+        "describe, and do not decide."
     )
     return Table(caption, columns, rows, data)
 
@@ -72,7 +71,7 @@ def whole_calls(results: Results) -> Table:
     if speedups:
         caption += (
             " Speedups are paired within processes, so their intervals do not follow from those "
-            "of the times. One that is not established as a difference is in parentheses."
+            "of the times."
         )
     return Table(caption, columns, rows, _with_speedups(centres, compared))
 

@@ -68,7 +68,7 @@ def ladder(results: Results) -> Table:
 
     def their_speedup(row: Record) -> Cell:
         """Every rung has the same notes, so they go unnamed and share a footnote."""
-        notes = results.roster.cautions(scheme, row["operation"], row["baseline"])
+        notes = results.roster.cautions(scheme, row["operation"], row["baseline"], row["baseline"])
         return Cell(grid.ratio(row), tuple(map(literal, notes)))
 
     cells: grid.CellMakers = {"PQClean": their_speedup, "Ours": our_speedup}
@@ -76,8 +76,7 @@ def ladder(results: Results) -> Table:
     rows = grid.operation_rows(theirs, "step", steps, cells)
     caption = (
         f"Speedup of each step of the ladder in {literal(scheme)}, on PQClean's code and on ours. "
-        "A speedup that is not established as a difference is in parentheses; the CSV file has "
-        "the intervals and the warnings."
+        "The CSV file has the intervals and the warnings."
     )
     if last != AVX2:
         caption += f" Our AVX2 code here is {code(last)}."
@@ -101,7 +100,6 @@ def yardsticks(results: Results) -> Table:
             rows += grid.operation_rows(block, "scheme", schemes, cells)
     columns = grid.grouped_columns(list(map(grid.scheme_cell, schemes)), list(cells))
     caption = (
-        "Our time over PQClean's, with its paired 95% interval (CI): above one, ours takes "
-        "longer. A ratio that is not established as a difference is in parentheses."
+        "Our time over PQClean's, with its paired 95% interval (CI): above one, ours takes longer."
     )
     return Table(caption, columns, rows, data)

@@ -7,7 +7,7 @@ import pandas as pd
 from pqbench.analysis.comparisons import between
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import CHECKED, PLAIN, PREPARED
-from pqbench.experiments.study.figures.speedups import MARKS, dots_by_scheme
+from pqbench.experiments.study.figures.speedups import dots_by_scheme
 from pqbench.report import drawing, grid, selection
 from pqbench.report.chart import Chart
 from pqbench.report.selection import FIELDS, Record, league_title, names, records, where
@@ -17,8 +17,7 @@ from pqbench.report.text import code, interval, listing, literal, significant, t
 _MOST_PANELS = 3
 _LEAGUE_COLUMNS = (
     "The time of one call, with the half-width of its 95% interval."
-    " The lag is the time over that of the call's leader, paired within processes; it is in "
-    "parentheses where no difference is established."
+    " The lag is the time over that of the call's leader, paired within processes."
 )
 _UNLIKE = (
     "An entrant that cannot leave out a key check is marked in the league without checks, and "
@@ -52,7 +51,7 @@ def _league(results: Results, league: str) -> Chart:
     drawing.scheme_legend(figure, looks, rows)
     caption = (
         f"The league of {title}: each entrant's time over that of the leader in the same "
-        f"call and parameter set. {MARKS}"
+        f"call and parameter set. {drawing.on_dots(rows)}"
     )
     if unlike:
         caption += " A star marks an entrant that cannot leave out a key check, and so does more."
@@ -81,7 +80,7 @@ def manifests(results: Results) -> Chart:
         axes.set_title(title, family=drawing.CODE_FONT, size=9 - len(blocks))
     figure.supxlabel("Speedup (log scale; right is faster)")
     drawing.scheme_legend(figure, looks, shown)
-    caption = f"Speedups of the implementations that manifests describe. {MARKS}"
+    caption = f"Speedups of the implementations that manifests describe. {drawing.on_dots(shown)}"
     if starred:
         caption += f" {selection.STARRED}"
     if len(pairs) > len(blocks):
@@ -115,7 +114,7 @@ def other_leagues(results: Results) -> Table:
 def _ranking(results: Results, data: pd.DataFrame, schemes: Sequence[str], caption: str) -> Table:
     shown = where(data, scheme=schemes, league=[PLAIN, CHECKED])
     calls, family = names(shown, "call"), selection.family(results)
-    if family.checked_forms:
+    if not shown["alike"].all():
         caption += f" {_UNLIKE}"
     cells: grid.CellMakers = {
         "µs": lambda row: Cell(significant(row["seconds"] * 1e6), _league_notes(row)),
@@ -218,8 +217,7 @@ def standings_by_cell(results: Results) -> Table:
     columns = grid.grouped_columns(list(map(code, calls)), list(cells), "Scheme")
     caption = (
         "Speedup over the fastest peer, cell by cell, with its paired 95% interval (CI); a "
-        f"footnote names the rival. {_field_rule(results)} "
-        "A speedup that is not established as a difference is in parentheses."
+        f"footnote names the rival. {_field_rule(results)}"
     )
     return Table(caption, columns, rows, data)
 

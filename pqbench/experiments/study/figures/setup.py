@@ -110,7 +110,8 @@ def _sample_facts(results: Results) -> list[Fact]:
     return [
         (
             "Processes",
-            f"{len(processes)}, with {pinned} pinned to one CPU; {plan.rounds} rounds in each; "
+            f"{len(processes)}, {'each' if pinned else 'not'} pinned to one CPU; "
+            f"{plan.rounds} rounds in each; "
             f"profile {code(plan.profile)}, seed {plan.seed}",
             {"processes": len(processes), "pinned": pinned}
             | plan.model_dump(include={"rounds", "profile", "seed"}),

@@ -16,10 +16,6 @@ from pqbench.report.text import code, listing, percent, span, times
 from pqbench.variants import BASELINE, twin_of
 
 _MOST_DECOMPOSED = 12
-MARKS = (
-    "Lines are 95% bootstrap intervals over processes, and may be narrower than their marker. "
-    "A marker is filled where the verdict is faster or slower, and hollow otherwise."
-)
 
 
 def decomposition(results: Results) -> Chart:
@@ -50,8 +46,8 @@ def decomposition(results: Results) -> Chart:
     caption = (
         f"Cumulative speedup over {code(baseline)}, on a logarithmic axis. The bars of an "
         f"operation are, from the top, {listing(map(code, variants))}; the number is "
-        "that of the last. Black lines are 95% bootstrap intervals over processes. A hollow bar "
-        f"is not established as faster or slower than {code(baseline)}."
+        "that of the last. Black lines are 95% bootstrap intervals over processes."
+        f"{drawing.on_hollow(shown, 'bar')}"
     )
     if len(operations) < len(measured):
         caption += f" Of the {len(measured)} operations, {len(operations)} are drawn."
@@ -74,7 +70,7 @@ def hand_simd(results: Results) -> Chart:
     caption = (
         f"Speedup of hand-written {code(variant)} over portable {code(BASELINE)}, on a logarithmic "
         "axis, with operations in order of their highest speedup. Numbers give the range over "
-        f"the parameter sets measured. {MARKS}"
+        f"the parameter sets measured. {drawing.on_dots(data)}"
     )
     return Chart(figure, caption, data)
 
@@ -101,7 +97,7 @@ def whole_calls(results: Results) -> Chart:
         drawing.code_title(axes, operation)
     figure.supxlabel(f"Speedup over {baseline} (log scale)")
     drawing.scheme_legend(figure, looks, data)
-    caption = f"Speedup of whole calls over {code(baseline)}, on a logarithmic axis. {MARKS}"
+    caption = f"Speedup of whole calls over {code(baseline)}, on a logarithmic axis. {drawing.on_dots(data)}"
     if starred:
         caption += f" {selection.STARRED}"
     return Chart(figure, caption, data)
@@ -138,9 +134,11 @@ def cross_parameter(results: Results) -> Chart:
     caption = (
         f"Speedup of {code(variant)} over {code(BASELINE)} for operations that do the same work "
         "in every parameter set. Each panel has its own logarithmic scale. The spread is the "
-        "excess of the highest speedup over the lowest; “differs” marks a spread that a test over "
-        f"processes finds beyond the threshold. {MARKS}"
+        "excess of the highest speedup over the lowest. "
+        f"{drawing.on_dots(data)}"
     )
+    if data["differs"].any():
+        caption += " “Differs” marks a spread that a test finds beyond the threshold."
     return Chart(figure, caption, data)
 
 
@@ -163,10 +161,12 @@ def twins(results: Results) -> Chart:
     figure.supxlabel("Apparent speedup of the twin over its original (log scale)")
     drawing.scheme_legend(figure, looks, data)
     caption = (
-        "The control: each twin against the variant whose source and flags it shares, so that a "
-        "filled marker is a false alarm. The band is the twin's noise floor, the 95th percentile "
-        f"of the distance from 1×. {MARKS}"
+        "The control: each twin against the variant whose source and flags it shares. The band is "
+        "the twin's noise floor, the 95th percentile of the distance from 1×. "
+        f"{drawing.on_dots(data)}"
     )
+    if data["verdict"].isin(DIFFERENT).any():
+        caption += " A filled marker is a false alarm."
     if starred:
         caption += " A star marks answers that could not be checked."
     return Chart(figure, caption, data)
