@@ -56,20 +56,9 @@ if study.request:
         shell:
             "printf %s {params.request:q} > {output:q}"
 
-    rule build:
-        input:
-            request=rules.plan.output[0],
-        output:
-            study.build("{variant}"),
-        log:
-            WORK / "logs/build-{variant}.log",
-        shell:
-            "{STAGE} {log:q} {output:q} build {input.request:q} {wildcards.variant} {output:q}"
-
     rule verify:
         input:
             request=rules.plan.output[0],
-            build=rules.build.output[0],
         output:
             study.verification("{variant}"),
         log:
@@ -77,10 +66,18 @@ if study.request:
         shell:
             "{STAGE} {log:q} {output:q} verify {input.request:q} {wildcards.variant} {output:q}"
 
+    # The first variant is usually o0, whose check takes longest. Begun last, it would end alone.
+    use rule verify as verify_first with:
+        wildcard_constraints:
+            variant="0",
+        priority: 1
+
+    ruleorder: verify_first > verify
+
 
 # No rule makes a finished run, so no flag of Snakemake's can delete or redo it. Nor are the samples
 # declared: Snakemake deletes a failed job's outputs. The stage holds a machine-wide lock that all
-# others wait for, whatever --cores and --jobs say.
+# others wait for, whatever --cores and --jobs say; the resource only keeps them from starting.
 if unmeasured := snakefile.unmeasured(study):
 
     rule measure:
@@ -95,6 +92,9 @@ if unmeasured := snakefile.unmeasured(study):
             experiment=lambda w: unmeasured[w.folder],
             settings=lambda _: study.config.model_dump_json(),
             stamp=lambda w: study.stamp(unmeasured[w.folder]),
+        priority: 1
+        resources:
+            machine=100,
         log:
             WORK / "logs/{folder}measure.log",
         shell:
@@ -108,6 +108,8 @@ rule analyse:
         stamps=lambda w: [study.stamp(w.experiment), study.stamp("analysis")],
     output:
         study.results("{experiment}"),
+    resources:
+        machine=1,
     log:
         WORK / "logs/analyse-{experiment}.log",
     shell:

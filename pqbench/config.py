@@ -50,7 +50,7 @@ class Profile:
 
 _PAPER = Profile(
     processes=24,
-    seconds=150,
+    seconds=120,
     rounds=12,
     samples_per_round=3,
     schemes=tuple(SCHEMES),

@@ -10,7 +10,8 @@ import numpy as np
 
 from pqbench.errors import MachineError
 from pqbench.experiments.migration.algorithms import CLASSICAL, Exchange
-from pqbench.experiments.migration.bridge import Bridge, bridge_target, build_bridge
+from pqbench.experiments.migration.bridge import Bridge
+from pqbench.experiments.migration.building import bridge_target, build_bridge
 from pqbench.experiments.migration.parties import Parties
 from pqbench.experiments.migration.task import ExchangeCalls
 from pqbench.locks import own_machine

@@ -6,7 +6,8 @@ import pandas as pd
 from synthetic import plausible_cost
 
 from pqbench.records.counts import CLASSES, COLUMNS, EXACT, SIMULATED, WIDTHS
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.provenance import Missing
+from pqbench.records.supplements import Supplement
 from pqbench.variants import twin_of
 
 

@@ -15,8 +15,7 @@ from synthetic_machines import arm_run, machine_run, save
 from pqbench.analysis.machines import survey
 from pqbench.analysis.machines.machine import open_machine
 from pqbench.errors import InputError, Unavailable
-from pqbench.records.provenance import Skipped
-from pqbench.records.supplements import Missing
+from pqbench.records.provenance import Missing, Skipped
 from pqbench.report import machines as report
 from pqbench.report.tex import missing_tex
 from pqbench.workflow.machines import compare_machines

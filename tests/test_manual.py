@@ -12,7 +12,7 @@ import pytest
 import update_commands
 from markdown_it import MarkdownIt
 
-from pqbench.experiments.migration.bridge import build_bridge
+from pqbench.experiments.migration.building import build_bridge
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"

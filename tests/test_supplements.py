@@ -10,7 +10,8 @@ from pqbench.config import Config
 from pqbench.errors import DataError, MachineError, Unsupported
 from pqbench.experiments.study import measuring
 from pqbench.records import folder
-from pqbench.records.supplements import Missing, Supplement, write_supplement
+from pqbench.records.provenance import Missing
+from pqbench.records.supplements import Supplement, write_supplement
 from pqbench.timing.runner import Runner
 
 FIXTURE = Path(__file__).parent / "fixtures/format-1"

@@ -122,17 +122,17 @@ def split_cells(
     for key, choice in choose(run, every, by_mean).items():
         cells[key] = whole = _cell(run, key, every[key], choice.warning)
         if choice.quiet:
-            rounds = by_process(run, choice.rows, run.raw["round"].to_numpy()[choice.rows])
+            rounds = by_process(run, choice.rows, run.column("round")[choice.rows])
             cell = _cell(run, key, choice.rows)
             cells[key] = replace(cell, whole=whole, rounds=rounds if by_mean(key) else {})
     return cells
 
 
 def _cell(run: Run, key: Key, rows: Rows, warning: str = "") -> Cell:
-    layouts = run.raw["layout"].to_numpy()[rows] if "layout" in run.raw else np.zeros(0, np.uint8)
+    layouts = run.column("layout")[rows] if "layout" in run.raw else np.zeros(0, np.uint8)
     return Cell(
         key,
-        int(np.median(run.raw["batch"].to_numpy()[rows])),
+        int(np.median(run.column("batch")[rows])),
         by_process(run, rows, at_usual_clock(run, rows)),
         warning=warning,
         layouts=by_process(run, rows, layouts) if layouts.any() and not has_mean(key) else {},
@@ -143,7 +143,7 @@ def _cell(run: Run, key: Key, rows: Rows, warning: str = "") -> Cell:
 
 def at_usual_clock(run: Run, rows: Rows) -> Floats:
     """Returns the time of one call for some rows of `raw`, without the clock's changes."""
-    values: Floats = run.raw["elapsed"].to_numpy()[rows] / run.raw["batch"].to_numpy()[rows]
+    values: Floats = run.column("elapsed")[rows] / run.column("batch")[rows]
     if run.setup.cycles_source != "calibrated":
         return values
     return values / run.clocks(rows) * usual_clock(run.setup, run.processes)
@@ -151,7 +151,7 @@ def at_usual_clock(run: Run, rows: Rows) -> Floats:
 
 def by_process(run: Run, rows: Rows, values: NDArray[Value]) -> dict[int, NDArray[Value]]:
     """Splits the values of some rows of `raw`, which are sorted by process."""
-    indices, starts = np.unique(run.raw["process"].to_numpy()[rows], return_index=True)
+    indices, starts = np.unique(run.column("process")[rows], return_index=True)
     return dict(zip(indices.tolist(), np.split(values, starts[1:]), strict=True))
 
 

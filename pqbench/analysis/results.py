@@ -16,9 +16,8 @@ from pqbench.files import write_atomically
 from pqbench.records.counts import EXACT, SIMULATED
 from pqbench.records.loops import COLUMNS as LOOP_COLUMNS
 from pqbench.records.migration import SURVEY
-from pqbench.records.provenance import Process, Record, Setup, Skipped
+from pqbench.records.provenance import Missing, Process, Record, Setup, Skipped
 from pqbench.records.run import Run, usual_clock
-from pqbench.records.supplements import Missing
 
 Row = Mapping[str, object]
 

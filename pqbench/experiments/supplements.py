@@ -7,8 +7,8 @@ from dataclasses import replace
 import pandas as pd
 
 from pqbench.errors import Unavailable
-from pqbench.records.provenance import Build, Plan
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.provenance import Build, Missing, Plan
+from pqbench.records.supplements import Supplement
 from pqbench.schemes import describe, middle_sets
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.job import Task

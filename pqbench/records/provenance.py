@@ -136,6 +136,18 @@ class Build(Record):
     notes: dict[str, str] = {}
 
 
+class Missing(Record):
+    """Something that was not measured. No number ever stands in for it."""
+
+    what: str
+    reason: str
+    # How to enable it, as a sentence. Empty: nothing that the user can do is known.
+    cure: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.reason.rstrip('.')}. {self.cure}".rstrip()
+
+
 class Skipped(Record):
     variant: str
     reason: str

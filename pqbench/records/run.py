@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -69,6 +70,16 @@ class Run:
         """Samples of one call each, timer overhead included; the same columns as `samples`."""
         return self._tidy(self.planned & (self.raw["batch"].to_numpy() == 1))
 
+    def column(self, name: str) -> NDArray[Any]:
+        """One of `raw`'s, as an array. Each cell asks for several, which pandas is slow to find."""
+        if name not in self._columns:
+            self._columns[name] = self.raw[name].to_numpy()
+        return self._columns[name]
+
+    @cached_property
+    def _columns(self) -> dict[str, NDArray[Any]]:
+        return {}
+
     def marked(self, column: str) -> Mask:
         """Which rows of `raw` are `single`, `extra`, `planted` or `preempted`."""
         return (
@@ -92,9 +103,7 @@ class Run:
 
     def readings(self, rows: Rows) -> Readings:
         """The probes' readings for some rows of `raw`. The run must have probes."""
-        return Readings(
-            *(self.raw[name].to_numpy()[rows].astype(float) for name in Readings._fields)
-        )
+        return Readings(*(self.column(name)[rows].astype(float) for name in Readings._fields))
 
     def is_quiet(self, rows: Rows) -> Mask:
         """Whether the probes found the core undisturbed, for some rows of `raw`."""

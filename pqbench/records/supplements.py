@@ -13,19 +13,7 @@ import pyarrow.parquet as pq
 from pqbench.files import write_atomically
 from pqbench.records import folder as files
 from pqbench.records.parquet import METADATA_KEY, read_parquet
-from pqbench.records.provenance import Record
-
-
-class Missing(Record):
-    """Something that was not measured. No number ever stands in for it."""
-
-    what: str
-    reason: str
-    # How to enable it, as a sentence. Empty: nothing that the user can do is known.
-    cure: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.what}: {self.reason.rstrip('.')}. {self.cure}".rstrip()
+from pqbench.records.provenance import Missing
 
 
 @dataclass(frozen=True, eq=False)

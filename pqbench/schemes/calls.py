@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -68,6 +69,10 @@ class Calls:
     stratum: Callable[[int], int] | None = None
 
     def __len__(self) -> int:
+        return self._length
+
+    @cached_property
+    def _length(self) -> int:
         return max((len(a.rows) for a in self.arguments if isinstance(a, In | Values)), default=1)
 
     @property

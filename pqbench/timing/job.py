@@ -128,6 +128,7 @@ class Samples:
         """`stratum` tells the work of each call of the pool, where that varies."""
         benchmark, visits = series.benchmark, [*series.taken, *series.extra]
         counts = [visit.elapsed.size for visit in visits]
+        visit_of_sample = np.arange(len(visits)).repeat(counts)
         strata = np.zeros(sum(counts), np.int64)
         if stratum:
             calls = (v.first_call + i for v in visits for i in range(v.elapsed.size))
@@ -138,9 +139,9 @@ class Samples:
             planted=series.planted,
             layout=benchmark.layout,
             batch=series.batch,
-            extra=np.repeat(np.arange(len(visits)) >= len(series.taken), counts),
-            readings=np.repeat(np.array([v.readings for v in visits], np.uint16), counts, axis=0),
-            round=np.repeat([visit.round for visit in visits], counts),
+            extra=visit_of_sample >= len(series.taken),
+            readings=np.array([visit.readings for visit in visits], np.uint16)[visit_of_sample],
+            round=np.array([visit.round for visit in visits])[visit_of_sample],
             elapsed=np.concatenate([visit.elapsed for visit in visits]),
             stratum=strata,
         )

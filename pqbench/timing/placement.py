@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import median_low
 
 import numpy as np
@@ -65,7 +66,7 @@ class PlacedCalls:
                 buffers[index] = self._workspaces[batch]
                 restore = (buffers[index], pristine)
                 return Cell(function, self._rows(buffers, batch), restore, stack_offset)
-        return Cell(function, self._rows(self._buffers, len(self.calls)), None, stack_offset)
+        return Cell(function, self._pool_rows, None, stack_offset)
 
     def trespass(self) -> str:
         """Returns what a call has written that it must not, as the end of a sentence; or ""."""
@@ -162,15 +163,18 @@ class PlacedCalls:
         self._guarded.append((beyond, beyond.tobytes(), what))
         return memory[start : start + slots * stride].reshape(slots, stride)
 
+    @cached_property
+    def _pool_rows(self) -> Array:
+        return self._rows(self._buffers, len(self.calls))
+
     @staticmethod
     def _rows(buffers: Sequence[Array], count: int) -> Array:
-        rows = np.empty((count, len(buffers)), np.uint64)
+        rows, calls = np.empty((count, len(buffers)), np.uint64), np.arange(count)
         for column, buffer in enumerate(buffers):
             if buffer.ndim == 1:
-                rows[:, column] = np.resize(buffer, count)
+                rows[:, column] = buffer[calls % len(buffer)]
             else:
-                offsets = np.arange(count) % len(buffer) * buffer.shape[1]
-                rows[:, column] = buffer.ctypes.data + offsets
+                rows[:, column] = buffer.ctypes.data + calls % len(buffer) * buffer.shape[1]
         return rows
 
 

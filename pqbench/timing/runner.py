@@ -27,9 +27,19 @@ from pqbench.locks import own_machine
 from pqbench.records import folder as stored
 from pqbench.records import store
 from pqbench.records.probes import Readings
-from pqbench.records.provenance import Build, Layout, Plan, Probes, Process, Setup, Skipped, Timer
+from pqbench.records.provenance import (
+    Build,
+    Layout,
+    Missing,
+    Plan,
+    Probes,
+    Process,
+    Setup,
+    Skipped,
+    Timer,
+)
 from pqbench.records.run import Run
-from pqbench.records.supplements import Missing, Supplement, read_supplements, write_supplement
+from pqbench.records.supplements import Supplement, read_supplements, write_supplement
 from pqbench.records.table import SCHEMA, to_frame
 from pqbench.system import can_pin
 from pqbench.terminal import say

@@ -235,16 +235,16 @@ class Sampler:
         The operations come in random order, and so do the variants of each. Those stay together
         and start on the same input, so that neither drift nor the input favours one of them.
         """
-        by_operation: dict[tuple[str, str], list[Visit]] = defaultdict(list)
+        layouts: dict[int, dict[tuple[str, str], list[Visit]]] = defaultdict(dict)
         for visit in visits:
-            by_operation[visit.benchmark.scheme, visit.benchmark.operation].append(visit)
-        groups = list(by_operation.values())
+            each = visit.benchmark
+            layouts[each.layout].setdefault((each.scheme, each.operation), []).append(visit)
         for round_ in range(rounds):
+            groups = list(layouts[round_ % self.sampling.layouts].values())
             for group in self._rng.sample(groups, len(groups)):
                 first_call = self._rng.randrange(max(len(v.benchmark.inputs.calls) for v in group))
                 for visit in self._rng.sample(group, len(group)):
-                    if visit.benchmark.layout == round_ % self.sampling.layouts:
-                        yield round_, first_call % len(visit.benchmark.inputs.calls), visit
+                    yield round_, first_call % len(visit.benchmark.inputs.calls), visit
 
     def take(self, visits: Sequence[Visit], rounds: int | None = None) -> list[Series]:
         """Runs the rounds, and returns every series. Raises VariantError if a call fails."""

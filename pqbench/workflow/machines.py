@@ -11,8 +11,8 @@ from pqbench.config import Config
 from pqbench.errors import InputError
 from pqbench.locks import share_machine
 from pqbench.records import folder as stored
+from pqbench.records.provenance import Missing
 from pqbench.records.store import load
-from pqbench.records.supplements import Missing
 from pqbench.report.machines import write_paper
 from pqbench.report.machines.context import SurveyContext
 from pqbench.report.paper.pdf import compile_pdf

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from itertools import compress
+from itertools import compress, takewhile
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -106,15 +106,14 @@ def before_measuring(study: Study, targets: Targets, experiment: str) -> dict[st
     The study comes last, so that one that is stored has all that it was to have. Its variants are
     built first, side by side, and the standalone experiments find theirs in the cache.
     """
+    before = takewhile(lambda name: name != experiment, targets.experiments)
+    earlier = [study.samples(name) for name in before]
     if not study.request or not targets.has_paper:
-        return {"prepared": []}
+        return {"prepared": [], "earlier": earlier}
     verified = [study.verification(at) for at in range(len(study.request.plan.variants))]
     if experiment in STANDALONE:
-        return {"prepared": [], "verified": verified}
-    return {
-        "prepared": [study.request_file, *verified],
-        "experiments": [study.samples(name) for name in targets.experiments],
-    }
+        return {"prepared": [], "earlier": [*verified, *earlier]}
+    return {"prepared": [study.request_file, *verified], "earlier": earlier}
 
 
 def claim(study: Study) -> None:
@@ -185,14 +184,14 @@ def begin_progress(study: Study, targets: Targets) -> None:
         for name in (*targets.experiments, STUDY)
         if name in shown and not study.samples(name).exists()
     ]
-    steps, seconds = [], dict.fromkeys(to_measure, 55.0)
+    steps, seconds = [], dict.fromkeys(to_measure, 40.0)
     if study.request and STUDY in to_measure:
         plan = study.request.plan
-        files = [(study.build(at), study.verification(at)) for at in range(len(plan.variants))]
-        unmade = [file for pair in files for file in pair if not file.exists()]
-        steps.append(Step(title="Building", outputs=dict.fromkeys(unmade, 0.5 * len(plan.schemes))))
+        files = map(study.verification, range(len(plan.variants)))
+        unmade = [file for file in files if not file.exists()]
+        steps.append(Step(title="Building", outputs=dict.fromkeys(unmade, 1.1 * len(plan.schemes))))
         sampling = 0.15 * min(plan.processes, 24) * len(plan.variants) * len(plan.schemes)
-        seconds[STUDY] = 10 + 1.3 * min(sampling, plan.max_time or sampling)
+        seconds[STUDY] = 10 + 1.5 * min(sampling, plan.max_time or sampling)
     steps += [
         Step(title=f"Measuring {name}", outputs={study.samples(name): seconds[name]})
         for name in to_measure

@@ -14,7 +14,7 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
-from pqbench.errors import PqbenchError, VariantError
+from pqbench.errors import PqbenchError
 from pqbench.files import write_atomically
 from pqbench.locks import share_machine
 from pqbench.resources import PAPER_TEMPLATES
@@ -25,27 +25,9 @@ from pqbench.workflow.progress import Steps
 CHECK_FAILED = "check-failed"
 
 
-def build(request_file: str, position: str, output: str) -> str:
-    """Compiles one variant of the study into the cache, and writes out the commands."""
-    from pqbench.builds.build import build
-    from pqbench.workflow.study import Request
-
-    request = Request.read(request_file)
-    toolchain, variant = request.open_toolchain(), request.plan.variants[int(position)]
-    builds = []
-    # The verify stage reports a variant that does not build; the others go on.
-    with suppress(VariantError):
-        if not toolchain.cannot_run(variant):
-            schemes = toolchain.schemes(variant, request.plan.schemes)
-            builds = [build(toolchain.recipe(variant, scheme)) for scheme in schemes]
-    commands = [" ".join(command) for built in builds for command in built.commands]
-    write_atomically(Path(output), "".join(f"{command}\n" for command in commands))
-    return f"Built {variant}" if builds else ""
-
-
 def verify(request_file: str, position: str, output: str) -> str:
-    """Checks one variant's answers."""
-    from pqbench.workflow.study import Request
+    """Compiles one variant of the study into the cache, and checks its answers."""
+    from pqbench.workflow.request import Request
 
     request = Request.read(request_file)
     variant = request.plan.variants[int(position)]
@@ -64,8 +46,8 @@ def measure(
     from pqbench.timing.fingerprint import fingerprint
     from pqbench.timing.runner import Runner
     from pqbench.timing.toolchain import Toolchain, Verification
+    from pqbench.workflow.request import Request
     from pqbench.workflow.stamps import write_stamp
-    from pqbench.workflow.study import Request
 
     config, folder = Config.model_validate_json(settings), Path(index_file).parent
     request = Request.read(request_file) if request_file else None
@@ -137,7 +119,7 @@ def pdf(source: str) -> str:
 
 
 _STAGES: dict[str, Callable[..., str]] = {
-    stage.__name__: stage for stage in (build, verify, measure, analyse, figures, paper, pdf)
+    stage.__name__: stage for stage in (verify, measure, analyse, figures, paper, pdf)
 }
 
 

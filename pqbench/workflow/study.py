@@ -1,26 +1,24 @@
 """One study in one folder: its name, its files, and what one command has to do for it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from pqbench.builds.implementations import Implementation, open_implementation
-from pqbench.builds.rebuilds import Rebuild
-from pqbench.builds.recipe import Origin
 from pqbench.config import Config, read_config
 from pqbench.errors import InputError, MachineError
-from pqbench.experiments.migration.bridge import build_bridge
+from pqbench.experiments.migration.building import build_bridge
 from pqbench.experiments.study.planning import plan_study
 from pqbench.records import folder as stored
 from pqbench.records.migration import SURVEY
-from pqbench.records.provenance import Host, Plan, Record
+from pqbench.records.provenance import Host
 from pqbench.records.supplements import read_supplements
 from pqbench.registry import STANDALONE, STUDY
 from pqbench.report.index import index_name
 from pqbench.timing.fingerprint import begun_setup, default_name, fingerprint
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.toolchain import Toolchain
+from pqbench.workflow.request import Request
 
 # Older runs do not list these features, even where the CPU has them.
 _NOT_ALWAYS_RECORDED = {"adx", "pclmulqdq"}
@@ -28,30 +26,6 @@ _NOT_ALWAYS_RECORDED = {"adx", "pclmulqdq"}
 
 class OtherMachine(InputError):
     """A run's stored parts come from another kind of CPU."""
-
-
-class Request(Record):
-    """What the stages that build and verify the study's variants are told."""
-
-    plan: Plan
-    compiler: str
-    fingerprint: str
-    host: Host
-    # For each variant that is not ours: its origin, and its manifest on this machine.
-    manifests: dict[str, tuple[Origin, Path]]
-    rebuilds: dict[str, Rebuild]
-
-    @classmethod
-    def read(cls, path: str) -> Self:
-        return cls.model_validate_json(Path(path).read_bytes())
-
-    def open_toolchain(self) -> Toolchain:
-        named = {
-            name: open_implementation(name, *source) for name, source in self.manifests.items()
-        }
-        for name, rebuild in self.rebuilds.items():
-            named[name] = replace(named.get(name, Implementation(name)), rebuild=rebuild)
-        return Toolchain(self.compiler, self.host, named.values())
 
 
 @dataclass(frozen=True)
@@ -92,10 +66,6 @@ class Study:
     @property
     def request_file(self) -> Path:
         return self.work / "request.json"
-
-    def build(self, position: int | str) -> Path:
-        """The commands that built the variant at that position in the plan."""
-        return self.work / "builds" / f"{position}.txt"
 
     def verification(self, position: int | str) -> Path:
         """The outcome of the check of the variant at that position in the plan."""

@@ -4,3 +4,5 @@ nolock: true
 rerun-incomplete: true
 scheduler: greedy
 quiet: [rules, host, progress]
+# In per cent. Measuring takes all of it.
+resources: [machine=100]

@@ -11,7 +11,8 @@ from synthetic_instruments import with_instruments
 from pqbench.errors import Unavailable
 from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.figures import FIGURES
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.provenance import Missing
+from pqbench.records.supplements import Supplement
 
 RUN = {"variants": ("o3", "avx2"), "operations": ("ntt", "gen_a", "keygen"), "rounds": 1}
 RUN |= {"schemes": ("ML-KEM-512", "ML-KEM-768")}

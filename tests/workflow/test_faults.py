@@ -9,7 +9,7 @@ import pytest
 from commands import PQBENCH, ROOT, SNAKEMAKE, run
 from manifests import write
 
-from pqbench.experiments.migration.bridge import build_bridge
+from pqbench.experiments.migration.building import build_bridge
 from pqbench.locks import hold_file
 from pqbench.records import folder
 from pqbench.records.migration import SURVEY

@@ -8,7 +8,7 @@ import pandas as pd
 from pqbench.analysis.machines import across, ladders, likeness
 from pqbench.analysis.machines.machine import Machine
 from pqbench.analysis.results import Results
-from pqbench.records.supplements import Missing
+from pqbench.records.provenance import Missing
 
 
 @dataclass(frozen=True, eq=False, repr=False)

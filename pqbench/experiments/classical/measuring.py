@@ -26,9 +26,10 @@ from pqbench.inspection.counts import callgrind
 from pqbench.inspection.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
 from pqbench.processes import ChildFailed, run_child
 from pqbench.records.migration import ESTIMATES, KEM_CALLS, SLOW_SECONDS
+from pqbench.records.provenance import Missing
 from pqbench.records.run import Run
 from pqbench.records.store import load
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.supplements import Supplement
 from pqbench.schemes import DEFAULT_SCHEME, mlkem
 from pqbench.system import allowed_cpus
 from pqbench.timing.runner import Runner

@@ -10,8 +10,8 @@ from pqbench.experiments.supplements import (
     tabulate,
     whole_calls,
 )
-from pqbench.records.provenance import Build
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.provenance import Build, Missing
+from pqbench.records.supplements import Supplement
 from pqbench.schemes import DEFAULT_SCHEME, SCHEMES, describe
 from pqbench.timing.conditions import MAPS, NO_MAPS, STREAM_BYTES
 from pqbench.timing.runner import Runner

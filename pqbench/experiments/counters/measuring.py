@@ -4,7 +4,8 @@ from pqbench.errors import Unavailable
 from pqbench.experiments.counters import events
 from pqbench.experiments.counters.task import CountEvents
 from pqbench.experiments.supplements import as_missing, left_out, main_builds, tabulate
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.provenance import Missing
+from pqbench.records.supplements import Supplement
 from pqbench.timing.conditions import MAPS
 from pqbench.timing.host import choose_cpu, pinned
 from pqbench.timing.runner import Runner

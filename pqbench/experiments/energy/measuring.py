@@ -9,7 +9,8 @@ from pqbench.experiments.supplements import (
     tabulate,
     whole_calls,
 )
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.provenance import Missing
+from pqbench.records.supplements import Supplement
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.runner import Runner
 

@@ -3,7 +3,7 @@
 from pqbench.experiments.handshake.task import TimeHandshakes, check_suite
 from pqbench.experiments.migration import algorithms
 from pqbench.experiments.migration.preparation import Preparation
-from pqbench.records.supplements import Missing
+from pqbench.records.provenance import Missing
 from pqbench.timing.runner import Runner
 
 _LACKS = f"it lacks one of ML-KEM-768's {', '.join(algorithms.MLKEM_CALLS)}"

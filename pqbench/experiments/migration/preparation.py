@@ -11,18 +11,13 @@ from pqbench.builds.peers import installed_manifest, is_outdated, wrong_platform
 from pqbench.builds.peers.catalogue import KEM_PEER, KEM_PEER_COMES_WITH, PEERS
 from pqbench.builds.rebuilds import Changes
 from pqbench.experiments.migration.algorithms import STRENGTHS, Exchange, Subject
-from pqbench.experiments.migration.bridge import (
-    MIGRATION,
-    Bridge,
-    Sources,
-    bridge_target,
-    build_bridge,
-)
+from pqbench.experiments.migration.bridge import Bridge
+from pqbench.experiments.migration.building import MIGRATION, Sources, bridge_target, build_bridge
 from pqbench.experiments.migration.parties import OPERATIONS, Parties
 from pqbench.experiments.migration.task import CheckSubjects
 from pqbench.records.migration import OPENSSL, SURVEY
-from pqbench.records.provenance import Plan
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.provenance import Missing, Plan
+from pqbench.records.supplements import Supplement
 from pqbench.timing.host import choose_cpu
 from pqbench.timing.job import Row, Task
 from pqbench.timing.runner import Runner, every_variant_failed

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from pqbench.builds.implementations import Implementation
-from pqbench.experiments.migration.bridge import PREFIX_VARIABLE, Sources
+from pqbench.experiments.migration.building import PREFIX_VARIABLE, Sources
 from pqbench.experiments.migration.preparation import Preparation
 from pqbench.experiments.signatures import signers
 from pqbench.experiments.signatures.signers import Signer, check_signer, ml_dsa
 from pqbench.experiments.signatures.task import TimeSigners
-from pqbench.records.supplements import Missing
+from pqbench.records.provenance import Missing
 from pqbench.schemes import mldsa, other_signature
 from pqbench.timing.runner import Runner
 

@@ -9,7 +9,8 @@ from pqbench.errors import PqbenchError
 from pqbench.experiments.measuring import measure_supplement
 from pqbench.experiments.study.planning import plan_study
 from pqbench.processes import is_machine_fault
-from pqbench.records.supplements import Missing, Supplement, encode
+from pqbench.records.provenance import Missing
+from pqbench.records.supplements import Supplement, encode
 from pqbench.registry import SUPPLEMENTS
 from pqbench.timing.job import TimeOperations
 from pqbench.timing.runner import Runner

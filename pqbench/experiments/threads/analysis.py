@@ -18,8 +18,8 @@ from pqbench.records.migration import (
     TRIALS,
     UNPINNED,
 )
+from pqbench.records.provenance import Missing
 from pqbench.records.run import Run
-from pqbench.records.supplements import Missing
 from pqbench.stats.centres import replicates
 from pqbench.stats.verdicts import MIN_PROCESSES
 

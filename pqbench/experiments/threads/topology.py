@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqbench.records.migration import CORES, OVERSUBSCRIBED, SIBLINGS, UNPINNED
-from pqbench.records.supplements import Missing
+from pqbench.records.provenance import Missing
 from pqbench.system import allowed_cpus, can_pin, cpu_list, text_of
 from pqbench.timing.host import SYSFS_CPU
 

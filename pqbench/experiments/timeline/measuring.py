@@ -2,7 +2,7 @@
 
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -29,10 +29,12 @@ def measure(runner: Runner) -> Supplement:
     written = [name for name, variant in VARIANTS.items() if variant.hand_written]
     builds = (b for b in examined_builds(runner) if b.variant in written and b.scheme in PARAMETERS)
     recipes = (runner.toolchain.recipe(build.variant, build.scheme) for build in builds)
-    return Supplement(pd.DataFrame([row for recipe in recipes for row in trace(recipe)]))
+    with ThreadPoolExecutor() as pool:
+        traces = pool.map(trace, recipes)
+    return Supplement(pd.DataFrame([row for rows in traces for row in rows]))
 
 
-def trace(recipe: Recipe) -> Iterator[dict[str, object]]:
+def trace(recipe: Recipe) -> list[dict[str, object]]:
     """A row for each lane that is busy in each permutation. `stream` is −1 for a hash."""
     sources = ["timeline/main.c", *(name for name in recipe.sources if name not in _TRACED)]
     with tempfile.TemporaryDirectory(prefix="pqbench-") as folder:
@@ -40,7 +42,9 @@ def trace(recipe: Recipe) -> Iterator[dict[str, object]]:
         flags = [*recipe.common_flags, *recipe.flags, "-O1"]
         recipe.compiler.run([*flags, *sources, "-o", program], recipe.root)
         printed = subprocess.run([program], capture_output=True, text=True, check=True).stdout
+    rows = []
     for line in printed.splitlines():
         step, lane, rate, suffix, stream = map(int, line.split())
         place = {"step": step, "lane": lane, "work": _WORK[rate, suffix], "stream": stream}
-        yield {"scheme": recipe.scheme, "variant": recipe.variant, **place}
+        rows.append({"scheme": recipe.scheme, "variant": recipe.variant, **place})
+    return rows

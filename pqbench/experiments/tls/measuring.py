@@ -1,6 +1,6 @@
 """Measures real TLS 1.3 handshakes, and the post-quantum calls within them."""
 
-from pqbench.experiments.migration.bridge import Sources
+from pqbench.experiments.migration.building import Sources
 from pqbench.experiments.migration.preparation import Preparation
 from pqbench.experiments.signatures.measuring import SIGNATURES, require_post_quantum
 from pqbench.experiments.tls.suites import ENCAPS, SIGN, ServerCall, Suite, server_calls, suites

@@ -11,7 +11,8 @@ from pqbench.builds.recipe import Recipe
 from pqbench.errors import VariantError
 from pqbench.experiments.supplements import examined_builds, left_out
 from pqbench.inspection.vectoriser import find_loops, has_c_sources
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.provenance import Missing
+from pqbench.records.supplements import Supplement
 from pqbench.timing.runner import Runner
 from pqbench.variants import KNOWN
 

@@ -7,7 +7,8 @@ from pqbench.errors import Unavailable
 from pqbench.inspection.counts.arm import count_emulated
 from pqbench.inspection.counts.inputs import SIMULATION, CountRequest
 from pqbench.inspection.emulation.guest import find_tools
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.provenance import Missing
+from pqbench.records.supplements import Supplement
 from pqbench.system import is_macos
 from pqbench.timing.toolchain import Toolchain
 from pqbench.variants import AARCH64

@@ -14,7 +14,7 @@ from pqbench.builds.cache import entry_path, file_sha256, mask_text, read_record
 from pqbench.errors import Unavailable
 from pqbench.files import code_sha256
 from pqbench.records.counts import CLASSES, COLUMNS, EXACT, SIMULATED, WIDTHS
-from pqbench.records.supplements import Missing
+from pqbench.records.provenance import Missing
 from pqbench.schemes.calls import Array
 
 Figures = dict[str, Any]

@@ -22,8 +22,8 @@ from pqbench.inspection.counts.rows import (
 from pqbench.inspection.monitor import Monitor
 from pqbench.inspection.valgrind import INSTALL, find_valgrind, not_emulated, valgrind_version
 from pqbench.locks import share_machine
-from pqbench.records.provenance import Build
-from pqbench.records.supplements import Missing, Supplement
+from pqbench.records.provenance import Build, Missing
+from pqbench.records.supplements import Supplement
 from pqbench.schemes.calls import Calls
 from pqbench.system import allowed_cpus
 from pqbench.timing.toolchain import Toolchain

@@ -193,7 +193,8 @@ class MlDsaWorkload:
             "another message": inputs.verifying(inputs.signatures, others, b""),
             "another context": inputs.verifying(inputs.signatures, self._messages, _CONTEXT),
         }
-        for part, place in {"c~": 0, "z": p.c_tilde_bytes, "hint count": -1}.items():
+        parts = {"c~": 0, "z": p.c_tilde_bytes, "hint count": -1} if self._is_whole else {}
+        for part, place in parts.items():
             damaged = inputs.signatures.copy()
             damaged[:, place] ^= 0x80
             forgeries[f"a damaged {part}"] = inputs.verifying(damaged, self._messages, b"")

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,6 +94,10 @@ def hash_g(data: bytes) -> tuple[bytes, bytes]:
     return digest[:32], digest[32:]
 
 
+# The checks of many operations ask about the same inputs.
+_remembered = lru_cache(maxsize=512)
+
+
 @dataclass(frozen=True)
 class Model:
     """The standard's algorithms for one parameter set."""
@@ -110,12 +115,14 @@ class Model:
         etas = [self.p.eta1] * self.p.k + [self.p.eta2] * (self.p.k + 1)
         return np.array([noise(r, nonce, eta) for nonce, eta in enumerate(etas)])
 
+    @_remembered
     def pke_keygen(self, d: bytes) -> tuple[bytes, bytes]:
         """Algorithm 13."""
         rho, sigma = hash_g(d + bytes([self.p.k]))
         s, e = np.split(ntt(self.keygen_noise(sigma)), 2)
         return encode((dot(self.matrix(rho), s) + e) % Q, 12) + rho, encode(s, 12)
 
+    @_remembered
     def pke_encrypt(self, ek: bytes, m: bytes, r: bytes) -> bytes:
         """Algorithm 14."""
         y, e1, e2 = np.split(self.encryption_noise(r), [self.p.k, 2 * self.p.k])
@@ -124,6 +131,7 @@ class Model:
         v = inverse_ntt(dot(decode(ek[:-32], 12).reshape(-1, N), y)) + e2 + decompress(m, 1)
         return compress(u, self.p.du) + compress(v, self.p.dv)
 
+    @_remembered
     def pke_decrypt(self, dk_pke: bytes, c: bytes) -> bytes:
         """Algorithm 15."""
         split = 32 * self.p.du * self.p.k

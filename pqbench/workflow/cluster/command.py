@@ -15,7 +15,7 @@ from pqbench.config import read_config
 from pqbench.errors import InputError, MachineError
 from pqbench.locks import hold_file
 from pqbench.records import folder as stored
-from pqbench.records.supplements import Missing
+from pqbench.records.provenance import Missing
 from pqbench.terminal import say
 from pqbench.workflow.cluster import slurm
 from pqbench.workflow.cluster.settings import read_kinds

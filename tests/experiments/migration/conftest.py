@@ -1,7 +1,8 @@
 import pytest
 
 from pqbench.builds.build import build
-from pqbench.experiments.migration.bridge import Bridge, bridge_target, build_bridge
+from pqbench.experiments.migration.bridge import Bridge
+from pqbench.experiments.migration.building import bridge_target, build_bridge
 from pqbench.experiments.migration.parties import Parties
 from pqbench.schemes import SCHEMES
 

@@ -13,7 +13,8 @@ from tls import expand_label, extract
 from pqbench.builds.build import build
 from pqbench.errors import InputError, VariantError
 from pqbench.experiments.migration import algorithms
-from pqbench.experiments.migration.bridge import blank, bridge_recipe, build_bridge
+from pqbench.experiments.migration.bridge import blank
+from pqbench.experiments.migration.building import bridge_recipe, build_bridge
 from pqbench.experiments.migration.parties import Pair, check_exchange, known_primes, written
 
 EXCHANGES = {

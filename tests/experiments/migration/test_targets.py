@@ -10,7 +10,7 @@ from commands import ROOT, SNAKEMAKE, run
 from pqbench import load
 from pqbench.config import read_config
 from pqbench.errors import InputError
-from pqbench.experiments.migration.bridge import build_bridge
+from pqbench.experiments.migration.building import build_bridge
 
 pytestmark = pytest.mark.xdist_group("targets")
 TARGETS = ("classical", "handshake", "threads")

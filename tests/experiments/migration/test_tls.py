@@ -16,7 +16,8 @@ from pqbench import load
 from pqbench.cli import tls as command
 from pqbench.config import Config
 from pqbench.errors import VariantError
-from pqbench.experiments.migration.bridge import Bridge, bridge_target, build_bridge
+from pqbench.experiments.migration.bridge import Bridge
+from pqbench.experiments.migration.building import bridge_target, build_bridge
 from pqbench.experiments.migration.parties import Parties
 from pqbench.experiments.tls.analysis import analyse
 from pqbench.experiments.tls.measuring import TLS

@@ -97,7 +97,8 @@ def whole_calls(results: Results) -> Chart:
         drawing.code_title(axes, operation)
     figure.supxlabel(f"Speedup over {baseline} (log scale)")
     drawing.scheme_legend(figure, looks, data)
-    caption = f"Speedup of whole calls over {code(baseline)}, on a logarithmic axis. {drawing.on_dots(data)}"
+    caption = f"Speedup of whole calls over {code(baseline)}, on a logarithmic axis. "
+    caption += drawing.on_dots(data)
     if starred:
         caption += f" {selection.STARRED}"
     return Chart(figure, caption, data)
