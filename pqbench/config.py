@@ -36,6 +36,8 @@ class Profile:
     experiments: tuple[str, ...]
     # The processes of a standalone experiment, and the most of a supplement.
     experiment_processes: int
+    # After so many seconds, a standalone experiment hardly waits for quiet. None: it always does.
+    experiment_seconds: float | None
     # It takes the slow supplements: cold caches, counters, energy, loops and Callgrind's.
     slow_supplements: bool
     # Rebuilds and experiments cover every build, parameter set and call, not only the main ones.
@@ -58,6 +60,7 @@ _PAPER = Profile(
     other_compiler=True,
     experiments=tuple(name for name in STANDALONE if name not in ON_REQUEST),
     experiment_processes=8,
+    experiment_seconds=40,
     slow_supplements=True,
     exhaustive=False,
     energy_window_seconds=0.1,
@@ -97,6 +100,7 @@ PROFILES = {
         rounds=48,
         samples_per_round=2,
         experiment_processes=24,
+        experiment_seconds=None,
         exhaustive=True,
         energy_window_seconds=0.25,
     ),

@@ -52,10 +52,12 @@ class Pace:
             if process.quiet_reading:
                 break
             patience /= 2
-        if self._plan.max_time and self._plan.fewest_processes:
-            # The first processes run however long they take, so they share the limit for waiting.
-            patience = min(patience, self._plan.max_time / self._plan.fewest_processes)
-        return max(0.0, min(patience, self._seconds_left() - self._work_seconds))
+        spare = self._seconds_to_limit() - self._work_seconds
+        if self._plan.max_time and self._plan.fewest_processes > 1:
+            # The first processes run however long they take. They share the limit for waiting,
+            # and those that begin after it wait the least.
+            spare = max(least, min(spare, self._plan.max_time / self._plan.fewest_processes))
+        return max(0.0, min(patience, spare))
 
     def _first_missing(self) -> int:
         done = {process.index for process in self.processes}
@@ -71,4 +73,7 @@ class Pace:
     def _seconds_left(self) -> float:
         if 0 < len(self.processes) < self._plan.fewest_processes:
             return math.inf
+        return self._seconds_to_limit()
+
+    def _seconds_to_limit(self) -> float:
         return (self._plan.max_time or math.inf) - (time.monotonic() - self._began)

@@ -144,7 +144,8 @@ def main(log: str, output: str, name: str, *arguments: str) -> None:
     if stage is verify and ": passed" not in outcome:
         say(outcome)
     elif outcome:
-        show_status(steps.line(Path(output), outcome))
+        # A variant's list of schemes would push the time left off the line.
+        show_status(steps.line(Path(output), outcome.partition(", ")[0]))
 
 
 if __name__ == "__main__":

@@ -67,6 +67,20 @@ def test_a_core_that_is_never_quiet_costs_little_waiting_and_none_past_the_limit
     assert take(0.1, is_quiet=False, precision=1, max_time=10)[1] <= 10
 
 
+def test_the_fewest_processes_hardly_wait_once_the_limit_has_passed(monkeypatch):
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr("time.monotonic", lambda: clock.now)
+    sizes = {"rounds": 1, "samples_per_round": 1, **Config().stopping(24, 120)}
+    pace = Pace(Plan(profile="paper", schemes=(), variants=(), seed=0, **sizes), (), lambda n: 1)
+    waits = []
+    for index in pace:
+        waits.append(pace.patience)
+        clock.now += 20 + pace.patience
+        pace.record(SimpleNamespace(index=index, seconds=20, quiet_reading=6400), 20)
+    assert waits[1:3] == [12, 12]
+    assert waits[5:] == [2] * 5
+
+
 def test_a_limit_may_carry_its_unit():
     config = validate(Config, {"precision": " 0.3 %", "max_time": "60s"}, "option")
     assert (config.precision, config.max_time) == (0.3, 60)

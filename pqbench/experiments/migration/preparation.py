@@ -95,6 +95,7 @@ class Preparation:
         `rounds` and `samples_per_round` hold where the config does not say.
         """
         runner, config = self._runner, self._runner.config
+        profile = config.defaults
         schemes: dict[str, list[str]] = {}
         for subject in subjects:
             if subject.variant != OPENSSL:
@@ -105,7 +106,7 @@ class Preparation:
             schemes=tuple(dict.fromkeys(name for each in subjects for name in each.schemes)),
             variants=tuple(schemes),
             operations=operations,
-            **config.stopping(config.defaults.experiment_processes),
+            **config.stopping(profile.experiment_processes, profile.experiment_seconds),
             rounds=config.rounds or rounds,
             samples_per_round=config.samples_per_round or samples_per_round,
             seed=config.seed,
