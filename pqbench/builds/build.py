@@ -1,7 +1,8 @@
 """Compiling a recipe into the cache, once."""
 
 import functools
-from dataclasses import dataclass
+import shutil
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pqbench.builds.binaries.elf import movable_sections, shared_dependencies
@@ -20,6 +21,7 @@ from pqbench.builds.manifests.files import COMPILED
 from pqbench.builds.recipe import Recipe
 from pqbench.builds.target import FUNCTION_TABLE, Target
 from pqbench.files import code_sha256
+from pqbench.variants import twin_of
 
 # The code that decides what a recipe becomes, what is recorded of it, and how it is laid out.
 _BUILDING_CODE = ("build", "builder", "binaries", "layout")
@@ -96,6 +98,11 @@ def _is_intact(folder: Path) -> bool:
 
 
 def _compile(recipe: Recipe, folder: Path) -> None:
+    if recipe.is_own and (original := twin_of(recipe.variant)):
+        # Our sources would compile to the same bytes again. A copy is still loaded apart.
+        built = build(replace(recipe, variant=original))
+        shutil.copytree(built.folder, folder, dirs_exist_ok=True)
+        return
     builder = choose_builder(recipe)(recipe, folder)
     objects = builder.build()
     loaded = {} if recipe.is_own else shared_dependencies(folder / LIBRARY)

@@ -84,7 +84,7 @@ def test_layouts_follow_their_seed_and_reorder_functions(toolchain, name, tmp_pa
     assert sorted(first, key=first.get) != sorted(other, key=other.get)
 
 
-def test_a_twin_is_built_apart_from_the_same_source(toolchain):
+def test_a_twin_is_a_separate_file_with_the_same_bytes(toolchain):
     original, twin = (build(toolchain.recipe(name, SCHEME)) for name in ("o3", "o3-twin"))
     assert original.folder != twin.folder
     assert original.hashes == twin.hashes
