@@ -28,11 +28,9 @@ sections:
         title: Keccak’s lanes
         family: mlkem
         when: data.has_ladder and (data.scheduling or data.widths or data.rows("floors"))
-        after_floats: true
       - name: mechanism
         title: Where the speedups come from
         when: data.rows("counts")
-        after_floats: true
       - {name: reductions, title: Beside PQMagic, family: mlkem, when: data.rows("reductions")}
       - name: hardware
         title: Hardware counters and energy
@@ -45,7 +43,7 @@ sections:
         title: On PQClean’s code
         family: mlkem
         when: data.rows("close_replication") or data.yardsticks or shown("pqclean_ladder")
-      - {name: claims, title: The study’s claims, family: mlkem, when: data.has_ladder, after_floats: true}
+      - {name: claims, title: The study’s claims, family: mlkem, when: data.has_ladder}
       - {name: league, title: The leagues, family: mlkem, when: data.has_league}
       - {name: skipped, title: What was not measured, when: data.skipped}
   - name: signatures
@@ -56,7 +54,7 @@ sections:
       - {name: attempts, title: Signing and its tail, when: data.rows("tails")}
       - {name: league, title: The league, when: data.has_league}
       - {name: reductions, title: Beside PQMagic, when: data.rows("reductions")}
-  - {name: threats, title: Threats to validity, after_floats: true}
+  - {name: threats, title: Threats to validity}
 
 appendix:
   - {name: setup, title: Machine and builds}
@@ -64,5 +62,5 @@ appendix:
     title: Further tables
     family: mlkem
     when: data.has_ladder or shown("other_leagues") or shown("standings_by_cell")
-  - {name: all_operations, title: All operations, family: mlkem, after_floats: true}
+  - {name: all_operations, title: All operations, family: mlkem}
   - {name: further, title: More on ML-DSA, family: mldsa}

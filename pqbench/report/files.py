@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -20,7 +21,7 @@ from pqbench.report.chart import (
     to_svg,
 )
 from pqbench.report.index import Exhibit, write_index
-from pqbench.report.latex import figure_float, table_float
+from pqbench.report.latex import figure_float, longtable, table_float
 from pqbench.report.table import Table, to_csv
 
 _SUFFIXES = ("pdf", "svg", "pgf", "csv", "tex")
@@ -79,4 +80,5 @@ def _table(name: str, make: Callable[[], Table]) -> tuple[Exhibit, Files]:
     except Unavailable as reason:
         return Exhibit(name, "table", "", missing=str(reason)), {}
     exhibit = Exhibit(name, "table", table.full_caption, html=table.html())
+    exhibit = replace(exhibit, longtable=longtable(exhibit, table))
     return exhibit, {"csv": to_csv(table.data), "tex": table_float(exhibit, table)}

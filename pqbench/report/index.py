@@ -23,6 +23,8 @@ class Exhibit:
     missing: str | None = None
     # For a table: a <table> element with its footnotes, and without its caption.
     html: str = ""
+    # For a table: LaTeX that breaks across pages, where its .tex file may hold a float.
+    longtable: str = ""
 
     @property
     def label(self) -> str:

@@ -18,7 +18,11 @@ _WIDE = dict.fromkeys("×±−%mw", 6.8)
 _MOST_SHRINKING = 1.2
 # Widths are estimates, and a longtable cannot be scaled down.
 _SLACK = 10
+# Type of 7 pt against 8 pt, with the narrowest padding.
+_SMALLER_TYPE = 1.14
 _MOST_LINES_IN_A_FLOAT = 56
+# A longtable of up to so many lines stays on one page, and a longer one begins with as many.
+_LINES_TOGETHER = 10
 _FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 
 
@@ -32,7 +36,7 @@ def figure_float(exhibit: Exhibit) -> str:
 def table_float(exhibit: Exhibit, table: Table) -> str:
     blocks = _blocks(table, _PAGE_WIDTH * _MOST_SHRINKING)
     if table.long or len(blocks) * _height(table) > _MOST_LINES_IN_A_FLOAT:
-        return _longtable(exhibit, table)
+        return longtable(exhibit, table)
     tabulars = [
         _lines(
             rf"{_FIT}{{\begin{{tabular}}{_preamble(table, block)}",
@@ -55,19 +59,37 @@ def table_float(exhibit: Exhibit, table: Table) -> str:
     )
 
 
-def _longtable(exhibit: Exhibit, table: Table) -> str:
-    lines = [r"\begingroup", *_type_size(table), r"\setlength{\LTcapwidth}{\linewidth}"]
-    for index, block in enumerate(_blocks(table, _PAGE_WIDTH - _SLACK)):
-        head = _head(table, block)
-        if index:
+def longtable(exhibit: Exhibit, table: Table) -> str:
+    """The table where it stands in the text, broken across pages."""
+    limit = _PAGE_WIDTH - _SLACK
+    blocks, size = _blocks(table, limit), _type_size(table)
+    if len(smaller := _blocks(table, limit * _SMALLER_TYPE)) < len(blocks):
+        blocks, size = smaller, [r"\scriptsize", r"\setlength{\tabcolsep}{2pt}"]
+    caption_lines = math.ceil(_text_width(exhibit.caption) / _PAGE_WIDTH) + 3
+    lines = [r"\begingroup", *size, r"\setlength{\LTcapwidth}{\linewidth}"]
+    for block in blocks:
+        head, is_first = _head(table, block), block is blocks[0]
+        lines.append(_room_for(min(_height(table), _LINES_TOGETHER) + is_first * caption_lines + 2))
+        if not is_first:
             # Every longtable takes a number, and these are one table.
             lines.append(r"\addtocounter{table}{-1}")
         lines.append(rf"\begin{{longtable}}{_preamble(table, block)}")
-        if not index:
+        if is_first:
             lines += [_caption(exhibit) + r"\\", *head, r"\endfirsthead"]
         lines += [*head, r"\endhead", r"\bottomrule", r"\endfoot"]
+        if block is blocks[-1] and (notes := _footnotes(table)):
+            # As its last row, so that no float comes between a table and its notes.
+            box = rf"\makebox[0pt]{{\parbox[t]{{\linewidth}}{{{''.join(notes)}}}}}"
+            last = rf"\multicolumn{{{len(block)}}}{{@{{}}c@{{}}}}{{{box}}} \\"
+            lines += [r"\bottomrule\addlinespace", last, r"\endlastfoot"]
         lines += [*(_row(table, row, block) for row in table.rows), r"\end{longtable}"]
-    return _lines(*lines, *_footnotes(table), r"\endgroup")
+    return _lines(*lines, r"\endgroup")
+
+
+def _room_for(lines: int) -> str:
+    """Begins a new page unless this one has so many lines left."""
+    left = r"\dimexpr\pagegoal-\pagetotal\relax"
+    return rf"\par\penalty0 \ifdim{left}<{lines}\baselineskip\newpage\fi"
 
 
 def _lines(*lines: str) -> str:
@@ -79,7 +101,7 @@ def _caption(exhibit: Exhibit) -> str:
 
 
 def _type_size(table: Table) -> list[str]:
-    width = sum(_column_width(table, index) for index in range(len(table.columns)))
+    width = sum(_widths(table))
     spare = (_PAGE_WIDTH - width) // (2 * len(table.columns))
     padding = (
         2 * _PADDING if table.columns[0].width else _PADDING + min(_PADDING, max(0, int(spare)))
@@ -156,16 +178,25 @@ def _column_width(table: Table, index: int) -> float:
     return max(map(_text_width, texts)) + 2 * _PADDING
 
 
-def _blocks(table: Table, limit: float) -> list[list[int]]:
-    """The columns, by index, in as few even blocks as fit; each repeats the ungrouped columns."""
-    indices = range(len(table.columns))
-    keys = [index for index in indices if not table.columns[index].group]
-    grouped = (index for index in indices if index not in keys)
-    groups = [list(run) for _, run in itertools.groupby(grouped, lambda i: table.columns[i].group)]
-    widths = [_column_width(table, index) for index in indices]
-    for group in groups:
+def _groups(table: Table) -> list[list[int]]:
+    """The columns of each group, by index."""
+    grouped = (index for index, column in enumerate(table.columns) if column.group)
+    return [list(run) for _, run in itertools.groupby(grouped, lambda i: table.columns[i].group)]
+
+
+def _widths(table: Table) -> list[float]:
+    """Of each column. The last of a group grows until the group's heading fits."""
+    widths = [_column_width(table, index) for index in range(len(table.columns))]
+    for group in _groups(table):
         heading = _text_width(table.columns[group[0]].group) + 2 * _PADDING
         widths[group[-1]] += max(0, heading - sum(widths[index] for index in group))
+    return widths
+
+
+def _blocks(table: Table, limit: float) -> list[list[int]]:
+    """The columns, by index, in as few even blocks as fit; each repeats the ungrouped columns."""
+    keys = [index for index, column in enumerate(table.columns) if not column.group]
+    groups, widths = _groups(table), _widths(table)
     blocks = [keys]
     for count in range(1, len(groups) + 1):
         size = math.ceil(len(groups) / count)

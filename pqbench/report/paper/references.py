@@ -72,7 +72,9 @@ class CrossReferences:
         content = f'<div class="scroll" tabindex="0">{exhibit.html or _image(exhibit)}</div>'
         body = content + caption if exhibit.kind == "figure" else caption + content
         figure = f'<figure id="{exhibit.label}">{body}</figure>\n'
-        return Fragment(f"\\input{{{name}.tex}}\n\n", figure, block=True)
+        # A supplement has too little text to fill the pages between so many floats.
+        latex = (self.prefix and exhibit.longtable) or f"\\input{{{name}.tex}}\n"
+        return Fragment(f"{latex}\n", figure, block=True)
 
     def ref(self, name: str) -> Deferred:
         return self._pointer(_find("exhibit", name, self._exhibits).label)

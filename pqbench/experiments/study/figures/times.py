@@ -42,7 +42,7 @@ def distributions(results: Results) -> Chart:
     for axes, operation in zip(panels, operations, strict=True):
         bins = results.shown(where(data, operation=operation), "left", "right", "median")
         edges = [*bins["left"], *bins["right"]]
-        drawing.log_axis(axes, edges, drawing.time_tick, 15 // len(operations))
+        drawing.log_axis(axes, edges, drawing.time_tick, 12 // len(operations))
         for variant in names(bins, "variant"):
             floor = variants.index(variant) + _ROW_FLOOR
             _histogram(axes, where(bins, variant=variant), floor, colours[variant])
