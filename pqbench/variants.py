@@ -299,7 +299,7 @@ def find_variant(
     if name in known:
         return known[name]
     if original in known:
-        description = f"{original}, built and laid out separately"
+        description = f"{original} again, in layouts of its own"
         return replace(known[original], name=name, description=description)
     raise unknown_name("variant", name, [*known, *(own + TWIN_SUFFIX for own in known)])
 

@@ -66,7 +66,7 @@ def manifest_recipe(
     return Recipe(
         variant=implementation.name,
         scheme=scheme,
-        description=f"{original}, built and laid out separately" if original else described,
+        description=f"{original} again, in layouts of its own" if original else described,
         compiler=compiler,
         root=root,
         sources=sources,
@@ -175,7 +175,7 @@ def _hash_named(flags: Sequence[str], root: Path) -> str:
 def describe_rebuild(implementation: Implementation, compiler: Compiler) -> str:
     assert implementation.rebuild
     if original := twin_of(implementation.name):
-        return f"{original}, built and laid out separately"
+        return f"{original} again, in layouts of its own"
     change = implementation.rebuild.change
     by = f" by {Path(compiler.path).name}" if change.compiler else ""
     return f"{implementation.base.name}, built{by}{' with more flags' if change.flags else ''}"

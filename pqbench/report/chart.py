@@ -88,14 +88,15 @@ def new_figure(height: float) -> Figure:
     return Figure(figsize=(width, min(height, MOST_HEIGHT)), layout="constrained")
 
 
-def is_narrow(figure: Figure) -> bool:
-    return figure.get_figwidth() < NARROW
+def is_narrow() -> bool:
+    """Whether figures are now drawn for one column of two."""
+    return bool(matplotlib.rcParams["figure.figsize"][0] < NARROW)
 
 
 def side_by_side(count: int, height: float, **options: Any) -> tuple[Figure, list[Axes]]:
     """A figure of panels in a row; or in a column, if it is narrow."""
     figure = new_figure(height)
-    if not is_narrow(figure):
+    if not is_narrow():
         return figure, list(figure.subplots(1, count, squeeze=False, **options)[0])
     # The legend and the axis's title need their room once, and each panel a title and ticks.
     figure.set_figheight(min(0.6 + (height - 0.35) * count, 1.15 * MOST_HEIGHT))
@@ -104,7 +105,7 @@ def side_by_side(count: int, height: float, **options: Any) -> tuple[Figure, lis
 
 def fit_text(figure: Figure) -> None:
     """Raises small text to the size that publishers ask for, and folds long titles of axes."""
-    if is_narrow(figure):
+    if is_narrow():
         for text in figure.findobj(Text):
             text.set_fontsize(max(float(text.get_fontsize()), SMALLEST_TEXT))
         for text in figure.texts:

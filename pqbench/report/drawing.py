@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from pqbench.report.chart import PAGE_WIDTH, side_by_side
+from pqbench.report.chart import PAGE_WIDTH, SMALLEST_TEXT, is_narrow, side_by_side
 from pqbench.report.selection import DIFFERENT, shorten
 from pqbench.schemes import SCHEMES
 from pqbench.variants import KNOWN
@@ -96,7 +96,7 @@ def label_rows(
             axes.axhspan(row - 0.5, row + 0.5, color="#f4f4f4", linewidth=0, zorder=0)
         if (place := axes.get_subplotspec()) and place.is_first_col():
             axes.set_yticks(range(len(labels)), labels, fontfamily=font or rcParams["font.family"])
-            axes.tick_params(axis="y", length=0)
+            axes.tick_params(axis="y", length=0, labelsize=SMALLEST_TEXT if is_narrow() else 8)
 
 
 def code_title(axes: Axes, name: str, width: int = 20) -> None:

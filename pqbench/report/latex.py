@@ -18,7 +18,7 @@ _WIDE = dict.fromkeys("×±−%mw", 6.8)
 _MOST_SHRINKING = 1.2
 # Widths are estimates, and a longtable cannot be scaled down.
 _SLACK = 10
-# Type of 7 pt against 8 pt, with the narrowest padding.
+# The ratio of 8 pt type to 7 pt.
 _SMALLER_TYPE = 1.14
 _MOST_LINES_IN_A_FLOAT = 56
 # A longtable of up to so many lines stays on one page, and a longer one begins with as many.
@@ -64,7 +64,7 @@ def longtable(exhibit: Exhibit, table: Table) -> str:
     limit = _PAGE_WIDTH - _SLACK
     blocks, size = _blocks(table, limit), _type_size(table)
     if len(smaller := _blocks(table, limit * _SMALLER_TYPE)) < len(blocks):
-        blocks, size = smaller, [r"\scriptsize", r"\setlength{\tabcolsep}{2pt}"]
+        blocks, size = smaller, _smaller_type(table)
     caption_lines = math.ceil(_text_width(exhibit.caption) / _PAGE_WIDTH) + 3
     lines = [r"\begingroup", *size, r"\setlength{\LTcapwidth}{\linewidth}"]
     for block in blocks:
@@ -107,6 +107,13 @@ def _type_size(table: Table) -> list[str]:
         2 * _PADDING if table.columns[0].width else _PADDING + min(_PADDING, max(0, int(spare)))
     )
     return [r"\footnotesize", rf"\setlength{{\tabcolsep}}{{{padding}pt}}"]
+
+
+def _smaller_type(table: Table) -> list[str]:
+    gaps = 2 * len(table.columns)
+    text = (sum(_widths(table)) - gaps * _PADDING) / _SMALLER_TYPE
+    padding = min(max(int((_PAGE_WIDTH - _SLACK - text) / gaps), 2), 2 * _PADDING)
+    return [r"\scriptsize", rf"\setlength{{\tabcolsep}}{{{padding}pt}}"]
 
 
 def _preamble(table: Table, block: Sequence[int]) -> str:

@@ -110,6 +110,16 @@ def test_the_same_run_gives_the_same_bytes_on_another_day_with_other_settings(
     assert contents(tmp_path / "first") == contents(tmp_path / "second")
 
 
+def test_figures_for_one_column_have_its_width_and_text_of_seven_points(tmp_path):
+    write_figures("study", analyse(make_run(**TINY)), tmp_path, width=3.3)
+    drawn = [path.read_text() for path in tmp_path.glob("*.svg")]
+    assert len(drawn) > 5
+    for svg in drawn:
+        assert ElementTree.fromstring(svg).get("width") == "237.6pt"
+        # Matplotlib's glyphs are 100 points high before it scales them.
+        assert min(map(float, re.findall(r"scale\((0\.\d+) -\1\)", svg))) >= 0.07
+
+
 def test_without_avx2_the_portable_steps_remain_and_the_rest_says_why(tmp_path):
     (tmp_path / "hand_simd.pdf").write_text("of an earlier run")
     run = make_run(

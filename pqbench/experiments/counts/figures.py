@@ -1,8 +1,10 @@
 """Figures of what the variants execute, and of how that explains their speedups."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -13,7 +15,7 @@ from pqbench.experiments.counts import shown as counted
 from pqbench.experiments.counts.analysis import PEER
 from pqbench.records.counts import CLASSES, WIDTHS
 from pqbench.report import drawing
-from pqbench.report.chart import Chart, new_figure
+from pqbench.report.chart import Chart, is_narrow, new_figure
 from pqbench.report.selection import names, where
 from pqbench.report.text import code, listing, literal
 from pqbench.variants import UNOPTIMISED
@@ -66,7 +68,7 @@ def mechanism(results: Results) -> Chart:
             drawing.code_title(axes, call)
     dot = bands[0][0].scatter([], [], s=10, color=drawing.INK)
     labels = ["fewer instructions", "less time per instruction", "their product, the speedup"]
-    figure.legend([*_keys([_FEWER, _QUICKER]), dot], labels, loc="outside upper center", ncols=3)
+    drawing.legend(figure, [*_keys([_FEWER, _QUICKER]), dot], labels)
     figure.supxlabel("Factor (log scale; right is a gain)")
     caption = (
         "Each speedup as two factors: the ratio of retired instructions, and the ratio of time "
@@ -122,12 +124,12 @@ def _bars(results: Results, titles: Mapping[str, str], caption: str, without: st
                 ys = drawing.positions(rows, "variant", shown[scheme], offset)
                 axes.barh(ys, rows[column], 0.8 / len(calls), color=colour)
             end = 1.03 * max(block[column].max(), 1)
-            ticks = drawing.linear_ticks(0, end, 12 // len(titles))
+            ticks = drawing.linear_ticks(0, end, (6 if is_narrow() else 12) // len(titles))
             axes.set_xticks(ticks, map(drawing.time_tick, ticks))
-            axes.set(xlim=(0, end), xlabel=title)
+            axes.set(xlim=(0, end), xlabel=textwrap.fill(title, 13 if is_narrow() else 40))
         keys, font = _keys(_CALL_COLOURS[: len(calls)]), {"family": drawing.CODE_FONT}
-        corner: dict[str, Any] = _ABOVE | {"loc": "lower left", "bbox_to_anchor": (0, 1)}
-        legend = band[0].legend(keys, [""] * len(calls), ncols=len(calls), prop=font, **corner)
+        corner: dict[str, Any] = _ABOVE | {"loc": "lower right", "bbox_to_anchor": (1, 1)}
+        legend = band[-1].legend(keys, [""] * len(calls), ncols=len(calls), prop=font, **corner)
         legend.set_in_layout(False)
         band[0].set_title(" ")
         for text, call in zip(legend.get_texts(), calls, strict=True):
@@ -153,20 +155,22 @@ def mix(results: Results) -> Chart:
             starts = shares.cumsum(axis=1) - shares
             for column, colour in zip(columns, colours, strict=True):
                 axes.barh(ys, shares[column], 0.75, left=starts[column], color=colour)
-            axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "25%", "50%", "75%", "100%"])
+            ticks = np.linspace(0, 1, 3 if is_narrow() else 5)
+            axes.set_xticks(ticks, [f"{tick:.0%}" if tick else "0" for tick in ticks])
             axes.set_xlim(0, 1)
-    for axes, (columns, colours) in zip(bands[0], _MIX_COLOURS.items(), strict=True):
-        present = {
-            column.partition("_")[2]: colour
-            for column, colour in zip(columns, colours, strict=True)
-            if any(where(rows, variant=shown[s])[column].any() for s, rows in blocks.items())
-        }
-        labels = [f"{part}-bit" if part.isdigit() else part for part in present]
-        keys = _keys(list(present.values()))
-        axes.legend(keys, labels, ncols=4, handlelength=0.8, fontsize=7, **_ABOVE)
+    drawn = pd.concat(where(rows, variant=shown[scheme]) for scheme, rows in blocks.items())
+    present = {
+        column.partition("_")[2]: colour
+        for columns, colours in _MIX_COLOURS.items()
+        for column, colour in zip(columns, colours, strict=True)
+        if drawn[column].any()
+    }
+    labels = [f"{part}-bit" if part.isdigit() else part for part in present]
+    drawing.legend(figure, _keys(list(present.values())), labels)
     calls = (f"{code(b['operation'].iloc[0])} of {literal(s)}" for s, b in blocks.items())
     caption = (
-        f"The retired instructions of {listing(calls)}, by class and by their widest register."
+        f"The retired instructions of {listing(calls)}, by class (left) and by their widest "
+        "register (right)."
     )
     columns = ("scheme", "operation", "variant", "retired_instructions", *CLASSES, *WIDTHS)
     return Chart(figure, caption, results.counts[list(columns)])

@@ -45,7 +45,7 @@ def figure(results: Results) -> Chart:
         Line2D([], [], ls="", marker=marker, color=drawing.INK, label=drawing.code_label(variant))
         for variant, marker in markers.items()
     ]
-    figure.legend(handles=keys, loc="outside upper center", ncols=2 if is_narrow(figure) else 4)
+    figure.legend(handles=keys, loc="outside upper center", ncols=2 if is_narrow() else 4)
     caption = (
         "The time to sign and to verify 32 bytes with loaded or prepared keys, against the bytes "
         "of a public key and a signature,"

@@ -22,6 +22,12 @@ from pqbench.variants import AARCH64, BASELINE, UNSCHEDULED_SUFFIX, twin_of
 KERNEL_GROUPS = ("arithmetic", "coding", "sampling", "hashing")
 # A 95th percentile of fewer twins says little.
 _FEWEST_FOR_FLOOR = 5
+_CLAIMED_WORK = {
+    "arithmetic": "arithmetic",
+    "whole_kem": "whole calls",
+    "gen_a": "matrix expansion",
+    "noise_serial": "noise sampling",
+}
 _DISTURBED = 1.1
 _MOST = 2 / 3
 _COARSE_STEP_SECONDS = 20e-9
@@ -219,6 +225,15 @@ class StudyContext(Context):
         variants = [*reversed(self.best_written), *self.roster.manifests]
         rows = self.rows("standing_means", family=self.family.name, league=league)
         return [row for variant in variants for row in rows if row.variant == variant]
+
+    @property
+    def speedup_claims(self) -> dict[str, list[str]]:
+        """By outcome: the work whose published speedup this run could test."""
+        found: dict[str, list[str]] = {}
+        for row in self.rows("claims"):
+            if row.key in _CLAIMED_WORK and row.outcome != "untestable":
+                found.setdefault(row.outcome, []).append(_CLAIMED_WORK[row.key])
+        return found
 
     def leaders(self, league: str) -> list[Row]:
         """For each call of one scheme, the league's first."""

@@ -11,7 +11,7 @@ from pqbench.experiments.migration import cells as shared
 from pqbench.experiments.threads.analysis import CONTROL
 from pqbench.records.migration import CORES, MIXED, OVERSUBSCRIBED, SIBLINGS, UNPINNED
 from pqbench.report import drawing, grid
-from pqbench.report.chart import Chart, new_figure
+from pqbench.report.chart import Chart, is_narrow, new_figure
 from pqbench.report.selection import Record, names, records, require, where
 from pqbench.report.table import Column, Row, Section, Table
 from pqbench.report.text import code, interval, literal, significant
@@ -43,26 +43,22 @@ def figure(results: Results) -> Chart:
     shown = data[data["placement"] != CONTROL]
     workloads = [name for name in ("encaps", MIXED) if name in set(shown["workload"])]
     workloads = workloads or names(shown, "workload")[:1]
-    figure = new_figure(0.9 + 1.7 * len(workloads))
-    panels = figure.subplots(len(workloads), len(_FIGURES), squeeze=False, sharex=True)
+    shape = (len(_FIGURES), len(workloads)) if is_narrow() else (len(workloads), len(_FIGURES))
+    figure = new_figure(0.9 + 1.7 * shape[0])
+    panels = figure.subplots(*shape, squeeze=False, sharex=True)
     kems = dict.fromkeys(zip(shown["scheme"], shown["variant"], strict=True))
     looks = dict(
         zip(kems, zip(itertools.cycle(_COLOURS), itertools.cycle("os^Dv<>")), strict=False)
     )
-    for workload, row in zip(workloads, panels, strict=True):
+    for workload, row in zip(workloads, panels.T if is_narrow() else panels, strict=True):
         for axes, (name, title) in zip(row, _FIGURES.items(), strict=True):
             for (scheme, variant), look in looks.items():
                 own = where(shown, scheme=scheme, variant=variant, workload=workload)
                 _curves(axes, own, name, drawing.Look(*look))
             _scales(axes, sorted(set(shown["threads"])), where(shown, workload=workload)[name])
-            axes.set_title(f"{title}: {workload}")
-    keys = [
-        Line2D(
-            [], [], color=colour, marker=marker, ms=3, lw=0.8, label=drawing.scheme_label(kem[0])
-        )
-        for kem, (colour, marker) in looks.items()
-    ]
-    figure.legend(handles=keys, loc="outside upper center", ncols=4)
+            axes.set_title(f"{title}: {workload}", size=8 if is_narrow() else 9)
+    keys = [Line2D([], [], color=c, marker=m, ms=3, lw=0.8) for c, m in looks.values()]
+    drawing.legend(figure, keys, [drawing.scheme_label(scheme) for scheme, _ in looks])
     figure.supxlabel("Threads")
     caption = (
         "Slowdown of a thread, and the throughput of all, over one thread alone, with 95% "

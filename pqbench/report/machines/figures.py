@@ -46,7 +46,7 @@ def decomposition(family: Family, survey: Survey) -> Chart:
     figure.supxlabel("Cumulative speedup (log scale)")
     caption = (
         f"Cumulative speedup in {literal(scheme)} on each machine, over the variant named above "
-        "its panel, on one logarithmic scale. An operation's bars climb the ladder from the top; "
+        "its panel, on one logarithmic scale. An operation has a bar for each variant; "
         "the number is that of the last. Black lines are 95% bootstrap intervals over processes."
         f"{drawing.on_hollow(shown, 'bar')} The CSV file has every operation and parameter set."
     )

@@ -144,7 +144,7 @@ def speedups(results: Results) -> Chart:
     figure, (axes,) = side_by_side(1, 1.9)
     for (scheme, look), offset in zip(looks.items(), drawing.offsets(len(looks)), strict=True):
         _bars(axes, where(data, scheme=scheme), order, (offset, 0.8 / len(looks)), look.colour)
-    _label_groups(axes, order, 50 if is_narrow(figure) else 0)
+    _label_groups(axes, order, 50 if is_narrow() else 0)
     axes.set_ylabel(f"Speedup over {BASELINE}")
     caption = (
         f"Speedup of hand-written code ({code(variant)}) over portable C ({code(BASELINE)}), on a "
@@ -174,7 +174,7 @@ def deltas(results: Results) -> Chart:
     values = data.pivot(index="scheme", columns="operation", values="cliffs_delta")
     values = values.loc[schemes, operations]
     figure = new_figure(0.5 + 0.17 * len(schemes))
-    if is_narrow(figure):
+    if is_narrow():
         values = values.T
         figure.set_figheight(0.45 + 0.17 * len(operations))
     axes = figure.subplots()
@@ -194,7 +194,8 @@ def deltas(results: Results) -> Chart:
     axes.spines[:].set_visible(False)
     caption = (
         f"Cliff's δ. At +1, every sample of {code(variant)} is below every sample of "
-        f"{code(BASELINE)}; at 0, either is as likely to be the lower."
+        f"{code(BASELINE)}; at 0, either is as likely to be the lower. A sample of a short "
+        "operation is the mean of a batch of calls, so single calls can overlap more."
     )
     return Chart(figure, caption, data)
 

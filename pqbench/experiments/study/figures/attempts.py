@@ -53,9 +53,9 @@ def strata(results: Results) -> Chart:
     _log_y(times, f"Time ({results.shown_unit})", ticks, (1, 3))
     drawing.variant_legend(figure, variants, colours)
     caption = (
-        f"Single calls of {code(operation)} in {literal(scheme)}, pooled over processes. Left: how "
-        f"many {counted} the {first['samples'].sum():,} calls took. Middle: the median time for "
-        f"each number of {counted}, with a line from the 5th to the 95th percentile. Right: the "
+        f"Single calls of {code(operation)} in {literal(scheme)}, pooled over processes. First: "
+        f"how many {counted} the {first['samples'].sum():,} calls took. Second: the median time for "
+        f"each number of {counted}, with a line from the 5th to the 95th percentile. Third: the "
         "tail, as the share of calls that take longer than a given time. Shares and times are on "
         "logarithmic scales."
     )

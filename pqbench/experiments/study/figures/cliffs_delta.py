@@ -12,7 +12,7 @@ from matplotlib.collections import QuadMesh
 from pqbench.analysis.results import Results
 from pqbench.errors import Unavailable
 from pqbench.report import drawing, selection
-from pqbench.report.chart import Chart
+from pqbench.report.chart import Chart, is_narrow
 from pqbench.report.selection import DIFFERENT, names, records, where
 from pqbench.report.text import MINUS, literal
 from pqbench.variants import BASELINE
@@ -34,6 +34,8 @@ def heat_map(results: Results) -> Chart:
     blocks = [where(compared, baseline=pair[0], candidate=pair[1]) for pair in pairs]
     data = pd.concat(blocks)
     operations, schemes = names(data, "operation"), names(data, "scheme")
+    if is_cut := is_narrow() and len(pairs) > 1:
+        pairs, blocks = pairs[-1:], blocks[-1:]
     crowded = len(pairs) * len(schemes) > _MOST_COLUMNS
     if crowded:
         schemes = [selection.lead_scheme(data)]
@@ -51,14 +53,16 @@ def heat_map(results: Results) -> Chart:
     bar = figure.colorbar(mesh, ax=panels, location="bottom", aspect=45, shrink=0.6, pad=0.02)
     ticks = [-1, -0.5, 0, 0.5, 1]
     bar.set_ticks(ticks, labels=[f"{tick:g}".replace("-", MINUS) for tick in ticks])
-    bar.set_label("Cliff's δ (positive: the second variant takes less time)", size=9)
+    figure.supxlabel("Cliff's δ (positive: the second variant takes less time)")
     caption = (
         "Cliff's δ over the pooled samples, for each pair of variants, operation and parameter "
         "set. At 1 every sample of the second variant is below every sample of the first, and at "
         "−1 above; values are rounded to two decimals. It describes overlap and decides nothing."
     )
-    if not where(data, scheme=schemes)["verdict"].isin(DIFFERENT).all():
+    if not where(pd.concat(blocks), scheme=schemes)["verdict"].isin(DIFFERENT).all():
         caption += " In parentheses, the processes establish no difference."
+    if is_cut:
+        caption += " Only one pair is drawn; the CSV file has them all."
     if crowded:
         caption += f" Only {literal(schemes[0])} is drawn; the CSV file has every parameter set."
     return Chart(figure, caption, data)

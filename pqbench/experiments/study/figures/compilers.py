@@ -9,7 +9,7 @@ from pqbench.errors import Unavailable
 from pqbench.experiments.vectoriser.analysis import reasons
 from pqbench.records.loops import MISSED
 from pqbench.report import drawing, grid, selection
-from pqbench.report.chart import Chart
+from pqbench.report.chart import Chart, is_narrow
 from pqbench.report.selection import NO_REBUILDS, Record, names, records, where
 from pqbench.report.table import Cell, Column, Row, Section, Table
 from pqbench.report.text import code, listing, literal, times
@@ -39,7 +39,9 @@ def compilers(results: Results) -> Chart:
     scheme = selection.lead_scheme(real)
     rows = where(real, scheme=scheme)
     favourites = [*REBUILT, *(step.baseline for step in results.roster.platform.findings)]
-    chosen = selection.prefer(names(rows, "baseline"), favourites, _MOST_PANELS)
+    chosen = selection.prefer(
+        names(rows, "baseline"), favourites, 2 if is_narrow() else _MOST_PANELS
+    )
     bases, changes = selection.in_plan_order(results, chosen), names(rows, "change")
     changes = changes[: len(_COLOURS)]
     shown = where(rows, baseline=bases, change=changes)

@@ -260,8 +260,8 @@ def libraries(results: Results) -> Table:
     def remarks(name: str) -> Iterator[str]:
         own = fastest[fastest["library"] == name]
         if len(wiping := names(own[own["wipes"]], "scheme")):
-            where_ = "" if own["wipes"].all() else f", in {literal(wiping[0])} alone"
-            yield f"Wipes its secrets{where_}."
+            only = f" in {family_of(wiping[0]).title} only"
+            yield f"Wipes its secrets{'' if own['wipes'].all() else only}."
         described = roster.build(*own[["scheme", "variant"]].iloc[0]).description
         if name in roster.peers and "portable" in described:
             yield f"{literal(described)}."
@@ -285,5 +285,5 @@ def libraries(results: Results) -> Table:
         "The supplement has the versions."
     )
     if len(found) < len(cells) * len(lags):
-        caption += " A dash marks a call that the library lacks."
+        caption += " A dash marks a call that the library does not offer from bytes."
     return Table(caption, columns, lines, fastest)

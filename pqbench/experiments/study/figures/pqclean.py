@@ -68,7 +68,7 @@ def ladder(results: Results) -> Table:
 
     def their_speedup(row: Record) -> Cell:
         """Every rung has the same notes, so they go unnamed and share a footnote."""
-        notes = results.roster.cautions(scheme, row["operation"], row["baseline"], row["baseline"])
+        notes = results.roster.cautions(scheme, row["operation"], row["baseline"], "PQClean")
         return Cell(grid.ratio(row), tuple(map(literal, notes)))
 
     cells: grid.CellMakers = {"PQClean": their_speedup, "Ours": our_speedup}

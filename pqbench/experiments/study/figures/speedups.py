@@ -64,7 +64,8 @@ def hand_simd(results: Results) -> Chart:
         rows = where(data, operation=operation)
         text = span(rows["speedup"].min(), rows["speedup"].max())
         drawing.value_label(axes, text, rows[["speedup", "high"]].max().max(), y, size=8)
-    drawing.speedup_axis(axes, data, 9, (0.03, 0.17))
+    most_ticks, room = (5, 0.45) if is_narrow() else (9, 0.17)
+    drawing.speedup_axis(axes, data, most_ticks, (0.03, room))
     axes.set_xlabel(f"Speedup of {variant} over {BASELINE} (log scale)", size=9)
     drawing.scheme_legend(figure, looks, data)
     caption = (
@@ -113,7 +114,7 @@ def cross_parameter(results: Results) -> Chart:
     schemes = names(data, "scheme")
     looks = drawing.scheme_looks(schemes)
     figure = new_figure(1)
-    columns = 1 if is_narrow(figure) else min(3, len(consistency))
+    columns = 1 if is_narrow() else min(3, len(consistency))
     lines = math.ceil(len(consistency) / columns)
     figure.set_figheight(min(0.45 + lines * (0.65 + 0.17 * len(schemes)), MOST_HEIGHT))
     for index, row in enumerate(records(consistency)):

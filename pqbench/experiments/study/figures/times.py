@@ -9,7 +9,7 @@ from matplotlib.collections import PolyCollection
 
 from pqbench.analysis.results import Results
 from pqbench.report import drawing, selection
-from pqbench.report.chart import Chart
+from pqbench.report.chart import Chart, is_narrow
 from pqbench.report.selection import names, records, where
 from pqbench.report.text import MINUS, code, listing, literal, percent
 
@@ -42,7 +42,7 @@ def distributions(results: Results) -> Chart:
     for axes, operation in zip(panels, operations, strict=True):
         bins = results.shown(where(data, operation=operation), "left", "right", "median")
         edges = [*bins["left"], *bins["right"]]
-        drawing.log_axis(axes, edges, drawing.time_tick, 12 // len(operations))
+        drawing.log_axis(axes, edges, drawing.time_tick, 9 // len(operations))
         for variant in names(bins, "variant"):
             floor = variants.index(variant) + _ROW_FLOOR
             _histogram(axes, where(bins, variant=variant), floor, colours[variant])
@@ -97,7 +97,8 @@ def breakdown(results: Results) -> Chart:
             rows = where(shown, call=call, variant=variant)
             ys = drawing.positions(rows, "part", parts, offset)
             axes.barh(ys, rows["share"], 0.78 / len(variants), color=colours[variant])
-            for row, y in zip(records(rows), ys, strict=True):
+            # Panels above each other leave their bars too thin for numbers.
+            for row, y in () if is_narrow() else zip(records(rows), ys, strict=True):
                 drawing.value_label(axes, percent(row["share"]), max(row["share"], 0), y)
         axes.axvline(0, color=drawing.INK, linewidth=0.5)
         axes.axhline(len(parts) - 1.5, color=drawing.INK, linewidth=0.4)
