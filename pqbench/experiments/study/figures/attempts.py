@@ -54,10 +54,10 @@ def strata(results: Results) -> Chart:
     drawing.variant_legend(figure, variants, colours)
     caption = (
         f"Single calls of {code(operation)} in {literal(scheme)}, pooled over processes. First: "
-        f"how many {counted} the {first['samples'].sum():,} calls took. Second: the median time for "
-        f"each number of {counted}, with a line from the 5th to the 95th percentile. Third: the "
-        "tail, as the share of calls that take longer than a given time. Shares and times are on "
-        "logarithmic scales."
+        f"how many {counted} the {first['samples'].sum():,} calls took. Second: the median time "
+        f"for each number of {counted}, with a line from the 5th to the 95th percentile. Third: "
+        "the tail, as the share of calls that take longer than a given time. Shares and times are "
+        "on logarithmic scales."
     )
     return Chart(figure, caption, data)
 

@@ -39,11 +39,10 @@ def compilers(results: Results) -> Chart:
     scheme = selection.lead_scheme(real)
     rows = where(real, scheme=scheme)
     favourites = [*REBUILT, *(step.baseline for step in results.roster.platform.findings)]
-    chosen = selection.prefer(
-        names(rows, "baseline"), favourites, 2 if is_narrow() else _MOST_PANELS
-    )
-    bases, changes = selection.in_plan_order(results, chosen), names(rows, "change")
-    changes = changes[: len(_COLOURS)]
+    most = 2 if is_narrow() else _MOST_PANELS
+    chosen = selection.prefer(names(rows, "baseline"), favourites, most)
+    bases = selection.in_plan_order(results, chosen)
+    changes = names(where(rows, baseline=bases), "change")[: len(_COLOURS)]
     shown = where(rows, baseline=bases, change=changes)
     operations = names(shown, "operation")
     looks = dict(zip(changes, map(drawing.Look, _COLOURS, itertools.cycle("os^D")), strict=False))
