@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from pqbench.report.index import Exhibit
 from pqbench.report.table import Cell, Column, Row, Section, Table, as_cell, spans
@@ -12,14 +13,14 @@ from pqbench.report.text import to_latex
 _PAGE_WIDTH = 455
 _PADDING = 3
 _CHARACTER = 4.25
-_NARROW = dict.fromkeys(" .,[]", 2.6)
-_WIDE = dict.fromkeys("×±−%mw", 6.8)
+_NARROW = dict.fromkeys(" .,[]-il", 2.6) | dict.fromkeys("frst", 3.2) | dict.fromkeys("ce", 3.8)
+_WIDE = dict.fromkeys("×±−%mw" + ascii_uppercase, 6.6)
 # A float is scaled down to the page, by this much at most before its columns are split.
 _MOST_SHRINKING = 1.2
 # Widths are estimates, and a longtable cannot be scaled down.
 _SLACK = 10
-# The ratio of 8 pt type to 7 pt.
-_SMALLER_TYPE = 1.14
+# A longtable that is too wide is set at \scriptsize: this much narrower, and with less padding.
+_SMALL_TYPE, _SMALL_PADDING = 0.93, 2
 _MOST_LINES_IN_A_FLOAT = 56
 # A longtable of up to so many lines stays on one page, and a longer one begins with as many.
 _LINES_TOGETHER = 10
@@ -34,7 +35,7 @@ def figure_float(exhibit: Exhibit) -> str:
 
 
 def table_float(exhibit: Exhibit, table: Table) -> str:
-    blocks = _blocks(table, _PAGE_WIDTH * _MOST_SHRINKING)
+    blocks = _blocks(table, _widths(table), _PAGE_WIDTH * _MOST_SHRINKING)
     if table.long or len(blocks) * _height(table) > _MOST_LINES_IN_A_FLOAT:
         return longtable(exhibit, table)
     tabulars = [
@@ -62,9 +63,10 @@ def table_float(exhibit: Exhibit, table: Table) -> str:
 def longtable(exhibit: Exhibit, table: Table) -> str:
     """The table where it stands in the text, broken across pages."""
     limit = _PAGE_WIDTH - _SLACK
-    blocks, size = _blocks(table, limit), _type_size(table)
-    if len(smaller := _blocks(table, limit * _SMALLER_TYPE)) < len(blocks):
-        blocks, size = smaller, _smaller_type(table)
+    small = [(w - 2 * _PADDING) * _SMALL_TYPE + 2 * _SMALL_PADDING for w in _widths(table)]
+    blocks, size = _blocks(table, _widths(table), limit), _type_size(table)
+    if len(fewer := _blocks(table, small, limit)) < len(blocks):
+        blocks, size = fewer, [r"\scriptsize", _padding(small, _SMALL_PADDING)]
     caption_lines = math.ceil(_text_width(exhibit.caption) / _PAGE_WIDTH) + 3
     lines = [r"\begingroup", *size, r"\setlength{\LTcapwidth}{\linewidth}"]
     for block in blocks:
@@ -101,19 +103,15 @@ def _caption(exhibit: Exhibit) -> str:
 
 
 def _type_size(table: Table) -> list[str]:
-    width = sum(_widths(table))
-    spare = (_PAGE_WIDTH - width) // (2 * len(table.columns))
-    padding = (
-        2 * _PADDING if table.columns[0].width else _PADDING + min(_PADDING, max(0, int(spare)))
-    )
-    return [r"\footnotesize", rf"\setlength{{\tabcolsep}}{{{padding}pt}}"]
+    # Columns that wrap have a share of the page each, whatever they hold.
+    widths = [0.0] if table.columns[0].width else _widths(table)
+    return [r"\footnotesize", _padding(widths, _PADDING)]
 
 
-def _smaller_type(table: Table) -> list[str]:
-    gaps = 2 * len(table.columns)
-    text = (sum(_widths(table)) - gaps * _PADDING) / _SMALLER_TYPE
-    padding = min(max(int((_PAGE_WIDTH - _SLACK - text) / gaps), 2), 2 * _PADDING)
-    return [r"\scriptsize", rf"\setlength{{\tabcolsep}}{{{padding}pt}}"]
+def _padding(widths: Sequence[float], least: int) -> str:
+    """Spreads columns, whose widths include the `least` padding, as far as the page has room."""
+    spare = int((_PAGE_WIDTH - _SLACK - sum(widths)) // (2 * len(widths)))
+    return rf"\setlength{{\tabcolsep}}{{{min(least + max(0, spare), 2 * _PADDING)}pt}}"
 
 
 def _preamble(table: Table, block: Sequence[int]) -> str:
@@ -200,10 +198,10 @@ def _widths(table: Table) -> list[float]:
     return widths
 
 
-def _blocks(table: Table, limit: float) -> list[list[int]]:
+def _blocks(table: Table, widths: Sequence[float], limit: float) -> list[list[int]]:
     """The columns, by index, in as few even blocks as fit; each repeats the ungrouped columns."""
     keys = [index for index, column in enumerate(table.columns) if not column.group]
-    groups, widths = _groups(table), _widths(table)
+    groups = _groups(table)
     blocks = [keys]
     for count in range(1, len(groups) + 1):
         size = math.ceil(len(groups) / count)

@@ -92,7 +92,8 @@ def test_every_exhibit_is_placed_in_the_same_order_in_both_formats(full, whole):
     assert len(set(on_page)) == len(on_page)
     assert {exhibits[k] for k in exhibits.keys() - on_page} == {f"mldsa_{n}" for n in left_out}
     sources = "".join((full / f"{name}.tex").read_text() for name in ("paper", "supplement"))
-    inputs = re.findall(r"\\input\{(\w+)\.tex\}", sources)
+    # The supplement holds its tables itself.
+    inputs = re.findall(r"(?:\\input\{|\\label\{tab:)(\w+)", sources)
     assert inputs == [exhibits[label] for label in on_page]
 
 

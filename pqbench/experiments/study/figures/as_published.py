@@ -228,7 +228,7 @@ def parameter_sets(results: Results) -> Chart:
         drawing.code_title(axes, operation)
     caption = (
         f"Speedup of {code(variant)} over {code(BASELINE)} on the study's arithmetic, in each "
-        f"parameter set of ML-KEM. Bars start at zero. {_INTERVALS}"
+        f"parameter set of ML-KEM. Each panel has its own scale, from zero. {_INTERVALS}"
     )
     return Chart(figure, caption, data)
 

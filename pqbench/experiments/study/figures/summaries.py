@@ -166,7 +166,8 @@ def main_claims(results: Results) -> Table:
     columns = [Column(heading, width=width) for heading, width in widths.items()]
     rows: list[Row] = [[row["claim"], row["finding"], row["evidence"]] for row in records(data)]
     caption = (
-        "The published study's main claims. The supplement has each rule, and the other claims."
+        "The published study's main claims. Speedups are judged on PQClean's code, and "
+        "explanations on ours. The supplement has each rule, and the other claims."
     )
     return Table(caption, columns, rows, data.map(_plain))
 
