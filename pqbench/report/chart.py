@@ -99,7 +99,7 @@ def side_by_side(count: int, height: float, **options: Any) -> tuple[Figure, lis
     if not is_narrow():
         return figure, list(figure.subplots(1, count, squeeze=False, **options)[0])
     # The legend and the axis's title need their room once, and each panel a title and ticks.
-    figure.set_figheight(min(0.6 + (height - 0.35) * count, 1.15 * MOST_HEIGHT))
+    figure.set_figheight(min(0.6 + (height - 0.35) * count, 1.1 * MOST_HEIGHT))
     return figure, list(figure.subplots(count, 1, squeeze=False, **options)[:, 0])
 
 

@@ -24,7 +24,7 @@ _FEWER, _QUICKER = "#0072B2", "#E69F00"
 _CALL_COLOURS = ("#88CCEE", "#332288", "#CC6677")
 _MIX_COLOURS = {
     CLASSES: ("#332288", "#88CCEE", "#44AA99", "#DDCC77", "#CC6677", "#882255", "#BBBBBB"),
-    WIDTHS: ("#DDDDDD", "#9ECAE1", "#4292C6", "#08306B"),
+    WIDTHS: ("#FEE6CE", "#FDAE6B", "#E6550D", "#7F2704"),
 }
 _ABOVE: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "borderaxespad": 0.1}
 

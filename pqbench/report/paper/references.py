@@ -73,7 +73,8 @@ class CrossReferences:
         body = content + caption if exhibit.kind == "figure" else caption + content
         figure = f'<figure id="{exhibit.label}">{body}</figure>\n'
         # A supplement has too little text to fill the pages between so many floats.
-        latex = (self.prefix and exhibit.longtable) or f"\\input{{{name}.tex}}\n"
+        is_supplement = bool(self.prefix)
+        latex = (is_supplement and exhibit.longtable) or f"\\input{{{name}.tex}}\n"
         return Fragment(f"{latex}\n", figure, block=True)
 
     def ref(self, name: str) -> Deferred:

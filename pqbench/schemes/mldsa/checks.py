@@ -193,6 +193,7 @@ class MlDsaWorkload:
             "another message": inputs.verifying(inputs.signatures, others, b""),
             "another context": inputs.verifying(inputs.signatures, self._messages, _CONTEXT),
         }
+        # The short check of each layout needs only to see that verification can still refuse.
         parts = {"c~": 0, "z": p.c_tilde_bytes, "hint count": -1} if self._is_whole else {}
         for part, place in parts.items():
             damaged = inputs.signatures.copy()

@@ -224,7 +224,7 @@ def call_times(results: Results) -> Table:
     widest = ((data["high"] - data["low"]) / 2 / data["centre"]).max()
     caption = f"Times of whole calls, in {_kilocycles(results)}."
     if np.isfinite(widest):
-        caption += f" No 95% interval is wider than ±{percent(widest)}."
+        caption += f" No 95% interval has a half-width over {percent(widest)}."
     return Table(caption, columns, lines, data)
 
 

@@ -94,8 +94,7 @@ def manifests(results: Results) -> Table:
     columns += [Column("Speedup"), Column("95% CI"), Column("Verdict", left=True)]
     caption = (
         "The implementations that manifests describe. The speedup is the baseline's time over the "
-        "candidate's, paired within processes, with its 95% bootstrap interval (CI); it is in "
-        "parentheses where no difference is established."
+        "candidate's, paired within processes, with its 95% bootstrap interval (CI)."
     )
     return Table(caption, columns, rows, data)
 

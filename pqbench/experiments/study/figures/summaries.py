@@ -165,10 +165,10 @@ def main_claims(results: Results) -> Table:
     widths = {"The study's claim": 0.33, "Outcome": 0.2, "On this machine": 0.47}
     columns = [Column(heading, width=width) for heading, width in widths.items()]
     rows: list[Row] = [[row["claim"], row["finding"], row["evidence"]] for row in records(data)]
-    caption = (
-        "The published study's main claims. Speedups are judged on PQClean's code, and "
-        "explanations on ours. The supplement has each rule, and the other claims."
-    )
+    caption = "The published study's main claims."
+    if len(results.close_replication):
+        caption += " Speedups are judged on PQClean's code, and explanations on ours."
+    caption += " The supplement has each rule, and the other claims."
     return Table(caption, columns, rows, data.map(_plain))
 
 

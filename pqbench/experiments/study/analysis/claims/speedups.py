@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from statistics import geometric_mean
 
+import pandas as pd
+
 from pqbench.analysis import published
 from pqbench.analysis.results import Results
 from pqbench.analysis.variants import Pair
@@ -35,6 +37,7 @@ def _in_range(
         rows = tested(results, pair, operations)
         evidence = f"{figure(geometric_mean(rows['speedup']))}× in geometric mean"
         evidence += f"; the range is {times(rows['speedup'])}." if len(rows) > 1 else "."
+        evidence += _which_set(results, rows)
         # Means of the ends bound the mean's interval, however the cells are correlated.
         lowest, highest = geometric_mean(rows["low"]), geometric_mean(rows["high"])
         return decide(
@@ -51,6 +54,14 @@ def _in_range(
     return Claim(key, f"{subject} {bounds[0]:g}–{bounds[1]:g}×.", rule, test)
 
 
+def _which_set(results: Results, rows: pd.DataFrame, subject: str = "That") -> str:
+    """A sentence to append, if these rows have only one of the run's parameter sets."""
+    measured = set(results.centres["scheme"]) & set(published.SCHEMES)
+    if rows["scheme"].nunique() > 1 or len(measured) == 1:
+        return ""
+    return f" {subject} is for {rows['scheme'].iloc[0]}."
+
+
 def _by_hand(key: str, subject: str, operations: Sequence[str]) -> Claim:
     return _in_range(key, subject, BY_HAND, operations, published.speedup_range(*operations))
 
@@ -59,7 +70,7 @@ def _vectoriser_adds_little(results: Results) -> Finding:
     rows = tested(results, (NO_VECTORISER, REFERENCE), published.ARITHMETIC)
     ceiling = published.AUTO_VECTORISATION[1]
     return decide(
-        f"It gives {times(rows['speedup'])}.",
+        f"It gives {times(rows['speedup'])}.{_which_set(results, rows)}",
         holds=rows["high"].max() <= ceiling,
         fails=rows["low"].max() > ceiling,
     )
@@ -82,6 +93,7 @@ def _hand_simd_dominates(results: Results) -> Finding:
     evidence = (
         f"{times(hand['speedup'])} by hand, against {times(compiler['speedup'])} from the compiler."
     )
+    evidence += _which_set(results, compiler, "The latter")
     return decide(evidence, holds=bool(ahead.all()), fails=bool(behind.any()))
 
 
