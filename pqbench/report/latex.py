@@ -24,6 +24,8 @@ _SMALL_TYPE, _SMALL_PADDING = 0.93, 2
 _MOST_LINES_IN_A_FLOAT = 56
 # A longtable of up to so many lines stays on one page, and a longer one begins with as many.
 _LINES_TOGETHER = 10
+# A longtable forgets the floats above it, and the next float would then run off the page.
+_RESTORE_ROOM = r"\global\csname @colroom\endcsname\vsize"
 _FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 
 
@@ -78,14 +80,19 @@ def longtable(exhibit: Exhibit, table: Table) -> str:
         lines.append(rf"\begin{{longtable}}{_preamble(table, block)}")
         if is_first:
             lines += [_caption(exhibit) + r"\\", *head, r"\endfirsthead"]
-        lines += [*head, r"\endhead", r"\bottomrule", r"\endfoot"]
-        if block is blocks[-1] and (notes := _footnotes(table)):
-            # As its last row, so that no float comes between a table and its notes.
-            box = rf"\makebox[0pt]{{\parbox[t]{{\linewidth}}{{{''.join(notes)}}}}}"
-            last = rf"\multicolumn{{{len(block)}}}{{@{{}}c@{{}}}}{{{box}}} \\"
-            lines += [r"\bottomrule\addlinespace", last, r"\endlastfoot"]
-        lines += [*(_row(table, row, block) for row in table.rows), r"\end{longtable}"]
+        lines += [*head, r"\endhead", r"\bottomrule", r"\endfoot", r"\endlastfoot"]
+        lines += [_row(table, row, block) for row in table.rows]
+        lines += [r"\noalign{\nobreak}\bottomrule"]
+        if block is blocks[-1] and table.footnotes:
+            lines.append(_row_of_footnotes(table, len(block)))
+        lines += [r"\end{longtable}", _RESTORE_ROOM]
     return _lines(*lines, r"\endgroup")
+
+
+def _row_of_footnotes(table: Table, columns: int) -> str:
+    """As a row, so that neither a float nor a page break comes between a table and its notes."""
+    box = rf"\makebox[0pt]{{\parbox[t]{{\linewidth}}{{{''.join(_footnotes(table))}}}}}"
+    return rf"\noalign{{\nobreak\smallskip}}\multicolumn{{{columns}}}{{@{{}}c@{{}}}}{{{box}}} \\"
 
 
 def _room_for(lines: int) -> str:

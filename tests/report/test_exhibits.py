@@ -18,7 +18,9 @@ from pqbench.experiments.study.analysis import analyse
 from pqbench.experiments.study.figures import FIGURES, TABLES
 from pqbench.records.provenance import Skipped
 from pqbench.report.chart import fit_text, house_style, to_svg
-from pqbench.report.index import read_exhibits
+from pqbench.report.index import Exhibit, read_exhibits
+from pqbench.report.latex import longtable
+from pqbench.report.table import Column, Table
 
 needs_tex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="pdflatex is missing")
 # matplotlib only warns of a missing glyph or a collapsed layout.
@@ -76,6 +78,15 @@ def test_each_float_compiles_alone_and_fits_the_page(whole, tmp_path):
     # A caption's line may stick out a little, where LaTeX cannot hyphenate code.
     overfull = re.findall(r"Overfull \\[hv]box \(([\d.]+)pt too \w+\) (?!in paragraph)", log)
     assert not overfull, log
+
+
+@needs_tex
+def test_a_figure_after_a_longtable_does_not_run_off_the_page(tmp_path):
+    table = Table("Short.", [Column("A")], [["1"]], pd.DataFrame())
+    figure = r"\begin{figure}[%s]\rule{1in}{5in}\end{figure}"
+    between = longtable(Exhibit("short", "table", table.caption), table)
+    body = f"Text.\n\n{figure % 't'}\n\n{between}\n{figure % '!htbp'}\n\nText."
+    assert "Overfull" not in pdflatex(tmp_path, tmp_path, body)
 
 
 def test_names_stay_text_in_html_and_in_a_spreadsheet(whole):
